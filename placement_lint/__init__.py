@@ -1,0 +1,1 @@
+"""Finds Kubernetes placement mistakes in a GitOps repository, with no cluster."""

@@ -1,0 +1,1 @@
+"""The pipeline: read, render, extract, judge, filter."""

@@ -1,0 +1,1 @@
+"""Located trees to workloads, node pools and the objects that bear on placement."""

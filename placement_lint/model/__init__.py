@@ -1,0 +1,1 @@
+"""Immutable typed values. Each remembers where it was written."""

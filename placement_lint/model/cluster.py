@@ -1,0 +1,132 @@
+"""A cluster: its pools, its workloads, and the other objects that bear on where pods go."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from os.path import commonprefix
+from typing import Generic, Protocol, TypeVar
+
+from placement_lint.model.document import Document, Field
+from placement_lint.model.pod import NodeTerm, Request, Selector, Toleration
+from placement_lint.model.pool import Pool
+from placement_lint.model.settings import Settings
+from placement_lint.model.workload import Claim, Workload
+
+DEFAULT_CLASS = "(default)"
+
+
+@dataclass(frozen=True, slots=True)
+class RuntimeClass:
+    at: Field = field(compare=False)
+    node_selector: Selector
+    tolerations: tuple[Toleration, ...]
+    overhead: tuple[Request, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Namespace:
+    """A `project_selector` replaces OpenShift's default one, even when it is empty."""
+
+    at: Field = field(compare=False)
+    labels: Mapping[str, str]
+    node_selector: Selector = ()
+    project_selector: Selector | None = None
+    tolerations: tuple[Toleration, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Volume:
+    at: Field = field(compare=False)
+    node_terms: tuple[NodeTerm, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class StorageClass:
+    """`at` is its `volumeBindingMode`."""
+
+    at: Field = field(compare=False)
+    name: str
+    provisioner: str
+    waits_for_pod: bool
+    topologies: tuple[NodeTerm, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class DefaultSelector:
+    """OpenShift's `defaultNodeSelector`."""
+
+    at: Field = field(compare=False)
+    node_selector: Selector
+
+
+class _Placed(Protocol):
+    @property
+    def at(self) -> Field: ...
+
+
+T = TypeVar("T", bound=_Placed)
+
+
+class Catalog(Generic[T]):
+    """Objects by name. A repository may declare one name several times, once for each overlay."""
+
+    def __init__(self, named: Iterable[tuple[str, T]] = ()) -> None:
+        self._by_name: dict[str, list[T]] = {}
+        for name, item in named:
+            self._by_name.setdefault(name, []).append(item)
+
+    def find(self, name: str, near: Document) -> T | None:
+        """The declaration closest to `near`; None if there is none, or equally close ones differ."""
+        candidates = self._by_name.get(name, [])
+        if len(candidates) > 1:
+            closeness = [_closeness(item.at.document, near) for item in candidates]
+            best = max(closeness)
+            candidates = [
+                c for c, score in zip(candidates, closeness, strict=True) if score == best
+            ]
+        if candidates and all(item == candidates[0] for item in candidates[1:]):
+            return candidates[0]
+        return None
+
+    def where(self, belongs: Callable[[Document], bool]) -> Catalog[T]:
+        return Catalog(
+            (name, item)
+            for name, items in self._by_name.items()
+            for item in items
+            if belongs(item.at.document)
+        )
+
+
+def _closeness(one: Document, other: Document) -> int:
+    """How many folders two documents' files, or renderings, have in common."""
+    return len(commonprefix([one.home.split("/"), other.home.split("/")]))
+
+
+@dataclass(frozen=True, slots=True)
+class Objects:
+    """Claims are named `namespace/name`, and the default StorageClass also `DEFAULT_CLASS`."""
+
+    runtime_classes: Catalog[RuntimeClass] = field(default_factory=Catalog)
+    namespaces: Catalog[Namespace] = field(default_factory=Catalog)
+    claims: Catalog[Claim] = field(default_factory=Catalog)
+    volumes: Catalog[Volume] = field(default_factory=Catalog)
+    storage_classes: Catalog[StorageClass] = field(default_factory=Catalog)
+    default_selectors: Catalog[DefaultSelector] = field(default_factory=Catalog)
+
+    def where(self, belongs: Callable[[Document], bool]) -> Objects:
+        return Objects(*(getattr(self, name).where(belongs) for name in self.__slots__))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Cluster:
+    name: str = ""
+    pools: tuple[Pool, ...] = ()
+    complete: bool = False
+    """Whether the pools are all there are."""
+    workloads: tuple[Workload, ...] = ()
+    objects: Objects = field(default_factory=Objects)
+    settings: Settings = field(default_factory=Settings)
+    openshift: bool = False
+    declared_elsewhere: Callable[[str], bool] = lambda word: False
+    """Whether a label value occurs in a file that may declare nodes we cannot read."""

@@ -1,0 +1,71 @@
+"""What reading a repository turns up besides workloads and nodes."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from placement_lint.model.document import Field
+
+BlockKind = Literal[
+    "tolerations",
+    "toleration",
+    "taints",
+    "nodeSelector",
+    "affinity",
+    "nodeAffinity",
+    "podAffinity",
+    "podAntiAffinity",
+    "topologySpreadConstraints",
+    "volumeAffinity",
+]
+
+
+class Skipped(NamedTuple):
+    """A file, or a part of one, that could not be checked."""
+
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    """A file that should have been readable. `reason` is a clause: `it is larger than 1 GiB`."""
+
+    at: Field
+    reason: str
+    remedy: str
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A placement field that the API server will validate.
+
+    It is `strict` in a built-in kind. Elsewhere it may pass through a chart or an operator first.
+    """
+
+    at: Field
+    kind: BlockKind
+    owner: str
+    strict: bool = True
+    version: tuple[int, int] = (1, 34)
+
+
+@dataclass(frozen=True, slots=True)
+class UnreadValue:
+    """A placement value, set for a local chart, that reaches no rendered object."""
+
+    at: Field
+    chart: str
+    enabled: bool
+    """Whether its component is switched on in some rendering that leaves the value unread."""
+    renderings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Suppression:
+    """One rule id of an ignore comment, or one baseline entry."""
+
+    at: Field
+    source: Literal["ignore comment", "baseline entry"]
+    rule: str
+    used: bool
+    known_rules: tuple[str, ...]

@@ -1,0 +1,172 @@
+"""What a pod asks of a node.
+
+Values compare by meaning: `at`, the place where one was written, plays no part in equality.
+`added_by` names the mechanism behind a value that the manifest does not show.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from placement_lint.model.document import Field
+
+NO_SCHEDULE = "NoSchedule"
+PREFER_NO_SCHEDULE = "PreferNoSchedule"
+NO_EXECUTE = "NoExecute"
+EFFECTS = (NO_SCHEDULE, PREFER_NO_SCHEDULE, NO_EXECUTE)
+
+
+@dataclass(frozen=True, slots=True)
+class Toleration:
+    """An empty key stands for every key, and an empty effect for every effect."""
+
+    at: Field = field(compare=False)
+    key: str = ""
+    operator: str = "Equal"
+    value: str = ""
+    effect: str = ""
+    seconds: int | None = None
+    added_by: str = field(default="", compare=False)
+
+    def __str__(self) -> str:
+        sign = {"Gt": ">", "Lt": "<"}.get(self.operator, "=")
+        subject = (self.key or "*") + (f"{sign}{self.value}" if self.value else "")
+        return subject + (f":{self.effect}" if self.effect else "")
+
+
+@dataclass(frozen=True, slots=True)
+class Requirement:
+    """One demand on one label. An entry of a nodeSelector is `In` with one value."""
+
+    at: Field = field(compare=False)
+    key: str
+    operator: str
+    values: tuple[str, ...] = ()
+    added_by: str = field(default="", compare=False)
+
+    def __str__(self) -> str:
+        values = ", ".join(self.values)
+        several = len(self.values) > 1
+        return {
+            "In": f"{self.key} in ({values})" if several else f"{self.key}={values}",
+            "NotIn": f"{self.key} notin ({values})" if several else f"{self.key}!={values}",
+            "Exists": self.key,
+            "DoesNotExist": f"!{self.key}",
+            "Gt": f"{self.key}>{values}",
+            "Lt": f"{self.key}<{values}",
+        }[self.operator]
+
+
+Selector = tuple[Requirement, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class NodeTerm:
+    """One alternative of a node affinity. `names` are its `matchFields`.
+
+    A `partial` term has further demands that could not be read.
+    """
+
+    at: Field = field(compare=False)
+    labels: Selector = ()
+    names: Selector = ()
+    partial: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class PodTerm:
+    """A pod affinity or anti-affinity term.
+
+    A selector of None matches nothing and an empty one everything. With no `namespaces` and no
+    `namespace_selector`, the term looks in the pod's own namespace.
+    """
+
+    at: Field = field(compare=False)
+    topology_key: str
+    selector: Selector | None
+    namespaces: tuple[str, ...] = ()
+    namespace_selector: Selector | None = None
+    match_label_keys: tuple[str, ...] = ()
+    mismatch_label_keys: tuple[str, ...] = ()
+    required: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Spread:
+    """A topology spread constraint. It is `required` under `DoNotSchedule`."""
+
+    at: Field = field(compare=False)
+    topology_key: str
+    selector: Selector | None
+    max_skew: int = 1
+    min_domains: int = 1
+    honors_affinity: bool = True
+    honors_taints: bool = False
+    match_label_keys: tuple[str, ...] = ()
+    required: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """An amount of one resource, in thousandths of its unit."""
+
+    at: Field = field(compare=False)
+    resource: str
+    milli: int
+
+
+@dataclass(frozen=True, slots=True)
+class HostPort:
+    at: Field = field(compare=False)
+    port: int
+    protocol: str = "TCP"
+    address: str = "0.0.0.0"
+
+
+@dataclass(frozen=True, slots=True)
+class Mount:
+    """A claim that the pod uses, and the nodes from which its volume can be reached.
+
+    `reach` is filled in once the claim is looked up: alternatives, of which none means anywhere.
+    It stays None while the volume is not known.
+    """
+
+    at: Field = field(compare=False)
+    claim: str
+    reach: tuple[NodeTerm, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Pod:
+    """A pod spec, as far as it bears on placement.
+
+    What could not be read, or would be refused, is left out and its field named in `unknown`:
+    `labels`, `nodeName`, `nodeSelector`, `nodeAffinity`, `podAffinity`, `spread` or `resources`.
+    `unknown_tolerations` has the keys of such tolerations, with the empty key for any.
+    `node_terms` is the required node affinity; with none, every node matches.
+    """
+
+    namespace: str = "default"
+    labels: Mapping[str, str] = field(default_factory=dict)
+    node_name: str = ""
+    node_selector: Selector = ()
+    node_terms: tuple[NodeTerm, ...] = ()
+    preferred_terms: tuple[NodeTerm, ...] = ()
+    tolerations: tuple[Toleration, ...] = ()
+    affinity: tuple[PodTerm, ...] = ()
+    anti_affinity: tuple[PodTerm, ...] = ()
+    spreads: tuple[Spread, ...] = ()
+    requests: tuple[Request, ...] = ()
+    host_ports: tuple[HostPort, ...] = ()
+    mounts: tuple[Mount, ...] = ()
+    runtime_class: str = ""
+    scheduler: str = ""
+    host_network: bool = False
+    unknown: frozenset[str] = frozenset()
+    unknown_tolerations: frozenset[str] = frozenset()
+
+    @property
+    def demands(self) -> Selector:
+        """Every hard demand on node labels, from the selector and from any affinity term."""
+        return self.node_selector + tuple(r for term in self.node_terms for r in term.labels)

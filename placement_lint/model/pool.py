@@ -1,0 +1,123 @@
+"""Node pools. A `Node` is a pool of one; an autoscaled pool is a set of possible nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from placement_lint.model.document import Field
+from placement_lint.model.pod import Selector
+
+HOSTNAME = "kubernetes.io/hostname"
+OS = "kubernetes.io/os"
+ARCH = "kubernetes.io/arch"
+ZONE = "topology.kubernetes.io/zone"
+CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
+MASTER = "node-role.kubernetes.io/master"
+
+Platform = Literal["", "eks", "gke", "aks", "openshift"]
+
+
+@dataclass(frozen=True, slots=True)
+class Taint:
+    """`added_by` names the platform that sets the taint without being asked."""
+
+    at: Field = field(compare=False)
+    key: str
+    value: str
+    effect: str
+    added_by: str = field(default="", compare=False)
+
+    def __str__(self) -> str:
+        return f"{self.key}{'=' if self.value else ''}{self.value}:{self.effect}"
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """What one label can be on the nodes of a pool.
+
+    The pool offers a node for each of `values`. None leaves the value open: any that meets
+    `limits` may occur, and none is promised. An `optional` label may also be absent.
+    """
+
+    at: Field = field(compare=False)
+    values: tuple[str, ...] | None
+    limits: Selector = ()
+    optional: bool = False
+
+    @property
+    def value(self) -> str | None:
+        """The value, if every node of the pool has the same."""
+        if self.values is not None and len(self.values) == 1 and not self.optional:
+            return self.values[0]
+        return None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Pool:
+    """Nodes that were declared together.
+
+    A label that is not in `labels` is absent, unless its key starts with one of `open_labels`,
+    which the declaration does not settle; the empty prefix leaves every key open.
+    """
+
+    at: Field
+    """The declaration's name."""
+    kind: str
+    """What declares it, as messages say it: `Node`, `NodePool`, `node group`."""
+    name: str
+    labels: Mapping[str, Label] = field(default_factory=dict)
+    open_labels: tuple[str, ...] = ()
+    taints: tuple[Taint, ...] = ()
+    startup_taints: tuple[Taint, ...] = ()
+    """Removed once a node is ready, so pods need not tolerate them."""
+    unknown_taints: bool = False
+    """There may be more taints than could be read."""
+    cordon: Field | None = None
+    allocatable: Mapping[str, int] | None = None
+    """Per node, in thousandths of each unit. None when the declaration does not say."""
+    min_size: int = 0
+    max_size: int | None = None
+    """None when unlimited or unknown."""
+    platform: Platform = ""
+    cluster: str = ""
+    """The cluster that the declaration names, if any."""
+    managed: bool = False
+    """A `Node` whose labels show a managed or autoscaled pool, whose siblings may be at zero."""
+    stub: bool = False
+    """A `Node` with nothing but a label or two: a patch on an unknown node."""
+    serves: tuple[PodFilter, ...] | None = None
+    """For Fargate, the only pods that get a node. None lets every pod try."""
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name}"
+
+    @property
+    def is_node(self) -> bool:
+        return self.kind == "Node"
+
+    def label(self, key: str) -> Label | None:
+        """What the label can be, or None if no node of the pool has it."""
+        known = self.labels.get(key)
+        if known is None and key.startswith(self.open_labels):
+            return Label(self.at, None, optional=True)
+        return known
+
+
+@dataclass(frozen=True, slots=True)
+class PodFilter:
+    """Pods of a namespace that have some labels. Both may hold `*` and `?`."""
+
+    namespace: str
+    labels: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Inventory:
+    """The pools of one `--nodes` path, and whether they are all there are."""
+
+    pools: tuple[Pool, ...]
+    complete: bool
+    before: tuple[Pool, ...] | None = None
+    """For a Terraform plan, the pools as they are until it is applied."""

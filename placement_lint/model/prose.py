@@ -1,0 +1,32 @@
+"""Small pieces of English that messages share."""
+
+from collections.abc import Iterable
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """`1 node`, `3 nodes`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(words: Iterable[str], conjunction: str = "and", limit: int = 4) -> str:
+    """`a, b and c`, or `a, b, c, d and 9 more`. Repeats are dropped."""
+    shown = list(dict.fromkeys(words))
+    if len(shown) > limit + 1:
+        shown[limit:] = [f"{len(shown) - limit:,} more"]
+    if len(shown) < 2:
+        return "".join(shown)
+    return f"{', '.join(shown[:-1])} {conjunction} {shown[-1]}"
+
+
+def sentence(clause: str) -> str:
+    """The clause with a capital and a full stop."""
+    return f"{clause[:1].upper()}{clause[1:]}."
+
+
+def near_spelling(word: str, choices: Iterable[str], likeness: float = 0.8) -> str | None:
+    """The choice that `word` most plausibly misspells, letter case aside."""
+    from difflib import get_close_matches
+
+    by_lower = {choice.lower(): choice for choice in sorted(choices) if choice != word}
+    matches = get_close_matches(word.lower()[:300], by_lower, n=1, cutoff=likeness)
+    return by_lower[matches[0]] if matches else None

@@ -1,0 +1,34 @@
+"""Resource quantities, such as `500m` and `2Gi`."""
+
+import math
+import re
+from fractions import Fraction
+
+_BINARY = {"Ki": 2**10, "Mi": 2**20, "Gi": 2**30, "Ti": 2**40, "Pi": 2**50, "Ei": 2**60}
+_DECIMAL = {"n": -9, "u": -6, "m": -3, "": 0, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
+_QUANTITY = re.compile(
+    r"\+?([0-9]{1,40}\.?[0-9]{0,40}|\.[0-9]{1,40})(?:[eE]([-+]?[0-9]{1,2})|([KMGTPE]i|[numkMGTPE]?))"
+)
+
+
+def parse_milli(quantity: object) -> int | None:
+    """A string or a number in thousandths, rounded up; None if it is no quantity."""
+    if isinstance(quantity, bool) or not isinstance(quantity, str | int | float):
+        return None
+    match = _QUANTITY.fullmatch(str(quantity).strip())
+    if not match:
+        return None
+    number, exponent, suffix = match.groups()
+    scale = _BINARY.get(suffix) or Fraction(10) ** int(exponent or _DECIMAL[suffix])
+    amount = int(number) if number.isdigit() else Fraction(number)
+    return math.ceil(amount * scale * 1000)
+
+
+def format_milli(milli: int) -> str:
+    """The shortest exact spelling among the usual ones."""
+    units, rest = divmod(milli, 1000)
+    if rest:
+        return f"{milli}m"
+    scales = {**_BINARY, **{suffix: 10**power for suffix, power in _DECIMAL.items() if power > 3}}
+    exact = [f"{units // scale}{suffix}" for suffix, scale in scales.items() if units % scale == 0]
+    return min([str(units), *exact], key=len)

@@ -1,0 +1,60 @@
+"""What the tables of known keys and the user's config say about a repository."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from placement_lint.model.document import Field
+from placement_lint.model.pod import Selector, Toleration
+
+TaintRole = Literal[
+    "dedicated", "permission", "spot", "control-plane", "condition", "startup", "platform"
+]
+"""Why nodes carry a taint. Only a `dedicated` or `spot` one suggests that its pods want them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Deprecation:
+    """`gone` means that current nodes no longer carry the label."""
+
+    replacement: str
+    gone: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Injection:
+    """What a mutating policy adds to the pods of some namespaces, or with none, of all."""
+
+    namespaces: tuple[str, ...]
+    tolerations: tuple[Toleration, ...]
+    node_selector: Selector
+
+
+@dataclass(frozen=True, slots=True)
+class Reservation:
+    """Nodes on which only the pods of some namespaces may land."""
+
+    at: Field
+    nodes: Selector
+    namespaces: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    version: tuple[int, int] = (1, 34)
+    taint_roles: Mapping[str, TaintRole] = field(default_factory=dict)
+    """By key, or by prefix with a `*` after it."""
+    deprecated_labels: Mapping[str, Deprecation] = field(default_factory=dict)
+    zonal_provisioners: frozenset[str] = frozenset()
+    injected: tuple[Injection, ...] = ()
+    reserved: tuple[Reservation, ...] = ()
+
+    def role(self, taint_key: str) -> TaintRole:
+        if role := self.taint_roles.get(taint_key):
+            return role
+        for pattern, role in self.taint_roles.items():
+            if pattern.endswith("*") and taint_key.startswith(pattern[:-1]):
+                return role
+        return "dedicated"

@@ -1,0 +1,94 @@
+"""Workloads: complete pod specs, and the fragments of them that most repositories hold."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from placement_lint.model.document import Document, Field
+from placement_lint.model.inputs import Block
+from placement_lint.model.pod import Pod
+
+FRAGMENT = "Fragment"
+
+
+@dataclass(frozen=True, slots=True)
+class Rollout:
+    """A rolling update, with its percentages resolved."""
+
+    at: Field
+    surge: int
+    unavailable: int
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A PersistentVolumeClaim, or a StatefulSet's template for one.
+
+    A `storage_class` of None asks for the default class.
+    """
+
+    at: Field = field(compare=False)
+    volume: str
+    storage_class: str | None
+    access_modes: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Workload:
+    """A *whole* workload is a complete pod spec. A *fragment* is any other mapping with placement
+    fields; what it lacks, another layer may supply.
+    """
+
+    at: Field
+    """The mapping that holds the placement fields."""
+    kind: str
+    name: str
+    title: str
+    """The workload as messages name it: `Deployment shop/web`."""
+    pod: Pod
+    blocks: tuple[Block, ...] = ()
+    """Its placement fields, as written."""
+    whole: bool = True
+    patched: bool = False
+    """A patch that was not rendered may change its placement."""
+    agent: bool = False
+    """It runs on every node: a DaemonSet, or a fragment that plainly configures one."""
+    node_service: str = ""
+    """What every node needs this agent for, such as `storage`."""
+    long_running: bool = True
+    replicas: int | None = 1
+    """None when it is not known, or is not for the manifest to say."""
+    replicas_at: Field | None = None
+    rollout: Rollout | None = None
+    claim_templates: Mapping[str, Claim] = field(default_factory=dict)
+    live: bool = False
+    """A pod as the API server holds it: admission has already added what it adds."""
+    owner: str = ""
+    """The kind of the controller that made it."""
+    finished: bool = False
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def document(self) -> Document:
+        return self.at.document
+
+    @property
+    def key(self) -> str:
+        """Tells the workload from others in its file or rendering, whatever its lines."""
+        return f"{self.kind} {self.pod.namespace}/{self.name}"
+
+    @property
+    def is_daemon_set(self) -> bool:
+        return self.whole and self.kind == "DaemonSet"
+
+    @property
+    def complete(self) -> bool:
+        """Whether what the workload lacks is really missing from its pods."""
+        return self.whole and not self.patched
+
+    def written(self, kind: str) -> Field:
+        """The placement field of that kind, however it is spelled, or where it would go."""
+        return next((block.at for block in self.blocks if block.kind == kind), self.at[kind])

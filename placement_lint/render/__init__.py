@@ -1,0 +1,1 @@
+"""Runs Kustomize and Helm, and maps what they print back to its source."""

@@ -1,0 +1,52 @@
+"""The source lines that reports quote."""
+
+from placement_lint.model.document import Field
+from placement_lint.model.finding import Location, SourceLine
+from placement_lint.model.tree import Span
+from placement_lint.sources.workspace import Workspace
+
+_MOST_LINES = 8
+_WIDTH = 140
+_DEEPEST_INDENT = 40
+
+
+class Excerpts:
+    """Quotes a span's own lines and no neighbours, since those may hold secrets."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._lines: dict[str, list[str]] = {}
+
+    def lines(self, path: str) -> list[str]:
+        if path not in self._lines:
+            self._lines[path] = self._workspace.text(path).split("\n")
+        return self._lines[path]
+
+    def locate(self, field: Field, message: str = "") -> Location:
+        """Where a field of a source file is, with its lines if they may be shown."""
+        span = field.span
+        if not field.document.quotable:
+            return Location(*field.head, message)
+        return Location(*span, message, self.quote(span))
+
+    def quote(self, span: Span) -> tuple[SourceLine, ...]:
+        if span[1:3] == span[3:5]:
+            return ()
+        last = min(span.end_line, span.line + _MOST_LINES - 1)
+        texts = self.lines(span.path)[span.line - 1 : last]
+        return tuple(_cut(number, text, span) for number, text in enumerate(texts, span.line))
+
+
+def _cut(number: int, text: str, span: Span) -> SourceLine:
+    """The line, less whatever else shares it with the span if it is long or JSON."""
+    length = len(text) - text.endswith("\r")
+    end = min(span.end_column - 1, length) if number == span.end_line else length
+    start = span.column - 1 if number == span.line else len(text) - len(text.lstrip())
+    start = min(start, end)
+    crowded = length > _WIDTH or '":' in text[:start] or '":' in text[end:]
+    if not crowded:
+        return SourceLine(number, text[:length], start, end)
+    lead = text[:start] if start < _DEEPEST_INDENT and not text[:start].strip(" \t-") else "… "
+    marked = text[start : min(end, start + _WIDTH)]
+    tail = " …" if start + len(marked) < length else ""
+    return SourceLine(number, lead + marked + tail, len(lead), len(lead) + len(marked))

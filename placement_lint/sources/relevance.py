@@ -1,0 +1,86 @@
+"""What a file's text shows before it is parsed. Most files need no more than this."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+_KIND = re.compile(r"""kind["']?[ \t]*:\s*(?:#.*\s*)?(?:[&!]\S+\s+)?["']?(\*|\w+)""")
+_ESCAPED_LETTER = re.compile(r"\\(?:x|u00|U000000)[4-7][0-9a-fA-F]")
+_CUSTOM_TAG = re.compile(r"!(?<![^\s\[,{]!)[A-Za-z<!]")
+_DEFINITION = re.compile(r"""\nkind: *["']?CustomResourceDefinition\b""")
+_JSON_DEFINITION = re.compile(
+    r'\s*\{\s*("apiVersion": *"[^"]*",\s*)?"kind": *"CustomResourceDefinition"'
+)
+_SOPS = re.compile(r"ENC\[AES256_GCM,")
+_MARK = re.compile(r"\{\{|\{%|\{#|[%$]\{")
+# A template mark where YAML wants structure: opening a line, a list item or an unquoted value.
+_DIRECTIVE = re.compile(
+    r"^[ \t-]*(?:[^\s#\"'][^\n#\"']{0,200}: +)?(?:\{\{|\{%|\{#|%\{)|^[ \t]*\$\{[^\n:]*$", re.M
+)
+
+
+class Vocabulary:
+    """The words by which text shows that it may bear on placement.
+
+    `words` match anywhere, in any letter case. `kinds` name workloads and node declarations, and
+    `supporting` kinds are needed to judge those. With `everything`, all text is parsed.
+    """
+
+    def __init__(
+        self,
+        words: Iterable[str] = (),
+        kinds: Iterable[str] = (),
+        supporting: Iterable[str] = (),
+        everything: bool = False,
+    ) -> None:
+        self._words = tuple(word.lower() for word in words)
+        self._kinds = frozenset(kinds)
+        self._supporting = frozenset(supporting)
+        self.everything = everything
+
+    @cached_property
+    def _wanted(self) -> frozenset[str]:
+        return self._kinds | self._supporting | {"*"}  # An alias could be any kind.
+
+    def has_word(self, text: str) -> bool:
+        lower = text.lower()
+        return any(word in lower for word in self._words)
+
+    def names_placement(self, text: str) -> bool:
+        """Whether the text names a workload kind, a node declaration or a placement field."""
+        return not self._kinds.isdisjoint(_KIND.findall(text)) or self.has_word(text)
+
+    def worth_parsing(self, text: str) -> bool:
+        """False only if parsing the text could change no result."""
+        return (
+            self.everything
+            or not self._wanted.isdisjoint(_KIND.findall(text))
+            or self.has_word(text)
+            or has_directive(text)
+            or ("!" in text and bool(_CUSTOM_TAG.search(text)))
+            or ("\\" in text and bool(_ESCAPED_LETTER.search(text)))
+        )
+
+
+def is_definition(document: str) -> bool:
+    """Whether it is a CustomResourceDefinition, which describes placement fields and sets none."""
+    return "CustomResourceDefinition" in document and bool(
+        _DEFINITION.search("\n" + document) or _JSON_DEFINITION.match(document)
+    )
+
+
+def is_encrypted(text: str) -> bool:
+    return text.startswith("$ANSIBLE_VAULT;") or bool(_SOPS.search(text))
+
+
+def has_mark(text: str) -> bool:
+    """Whether a Go, Jinja or Terraform template mark occurs at all."""
+    return "{" in text and bool(_MARK.search(text))
+
+
+def has_directive(text: str) -> bool:
+    """Whether a template mark stands where it keeps the text from being YAML.
+
+    A mark inside a string, as in an alert's summary or a shell script, makes no file a template.
+    """
+    return has_mark(text) and bool(_DIRECTIVE.search(text))

@@ -1,0 +1,128 @@
+"""Reads the files and trees that a run was given."""
+
+import os
+import posixpath
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from placement_lint.model.document import Document
+from placement_lint.model.errors import PlacementLintError
+from placement_lint.model.inputs import Skipped, Unreadable
+from placement_lint.model.tree import Span
+from placement_lint.sources.documents import place, read_documents
+from placement_lint.sources.relevance import Vocabulary
+from placement_lint.sources.walk import is_manifest_name, walk
+from placement_lint.sources.workspace import RefusedFileError, Workspace, decode
+
+Progress = Callable[[str, int, int], None]
+"""Told the name of a stage, the steps done and the steps in all."""
+
+KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+IGNORE_MARK = "placement-lint:"
+
+
+@dataclass(slots=True)
+class Scan:
+    """What was found. Only files that may bear on placement have documents."""
+
+    paths: list[str] = field(default_factory=list)
+    """Every file seen, of any type."""
+    files: list[str] = field(default_factory=list)
+    """The YAML and JSON files among them, and files that were named."""
+    manifests: set[str] = field(default_factory=set)
+    """Files that seem to hold a Kubernetes object."""
+    documents: dict[str, list[Document]] = field(default_factory=dict)
+    kustomizations: dict[str, str] = field(default_factory=dict)
+    """The text of each kustomization file."""
+    with_ignores: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    unreadable: list[Unreadable] = field(default_factory=list)
+
+    def refuse(self, path: str, reason: str) -> None:
+        at = place(Span(path, 1, 1, 1, 1), reason)
+        remedy = "Make it a readable file, or exclude it in the config."
+        self.unreadable.append(Unreadable(at, reason, remedy))
+
+
+def scan(
+    workspace: Workspace,
+    targets: Iterable[str],
+    vocabulary: Vocabulary,
+    excluded: Callable[[str], bool] = lambda path: False,
+    progress: Progress | None = None,
+) -> Scan:
+    """Read `targets`, which are paths as the workspace shows them."""
+    found = Scan()
+    wanted: dict[str, bool] = {}
+    for target in targets:
+        for path, is_wanted in _expand(workspace, target, found, excluded):
+            wanted[path] = is_wanted or wanted.get(path, False)
+    found.paths = sorted(wanted)
+    found.files = [path for path in found.paths if wanted[path]]
+    for done, path in enumerate(found.files):
+        if progress:
+            progress("Reading", done, len(found.files))
+        try:
+            _read(workspace, path, vocabulary, found)
+        except RefusedFileError as refusal:
+            found.refuse(path, str(refusal))
+    return found
+
+
+def _expand(
+    workspace: Workspace, target: str, found: Scan, excluded: Callable[[str], bool]
+) -> Iterator[tuple[str, bool]]:
+    """The files at a target, each with whether it is to be read."""
+    location = workspace.absolute(target)
+    if target not in workspace.buffers and not os.path.lexists(location):
+        raise PlacementLintError(f"{target}: no such file or directory")
+    if target in workspace.buffers or not location.is_dir():
+        if not excluded(target):
+            yield target, True
+        return
+    for relative, error in walk(location):
+        path = posixpath.normpath(f"{target}/{relative}") if target != "." else relative
+        if path.startswith("../") and workspace.directory.is_relative_to(location):
+            path = workspace.relative(path)
+        if excluded(path):
+            continue
+        if error:
+            found.refuse(path, f"the folder cannot be listed ({error.strerror})")
+        elif not is_manifest_name(path):
+            yield path, False
+        elif not os.path.islink(f"{location}/{relative}"):
+            yield path, True
+        else:
+            yield from _follow(workspace, path, location, found)
+
+
+def _follow(workspace: Workspace, link: str, tree: Path, found: Scan) -> Iterator[tuple[str, bool]]:
+    """A link's target is read once, under its own name, and only inside the repository."""
+    target = Path(os.path.realpath(workspace.absolute(link)))
+    if not any(target.is_relative_to(os.path.realpath(top)) for top in (tree, workspace.root)):
+        found.refuse(link, "it is a link that leads out of the repository")
+    elif os.path.islink(target):
+        found.refuse(link, "it is a link that leads back to itself")
+    elif not os.path.lexists(target):
+        found.skipped.append(Skipped(link, "link to a file that does not exist"))
+    elif not os.path.isdir(target):
+        yield workspace.relative(target), True
+
+
+def _read(workspace: Workspace, path: str, vocabulary: Vocabulary, found: Scan) -> None:
+    text = decode(workspace.read_bytes(path))
+    if "\0" in text:
+        raise RefusedFileError("it holds binary data")
+    if "apiVersion" in text and "kind" in text:
+        found.manifests.add(path)
+    if IGNORE_MARK in text:
+        found.with_ignores.append(path)
+    if path.rpartition("/")[2] in KUSTOMIZATION_NAMES:
+        found.kustomizations[path] = text
+    contents = read_documents(text, path, vocabulary)
+    found.skipped += contents.skipped
+    found.unreadable += contents.unreadable
+    if contents.documents:
+        found.documents[path] = contents.documents
+        workspace.remember(path, contents.documents)

@@ -1,0 +1,102 @@
+"""Finds the files of a tree as git would see them."""
+
+import os
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+_NOISE_FOLDERS = frozenset(
+    {".git", ".terraform", ".venv", "node_modules", "vendor", "testdata", "test-data", "test_data"}
+)
+_NOISE_FILES = ("*.schema.json", "*.schema.yaml")
+
+_Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]
+
+
+def is_manifest_name(path: str) -> bool:
+    return path.lower().endswith((".yaml", ".yml", ".json")) or path.endswith("Kustomization")
+
+
+def is_noise(path: str) -> bool:
+    """Vendored code, test data and schemas, whose placement fields are placeholders."""
+    *folders, name = path.split("/")
+    return not _NOISE_FOLDERS.isdisjoint(folders) or (
+        ".schema." in name and any(fnmatchcase(name, pattern) for pattern in _NOISE_FILES)
+    )
+
+
+def repository_root(directory: Path) -> Path | None:
+    return next(
+        (path for path in (directory, *directory.parents) if (path / ".git").exists()), None
+    )
+
+
+def patterns(lines: list[str]) -> "GitIgnoreSpec":
+    """A matcher for patterns in the syntax of `.gitignore`. Like git, it passes over bad ones."""
+    from pathspec import GitIgnoreSpec
+
+    def is_valid(line: str) -> bool:
+        try:
+            GitIgnoreSpec.from_lines([line])
+        except ValueError:
+            return False
+        return True
+
+    try:
+        return GitIgnoreSpec.from_lines(lines)
+    except ValueError:
+        return GitIgnoreSpec.from_lines(filter(is_valid, lines))
+
+
+def walk(directory: Path) -> Iterator[tuple[str, OSError | None]]:
+    """Every file below an absolute directory, as a relative path, in order.
+
+    Leaves out noise and what `.gitignore` files do. Links to folders are not entered, so there are
+    no loops. A folder that cannot be listed comes with its error.
+    """
+    top = directory.as_posix().rstrip("/") + "/"
+    root = repository_root(directory) or directory
+    inherited: _Ignores = ()
+    for parent in reversed(directory.parents):
+        if parent.is_relative_to(root):
+            inherited += _ignores_of(parent.as_posix().rstrip("/") + "/")
+    if _is_ignored(top, inherited):  # It was asked for by name.
+        inherited = ()
+    pending = [(top, inherited)]
+    while pending:
+        folder, ignores = pending.pop()
+        try:
+            with os.scandir(folder) as listing:
+                entries = {entry.name: entry.is_dir(follow_symlinks=False) for entry in listing}
+        except OSError as error:
+            yield folder[len(top) : -1] or ".", error
+            continue
+        if ".gitignore" in entries:
+            ignores += _ignores_of(folder)
+        for name in sorted(entries):
+            path = folder + name
+            if not entries[name]:
+                if not is_noise(name) and not _is_ignored(path, ignores):
+                    yield path[len(top) :], None
+            elif name not in _NOISE_FOLDERS and not _is_ignored(path + "/", ignores):
+                pending.append((path + "/", ignores))
+
+
+def _ignores_of(folder: str) -> _Ignores:
+    file = Path(folder, ".gitignore")
+    try:
+        text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+    except OSError:
+        return ()
+    return ((folder, patterns(text.splitlines())),) if text else ()
+
+
+def _is_ignored(path: str, ignores: _Ignores) -> bool:
+    for folder, spec in reversed(ignores):
+        if (verdict := spec.check_file(path[len(folder) :]).include) is not None:
+            return verdict
+    return False

@@ -1,0 +1,1 @@
+"""The built-in rules, one folder each. The registry discovers them."""
