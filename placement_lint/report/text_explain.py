@@ -1,0 +1,50 @@
+"""`explain` for a terminal."""
+
+from placement_lint.model.explanation import Explanation, Outcome, WorkloadExplanation
+from placement_lint.report import summary, verdicts
+from placement_lint.report.terminal import Screen, Style
+from placement_lint.report.text import write_statements
+
+_OUTCOME_STYLES: dict[Outcome, Style] = {
+    "schedules": Style.GREEN,
+    "stays": Style.GREEN,
+    "unknown": Style.YELLOW,
+    "blocked": Style.RED,
+    "evicted": Style.RED,
+}
+_INDENT = " " * len("  SCHEDULES  ")
+
+
+def format_explanation(explanation: Explanation, color: bool = False) -> str:
+    screen = Screen(color)
+    for workload in explanation.workloads:
+        _write_workload(screen, workload)
+        screen.gap()
+    if not explanation.workloads:
+        screen.write(verdicts.NO_WORKLOADS)
+    write_statements(screen, summary.skips(explanation.skipped))
+    for notice in explanation.notices:
+        screen.write(notice)
+    return str(screen)
+
+
+def _write_workload(screen: Screen, workload: WorkloadExplanation) -> None:
+    context = verdicts.deployed_as(workload.cluster, workload.rendering)
+    title = Style.BOLD.on(verdicts.title(workload))
+    screen.write(title, context and f" ({context})", f"  {workload.location}")
+    for group in workload.groups:
+        verdict = _OUTCOME_STYLES[group.outcome].on(_label(group.outcome.upper()))
+        screen.write(verdict, verdicts.node_names(group.nodes))
+        for reason in verdicts.reasons(group):
+            screen.write(_INDENT, "- ", reason)
+    if not workload.groups:
+        screen.write(_OUTCOME_STYLES["unknown"].on(_label("UNKNOWN")), verdicts.NO_NODES)
+    for label, lines, snippet in verdicts.facts(workload):
+        for index, line in enumerate(lines):
+            screen.write(_INDENT if index else Style.DIM.on(_label(label)), line)
+        for line in snippet.split("\n") if snippet else ():
+            screen.write(_INDENT, "    ", Style.GREEN.on(line))
+
+
+def _label(text: str) -> str:
+    return f"  {text}".ljust(len(_INDENT))

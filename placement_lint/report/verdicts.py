@@ -1,0 +1,63 @@
+"""An explanation in words, for every format that people read."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from placement_lint.model.explanation import GroupOutcome, InForce, WorkloadExplanation
+from placement_lint.model.prose import listed
+
+NO_WORKLOADS = "Found no workloads to explain."
+NO_NODES = "No nodes are known."
+
+
+class Fact(NamedTuple):
+    """Labelled lines about a workload, with any YAML to paste after them."""
+
+    label: str
+    lines: Sequence[str]
+    snippet: str = ""
+
+
+def title(workload: WorkloadExplanation) -> str:
+    namespace = f"{workload.namespace}/" if workload.namespace else ""
+    return f"{workload.kind} {namespace}{workload.name}"
+
+
+def deployed_as(cluster: str, rendering: str) -> str:
+    """`cluster prod, overlays/prod`, or as much of that as is known."""
+    return ", ".join(filter(None, (cluster and f"cluster {cluster}", rendering)))
+
+
+def node_names(nodes: Sequence[str], most: int = 8) -> str:
+    return listed(nodes, limit=most)
+
+
+def reasons(group: GroupOutcome) -> tuple[str, ...]:
+    """Every reason, then the eviction unless it is already among them."""
+    return tuple(dict.fromkeys(filter(None, (*group.reasons, group.eviction))))
+
+
+def replicas(workload: WorkloadExplanation) -> str:
+    if workload.wanted is None:
+        return "" if workload.placed is None else f"{workload.placed:,} placed"
+    if workload.placed is None:
+        return f"{workload.wanted:,} wanted; how many fit is not known"
+    return f"{workload.placed:,} of {workload.wanted:,} placed"
+
+
+def facts(workload: WorkloadExplanation) -> list[Fact]:
+    """All that is known of a workload besides its verdicts."""
+    closest = [workload.closest, *(f"- {change}" for change in workload.changes)]
+    every = (
+        Fact("Replicas", [replicas(workload)]),
+        Fact("Event", [workload.event or ""]),
+        Fact("Closest", closest, workload.snippet),
+        Fact("Selects", [_in_force(selector) for selector in workload.selectors]),
+        Fact("Tolerates", [_in_force(toleration) for toleration in workload.tolerations]),
+        Fact("Notes", workload.notes),
+    )
+    return [fact for fact in every if any(fact.lines) or fact.snippet]
+
+
+def _in_force(item: InForce) -> str:
+    return f"{item.text} ({item.source})"
