@@ -59,7 +59,8 @@ class Pool:
     """Nodes that were declared together.
 
     A label that is not in `labels` is absent, unless its key starts with one of `open_labels`,
-    which the declaration does not settle; the empty prefix leaves every key open.
+    which the declaration does not settle; the empty prefix leaves every key open. `absent_labels`
+    are the exceptions to those prefixes.
     """
 
     at: Field
@@ -69,6 +70,7 @@ class Pool:
     name: str
     labels: Mapping[str, Label] = field(default_factory=dict)
     open_labels: tuple[str, ...] = ()
+    absent_labels: frozenset[str] = frozenset()
     taints: tuple[Taint, ...] = ()
     startup_taints: tuple[Taint, ...] = ()
     """Removed once a node is ready, so pods need not tolerate them."""
@@ -100,7 +102,7 @@ class Pool:
     def label(self, key: str) -> Label | None:
         """What the label can be, or None if no node of the pool has it."""
         known = self.labels.get(key)
-        if known is None and key.startswith(self.open_labels):
+        if known is None and key.startswith(self.open_labels) and key not in self.absent_labels:
             return Label(self.at, None, optional=True)
         return known
 

@@ -1,0 +1,68 @@
+"""What a reader says of itself, and how it finds the objects that a declaration refers to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from placement_lint.model.document import Document, Field
+from placement_lint.model.pool import Pool
+
+
+@dataclass(frozen=True, slots=True)
+class Declaration:
+    """One kind of object that declares nodes.
+
+    `required` are the fields of a whole object, by which it is told from a patch. `taint_lists`
+    hold taints in Kubernetes' own spelling. In both, `*` stands for each item of a list.
+    With no `read`, the kind only adds to what another declares.
+    """
+
+    kind: str
+    groups: tuple[str, ...]
+    read: Callable[[Field, Neighbours], Iterable[Pool]] | None = None
+    required: tuple[str, ...] = ()
+    taint_lists: tuple[str, ...] = ()
+
+
+class Neighbours:
+    """The node declarations of a run, which may come from several clusters and renderings."""
+
+    def __init__(self, documents: Iterable[Document]) -> None:
+        self.documents = list(documents)
+        self._indexes: dict[tuple[str, str], dict[tuple[str, str], list[Field]]] = {}
+
+    @cached_property
+    def _by_kind(self) -> dict[str, list[Document]]:
+        by_kind: dict[str, list[Document]] = {}
+        for document in self.documents:
+            by_kind.setdefault(document.kind, []).append(document)
+        return by_kind
+
+    def nearest(self, kind: str, name: str, to: Field, by: str = "metadata.name") -> list[Field]:
+        """The objects whose field `by` holds `name`, from the closest file or folder with any."""
+        if (kind, by) not in self._indexes:
+            index = self._indexes[kind, by] = {}
+            for document in self._by_kind.get(kind, []):
+                top = document.top
+                for place in _places(document):
+                    index.setdefault((top.at(by).raw, place), []).append(top)
+        found = (self._indexes[kind, by].get((name, place)) for place in _places(to.document))
+        return next(filter(None, found), [])
+
+    def only(self, kind: str, name: str, to: Field, by: str = "metadata.name") -> Field | None:
+        """The nearest such object; None if there is none, or if several are as near."""
+        found = self.nearest(kind, name, to, by)
+        return found[0] if len(found) == 1 else None
+
+
+def _places(document: Document) -> Iterator[str]:
+    """The rendering, the file that deploys the document, and each folder above that."""
+    if document.origin:
+        yield "\n".join((document.origin.label, *document.origin.entry_points))
+    place = document.home
+    while place:
+        yield place
+        place = place.rpartition("/")[0]
+    yield ""

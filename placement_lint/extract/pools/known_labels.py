@@ -1,0 +1,40 @@
+"""The table in `labels.toml`."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from placement_lint.model.pool import Platform
+
+REGION = "topology.kubernetes.io/region"
+INSTANCE_TYPE = "node.kubernetes.io/instance-type"
+
+
+class PlatformLabels(NamedTuple):
+    signs: tuple[str, ...]
+    open: tuple[str, ...]
+    settled: frozenset[str]
+
+
+class KnownLabels(NamedTuple):
+    passing: tuple[str, ...]
+    machine: tuple[str, ...]
+    pool_names: tuple[str, ...]
+    platforms: Mapping[Platform, PlatformLabels]
+
+
+@cache
+def known_labels() -> KnownLabels:
+    """The table, in which each platform's `open` includes the labels that are open everywhere."""
+    table = tomllib.loads(Path(__file__).with_name("labels.toml").read_text("utf-8"))
+    platforms = {
+        name: PlatformLabels(
+            tuple(row["signs"]), (*table["open"], *row["open"]), frozenset(row["settled"])
+        )
+        for name, row in table["platforms"].items()
+    }
+    return KnownLabels(
+        tuple(table["passing"]), tuple(table["machine"]), tuple(table["pool_names"]), platforms
+    )

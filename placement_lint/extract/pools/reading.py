@@ -1,0 +1,50 @@
+"""What every reader of node declarations needs to tell "not said" from "not readable"."""
+
+from placement_lint.model.document import Field
+from placement_lint.model.quantity import parse_milli
+
+
+def hidden(field: Field) -> bool:
+    """Whether a template or a wrong type, at the field or above it, keeps it from being read."""
+    if field:
+        return field.unknown
+    holder = next((above for above in field.ancestors() if above), None)
+    return holder is not None and not holder.is_mapping
+
+
+def said(field: Field) -> bool:
+    """Whether the field holds something, or may."""
+    return bool(field) or hidden(field)
+
+
+def string(field: Field) -> str | None:
+    """A string that may be left out or blank; None if it cannot be read."""
+    return field.text if said(field) else ""
+
+
+def strings(field: Field) -> tuple[str, ...] | None:
+    """A list's strings, or a lone one; None if there are none, or any cannot be read."""
+    texts = [item.text for item in field.items() or [field]]
+    return None if None in texts else tuple(dict.fromkeys(text or "" for text in texts))
+
+
+def block(field: Field) -> Field:
+    """A nested block, which Terraform and its offspring write as a list of one."""
+    if not field.is_list:
+        return field
+    return next(iter(field.items()), Field(field.document, None, field, 0))
+
+
+def first(*choices: Field) -> Field:
+    """The first of several spellings that is used."""
+    return next((field for field in choices if field), choices[0])
+
+
+def amounts(resources: Field) -> dict[str, int] | None:
+    """Quantities by resource, in thousandths; None if there are none, or any cannot be read."""
+    found = {}
+    for name, quantity in resources.entries().items():
+        if (milli := parse_milli(quantity.data)) is None:
+            return None
+        found[name] = milli
+    return found or None
