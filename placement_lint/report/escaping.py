@@ -15,6 +15,11 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
+def printable_lines(text: str) -> str:
+    """Like `printable`, for text whose line breaks are our own: YAML to paste."""
+    return "\n".join(map(printable, text.split("\n")))
+
+
 def inert(log: str) -> str:
     """The lines with nothing that a CI runner would take for a command.
 

@@ -1,6 +1,8 @@
-"""The formats by name. Each is imported when it is asked for, since some libraries load slowly."""
+"""The formats by name. Every report ends in a newline and can be encoded as UTF-8."""
 
 from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
 
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.explanation import Explanation
@@ -13,57 +15,28 @@ RULES_FORMATS = ("text", "json")
 
 
 def format_result(name: str, result: Result, color: bool = False) -> str:
-    """A check's report. Like every report, it ends in a newline and can be encoded as UTF-8."""
-    match name:
-        case "text":
-            from placement_lint.report import text
+    if name == "text":
+        from placement_lint.report import text
 
-            return text.format_result(result, color)
-        case "json":
-            from placement_lint.report.json import format_result as render
-        case "sarif":
-            from placement_lint.report.sarif import format_result as render
-        case "github":
-            from placement_lint.report.github import format_result as render
-        case "gitlab":
-            from placement_lint.report.gitlab import format_result as render
-        case "markdown":
-            from placement_lint.report.markdown import format_result as render
-        case "html":
-            from placement_lint.report.html import format_result as render
-        case _:
-            raise _unknown(name, CHECK_FORMATS)
-    return render(result)
+        return text.format_result(result, color)
+    return str(_module(name, CHECK_FORMATS).format_result(result))
 
 
 def format_explanation(name: str, explanation: Explanation, color: bool = False) -> str:
-    match name:
-        case "text":
-            from placement_lint.report import text_explain
+    if name == "text":
+        from placement_lint.report import text_explain
 
-            return text_explain.format_explanation(explanation, color)
-        case "json":
-            from placement_lint.report.json import format_explanation as render
-        case "html":
-            from placement_lint.report.html import format_explanation as render
-        case _:
-            raise _unknown(name, EXPLAIN_FORMATS)
-    return render(explanation)
+        return text_explain.format_explanation(explanation, color)
+    return str(_module(name, EXPLAIN_FORMATS).format_explanation(explanation))
 
 
 def format_rules(name: str, pages: Sequence[RulePage], color: bool = False) -> str:
     """The list of rules."""
-    match name:
-        case "text":
-            from placement_lint.report import text_rules
+    if name == "text":
+        from placement_lint.report import text_rules
 
-            return text_rules.format_rules(pages, color)
-        case "json":
-            from placement_lint.report import json
-
-            return json.format_rules(pages)
-        case _:
-            raise _unknown(name, RULES_FORMATS)
+        return text_rules.format_rules(pages, color)
+    return str(_module(name, RULES_FORMATS).format_rules(pages))
 
 
 def format_page(page: RulePage, color: bool = False) -> str:
@@ -73,5 +46,9 @@ def format_page(page: RulePage, color: bool = False) -> str:
     return text_rules.format_page(page, color)
 
 
-def _unknown(name: str, choices: Sequence[str]) -> PlacementLintError:
-    return PlacementLintError(f"unknown format {name!r}: use {listed(choices, 'or', len(choices))}")
+def _module(name: str, choices: Sequence[str]) -> ModuleType:
+    """Imported only now, since some formats' libraries take longer to load than a small run."""
+    if name not in choices:
+        known = listed(choices, "or", limit=len(choices))
+        raise PlacementLintError(f"unknown format {name!r}: use {known}")
+    return import_module(f"placement_lint.report.{name}")

@@ -33,9 +33,10 @@ def headline(result: Result) -> str:
     new = "new " if result.diff else ""
     counts = totals(result)
     counts[Severity.NOTE] = sum(finding.severity is Severity.NOTE for finding in result.findings)
-    if found := [counted(number, new + severity) for severity, number in counts.items() if number]:
-        return f"Found {listed(found)}{since}."
-    return f"No {new}errors or warnings{since}." if result.manifests else "Found no manifests."
+    found = [counted(number, new + severity) for severity, number in counts.items() if number]
+    if not result.manifests:
+        return f"Found {listed([*found, 'no manifests'])}."
+    return f"Found {listed(found)}{since}." if found else f"No {new}errors or warnings{since}."
 
 
 def statements(result: Result) -> list[Statement]:
@@ -86,9 +87,9 @@ def skips(skipped: Sequence[Skipped]) -> Iterator[Statement]:
 def _checked(result: Result) -> Iterator[str]:
     files = counted(result.files, "file")
     if not result.files:
-        yield "There were no YAML or JSON files to read, and so no manifests."
+        yield "There were no YAML or JSON files to read."
     elif not result.manifests:
-        yield f"Read {files}: no manifests, and no placement fields that could be checked."
+        yield f"Read {files}, and saw no Kubernetes object and no placement field."
     else:
         yield f"Checked {counted(result.workloads, 'workload')} in {files}."
         yield from _nodes(result.clusters)

@@ -66,7 +66,7 @@ def _write_finding(screen: Screen, finding: Finding) -> None:
 
 
 def _write_place(screen: Screen, place: Location, margin: str, style: Style, mark: str) -> None:
-    arrow, gutter = Style.BLUE.on(f"{margin}--> "), Style.BLUE.on(f"{margin} | ")
+    arrow, gutter = Style.BLUE.on(f"{margin}--> "), Style.BLUE.on(f"{margin} |")
     lines = quotes(place)
     if not lines:
         screen.write(arrow, str(place), place.message and ": ", style.on(place.message))
@@ -78,8 +78,8 @@ def _write_place(screen: Screen, place: Location, margin: str, style: Style, mar
         bracket = "" if len(lines) == 1 else "| " if index else "/ "
         screen.write(number, style.on(bracket), line.before, Style.BOLD.on(line.marked), line.after)
     if is_cut_short(place):
-        screen.write(gutter, style.on("| ..."))
-    screen.write(gutter, style.on(f"{_underline(lines, mark)} {place.message}".rstrip()))
+        screen.write(gutter, " ", style.on("| ..."))
+    screen.write(gutter, " ", style.on(f"{_underline(lines, mark)} {place.message}".rstrip()))
 
 
 def _underline(lines: list[Quote], mark: str) -> str:

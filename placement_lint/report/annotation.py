@@ -1,0 +1,32 @@
+"""Findings for code hosts, which show one plain message at a path from the repository's root."""
+
+import posixpath
+from collections.abc import Iterator
+
+from placement_lint.model.finding import Finding, Location
+from placement_lint.report.escaping import printable, printable_lines
+from placement_lint.sources.workspace import STDIN
+
+
+def from_root(path: str, prefix: str) -> str:
+    """The path relative to the repository's root, given the working directory's `prefix`."""
+    return path if path == STDIN else posixpath.normpath(posixpath.join(prefix, path))
+
+
+def line_from_root(place: Location, prefix: str) -> str:
+    """`deploy/nodes.yaml:12`, printable."""
+    return printable(f"{from_root(place.path, prefix)}:{place.line}")
+
+
+def message_with_remedy(finding: Finding) -> Iterator[str]:
+    """The printable paragraphs that every annotation starts with."""
+    yield printable(finding.message)
+    if finding.advice:
+        yield printable(finding.advice)
+    if finding.snippet:
+        yield printable_lines(finding.snippet)
+
+
+def labelled(place: Location, reference: str) -> str:
+    """A related place's label after a `reference` to it."""
+    return f"{reference}: {printable(place.message)}" if place.message else reference
