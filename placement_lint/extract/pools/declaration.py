@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from placement_lint.model.document import Document, Field
 from placement_lint.model.pool import Pool
@@ -15,7 +14,7 @@ class Declaration:
     """One kind of object that declares nodes.
 
     `required` are the fields of a whole object, by which it is told from a patch. `taint_lists`
-    hold taints in Kubernetes' own spelling. In both, `*` stands for each item of a list.
+    hold taints in Kubernetes' own spelling. Both are routes for `reading.each`.
     With no `read`, the kind only adds to what another declares.
     """
 
@@ -24,21 +23,22 @@ class Declaration:
     read: Callable[[Field, Neighbours], Iterable[Pool]] | None = None
     required: tuple[str, ...] = ()
     taint_lists: tuple[str, ...] = ()
+    recognises: Callable[[Field], bool] = lambda top: True
+    """A further test, where kind and group are not enough."""
 
 
 class Neighbours:
     """The node declarations of a run, which may come from several clusters and renderings."""
 
     def __init__(self, documents: Iterable[Document]) -> None:
-        self.documents = list(documents)
+        self._by_kind: dict[str, list[Document]] = {}
+        self._by_file: dict[tuple[str, str], Document] = {}
+        for document in documents:
+            kind = document.kind
+            self._by_kind.setdefault(kind, []).append(document)
+            self._by_file.setdefault((kind, document.path), document)
         self._indexes: dict[tuple[str, str], dict[tuple[str, str], list[Field]]] = {}
-
-    @cached_property
-    def _by_kind(self) -> dict[str, list[Document]]:
-        by_kind: dict[str, list[Document]] = {}
-        for document in self.documents:
-            by_kind.setdefault(document.kind, []).append(document)
-        return by_kind
+        self._names_with: dict[tuple[str, str], set[str]] = {}
 
     def nearest(self, kind: str, name: str, to: Field, by: str = "metadata.name") -> list[Field]:
         """The objects whose field `by` holds `name`, from the closest file or folder with any."""
@@ -51,10 +51,23 @@ class Neighbours:
         found = (self._indexes[kind, by].get((name, place)) for place in _places(to.document))
         return next(filter(None, found), [])
 
-    def only(self, kind: str, name: str, to: Field, by: str = "metadata.name") -> Field | None:
+    def only(self, kind: str, name: str, to: Field) -> Field | None:
         """The nearest such object; None if there is none, or if several are as near."""
-        found = self.nearest(kind, name, to, by)
+        found = self.nearest(kind, name, to)
         return found[0] if len(found) == 1 else None
+
+    def in_file(self, kind: str, of: Field) -> Field | None:
+        """The first object of that kind in the same file."""
+        document = self._by_file.get((kind, of.document.path))
+        return document.top if document else None
+
+    def namesake_has(self, document: Document, route: str) -> bool:
+        """Whether any object of the same kind and name, however far away, has a field."""
+        kind = document.kind
+        if (kind, route) not in self._names_with:
+            having = (other for other in self._by_kind[kind] if other.top.at(route))
+            self._names_with[kind, route] = {other.name for other in having}
+        return document.name in self._names_with[kind, route]
 
 
 def _places(document: Document) -> Iterator[str]:

@@ -4,10 +4,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from placement_lint.extract.pools.known_labels import known_labels
-from placement_lint.extract.pools.reading import said, string, strings
+from placement_lint.extract.pools.reading import count, said, string, strings
 from placement_lint.model.document import Field, is_literal
 from placement_lint.model.pod import NO_SCHEDULE
-from placement_lint.model.pool import ARCH, HOSTNAME, OS, Label, Platform, PodFilter, Pool, Taint
+from placement_lint.model.pool import (
+    ARCH,
+    CONTROL_PLANE,
+    HOSTNAME,
+    MASTER,
+    OS,
+    Label,
+    Platform,
+    PodFilter,
+    Pool,
+    Taint,
+)
 
 KUBELET_LABELS = (HOSTNAME, OS, ARCH)
 EVERY_LABEL = ""
@@ -42,6 +53,12 @@ class Draft:
         """Every node has the label, with one of the field's values if it gives any."""
         self.labels[key] = Label(values if values else self.at, strings(values))
 
+    def label_os(self, image: Field) -> None:
+        """Windows if the name of the node image says so; with no name, the default of Linux."""
+        name = string(image)
+        if name is not None and name != "CUSTOM":
+            self.label(OS, image or self.at, "windows" if "windows" in name.lower() else "linux")
+
     def may_have(self, key: str, at: Field) -> None:
         self.labels[key] = Label(at, None, optional=True)
 
@@ -67,9 +84,16 @@ class Draft:
             self.taints.append(Taint(cause, key, value, NO_SCHEDULE, added_by))
 
     def resize(self, least: Field, most: Field) -> None:
-        self.min_size = max(least.integer or 0, 0)
-        limit = most.integer
+        self.min_size = count(least) or 0
+        limit = count(most)
         self.max_size = limit if limit is not None and limit >= self.min_size else None
+
+    def make_control_plane(self, cause: Field, tainted_by: str = "") -> None:
+        """Give the nodes the role label, and with `tainted_by` the taint that goes with it."""
+        self.label(CONTROL_PLANE, cause, "")
+        self.may_have(MASTER, cause)  # Until Kubernetes 1.24, and later in some installers.
+        if tainted_by:
+            self.platform_taint(tainted_by, cause, CONTROL_PLANE)
 
     def leave_open(self) -> None:
         """Something that cannot be read may add any label or taint."""

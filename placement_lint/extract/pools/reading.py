@@ -1,5 +1,7 @@
 """What every reader of node declarations needs to tell "not said" from "not readable"."""
 
+import re
+
 from placement_lint.model.document import Field
 from placement_lint.model.quantity import parse_milli
 
@@ -26,6 +28,22 @@ def strings(field: Field) -> tuple[str, ...] | None:
     """A list's strings, or a lone one; None if there are none, or any cannot be read."""
     texts = [item.text for item in field.items() or [field]]
     return None if None in texts else tuple(dict.fromkeys(text or "" for text in texts))
+
+
+def count(field: Field) -> int | None:
+    """A number of nodes. Annotations write it as a string."""
+    number = int(field.raw) if re.fullmatch("[0-9]{1,9}", field.raw) else field.integer
+    return number if number is not None and number >= 0 else None
+
+
+def each(top: Field, route: str) -> list[Field]:
+    """What is written down a dotted route, in which `*` stands for each item of a list."""
+    fields = [top]
+    for step in route.split("."):
+        fields = [
+            below for field in fields for below in (field.items() if step == "*" else [field[step]])
+        ]
+    return list(filter(None, fields))
 
 
 def block(field: Field) -> Field:

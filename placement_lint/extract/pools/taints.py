@@ -1,22 +1,18 @@
 """Taints in their several spellings. Each reader yields None for a taint that it cannot read."""
 
-import re
 from collections.abc import Iterator, Mapping
 
 from placement_lint.extract.pools.reading import said, string
 from placement_lint.model.document import Field
 from placement_lint.model.pod import EFFECTS
 from placement_lint.model.pool import Taint
+from placement_lint.scheduling.validation.names import key_fault, value_fault
 
 Taints = Iterator[Taint | None]
 
 KUBERNETES = {effect: effect for effect in EFFECTS}
 UPPER_CASE = dict(zip(("NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE"), EFFECTS, strict=True))
 HYPHENATED = dict(zip(("no-schedule", "prefer-no-schedule", "no-execute"), EFFECTS, strict=True))
-
-_NAME = r"[A-Za-z0-9](?:[-\w.]{0,61}[A-Za-z0-9])?"
-_KEY = re.compile(rf"(?:[a-z0-9](?:[-a-z0-9.]{{0,251}}[a-z0-9])?/)?{_NAME}", re.ASCII)
-_VALUE = re.compile(rf"(?:{_NAME})?", re.ASCII)
 
 
 def from_objects(field: Field, effects: Mapping[str, str] = KUBERNETES) -> Taints:
@@ -65,6 +61,6 @@ def from_text(at: Field, text: str) -> Taint | None:
 
 
 def _valid(at: Field, key: str, value: str | None, effect: str) -> Taint | None:
-    if value is not None and effect in EFFECTS and _KEY.fullmatch(key) and _VALUE.fullmatch(value):
-        return Taint(at, key, value, effect)
-    return None
+    if value is None or effect not in EFFECTS or key_fault(key) or value_fault(value):
+        return None
+    return Taint(at, key, value, effect)
