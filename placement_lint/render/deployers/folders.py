@@ -1,0 +1,66 @@
+"""What Flux and Argo CD make of a folder, with or without a kustomization."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from placement_lint.model.document import Field
+from placement_lint.render.deployers.context import Deployer
+from placement_lint.render.job import Job, Output, Reader
+from placement_lint.render.kustomize.graph import Kustomization
+from placement_lint.render.refusal import NotRenderedError
+from placement_lint.render.repository import Repository, join
+from placement_lint.render.runner import Runner
+from placement_lint.render.tracing import Copied, Site
+from placement_lint.sources.scan import KUSTOMIZATION_NAMES
+from placement_lint.sources.walk import is_manifest_name
+
+
+def wrap(deployer: Deployer, folder: str, settings: dict[str, Field]) -> Kustomization:
+    """The folder's kustomization, or else the one that Flux would generate, with settings added."""
+    graph, at = deployer.tree.graph, deployer.written_at
+    base = graph.load(folder)
+    wrapper = Kustomization(base.path if base else at.span.path, folder, {}, at["(wrapper)"])
+    try:
+        for path in [folder] if base else manifests(graph.repository, folder, at, True):
+            graph.add(wrapper, path, at)
+    except NotRenderedError as refusal:
+        wrapper.refusal = refusal
+    graph.fill(wrapper, settings)
+    return wrapper
+
+
+def manifests(repository: Repository, folder: str, at: Field, recurse: bool) -> Iterator[str]:
+    """The files that hold objects. A folder that has a kustomization comes whole instead."""
+    pending = [folder]
+    while pending:
+        here = pending.pop()
+        names = repository.listing(here)
+        if here != folder and not set(names).isdisjoint(KUSTOMIZATION_NAMES):
+            yield here
+            continue
+        for name in names if "Chart.yaml" not in names else ():
+            if repository.is_folder(join(here, name)):
+                is_link = Path(repository.real(here), name).is_symlink()
+                if recurse and not is_link and not name.startswith("."):
+                    pending.append(join(here, name))
+            elif is_manifest_name(name) and (path := repository.resolve(here, name, at)):
+                text = repository.workspace.text(path)
+                if "apiVersion" in text and "kind" in text:
+                    yield path
+
+
+class PlainFolder(Job):
+    """Manifests that are applied as they stand. All that they gain is a place to go to."""
+
+    def __init__(self, site: Site, paths: list[str], repository: Repository) -> None:
+        self.site = site
+        self.entry = site.entry_points[-1]
+        self.files = frozenset(paths)
+        self._workspace = repository.workspace
+
+    def start(self, runner: Runner, reader: Reader) -> Callable[[], Output]:
+        origin, workspace = Copied(self.site), self._workspace
+        paths = [
+            p for p in sorted(self.files) if reader.vocabulary.worth_parsing(workspace.text(p))
+        ]
+        return lambda: Output([origin.copy(d) for path in paths for d in workspace.documents(path)])

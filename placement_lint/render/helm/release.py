@@ -1,0 +1,112 @@
+"""Runs `helm template` on a temporary copy of a chart."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from placement_lint.model.tree import plain
+from placement_lint.render.helm.chart import Chart
+from placement_lint.render.helm.origin import HelmOrigin, Template
+from placement_lint.render.helm.templates import Templates
+from placement_lint.render.helm.values import MergedValues, Values
+from placement_lint.render.job import Job, Output, Reader
+from placement_lint.render.kustomize.build import post_render
+from placement_lint.render.kustomize.graph import Kustomization
+from placement_lint.render.layers import Layered, merge
+from placement_lint.render.refusal import NotRenderedError
+from placement_lint.render.repository import Repository, join
+from placement_lint.render.runner import Runner
+from placement_lint.render.tracing import Site
+
+_SOURCE = re.compile(r"# Source: [^/\n]*/(.*)")
+_NAME = re.compile(r"[a-z0-9](?:[a-z0-9.-]{0,51}[a-z0-9])?")
+
+
+@dataclass(eq=False)
+class Release(Job):
+    """With no `chart`, the chart is remote, and only the values can be `merged`."""
+
+    site: Site
+    name: str
+    chart: Chart | None
+    values: Values
+    repository: Repository
+    version: tuple[int, int] | None = None
+    post_renderers: list[Kustomization] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.entry = self.site.entry_points[-1]
+        self.files = frozenset(self.values.files).union(self.chart.paths if self.chart else ())
+        self.programs = ("helm", "kustomize") if self.post_renderers else ("helm",)
+        patches = [patch.body for wrapper in self.post_renderers for patch in wrapper.patches]
+        self.inline = [at for at in self.values.sources if at.parent is not None] + patches
+        refusals = [part.refusal for part in (self.chart, *self.post_renderers) if part]
+        refusals += [NotRenderedError(f"missing values {name}") for name in self.values.missing]
+        self.refusal = next(filter(None, refusals), None)
+
+    @cached_property
+    def all_values(self) -> Layered:
+        given = self.values.merged
+        return merge(self.chart.defaults, given) if self.chart else given
+
+    def merged(self) -> Output:
+        """The values as one document, for when there is no rendering."""
+        layers, sources = self.values.merged, list(self.values.sources)
+        if self.chart and "values.yaml" in self.chart.files:
+            defaults = self.repository.workspace.documents(self.chart.files["values.yaml"].path)
+            for document in defaults[:1]:
+                layers = merge(Layered(document.top), layers)
+                sources.append(document.top)
+        return Output([MergedValues(self.site, layers).document()], consumed=sources)
+
+    def start(self, runner: Runner, reader: Reader) -> Callable[[], Output]:
+        chart = self.chart
+        if chart is None:
+            raise NotRenderedError("remote chart")
+        data = plain(self.values.merged.node(keep_nulls=True))
+        values = json.dumps(data, ensure_ascii=False).encode(errors="replace")
+        namespace = self.site.namespace
+        printed = runner.start(
+            "helm",
+            self.name if _NAME.fullmatch(self.name) else "release",
+            str(runner.stage(chart, chart.contents)),
+            f"--values={runner.stage(values, lambda: [('values', values)]) / 'values'}",
+            f"--namespace={namespace if _NAME.fullmatch(namespace) else 'default'}",
+            "--skip-tests",
+            *([f"--kube-version={self.version[0]}.{self.version[1]}.0"] if self.version else []),
+        )
+
+        def wait() -> Output:
+            origin = HelmOrigin(self.site, chart, Templates(chart), self.all_values)
+            texts = [(_note_source(chart, text, origin), text) for text in printed.result()]
+            output = Output.of(texts, origin, reader)
+            for wrapper in self.post_renderers:
+                output = post_render(self.site, wrapper, output, self.repository, runner, reader)
+            output.consumed += self.values.sources
+            return output
+
+        return wait
+
+
+def _note_source(chart: Chart, text: str, origin: HelmOrigin) -> str:
+    """Tell the origin which template printed the text; returns the path that it goes by.
+
+    That is the template's own, unless the chart is packed or serves under several aliases.
+    """
+    match = _SOURCE.match(text)
+    scope: tuple[str, ...] = ()
+    name, inner = match[1] if match else "", chart
+    while name.startswith("charts/"):
+        alias, _, name = name.removeprefix("charts/").partition("/")
+        if alias not in inner.dependencies:
+            break
+        scope, inner = (*scope, alias), inner.dependencies[alias].chart
+    if not match or name not in inner.templates:
+        return join(chart.folder, "Chart.yaml")
+    template, path = Template(scope, inner, name), inner.files[name].path
+    if origin.sources.setdefault(path, template) != template:
+        path = join(chart.folder, match[1])
+        origin.sources[path] = template
+    return path

@@ -1,0 +1,75 @@
+"""One rendering to be made, and what came of it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from placement_lint.model.document import Document, Field, Origin
+from placement_lint.render.refusal import NotRenderedError
+from placement_lint.render.runner import Runner
+from placement_lint.render.tracing import Site
+from placement_lint.sources.documents import EVERYTHING, read_documents
+from placement_lint.sources.relevance import Vocabulary
+
+
+class Reader:
+    """Parses what the programs print. A text that many renderings share is parsed once."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self._parsed: dict[tuple[str, str, bool], list[Document]] = {}
+
+    def read(self, path: str, text: str, origin: Origin, whole: bool = False) -> list[Document]:
+        """The documents that may bear on placement; if `whole`, all of them."""
+        key = (path, text, whole)
+        if key not in self._parsed:
+            contents = read_documents(text, path, EVERYTHING if whole else self.vocabulary)
+            for error in contents.errors:
+                raise NotRenderedError(f"the output of {path} is not valid ({error.problem})")
+            self._parsed[key] = [found for found in contents.documents if found.top.is_mapping]
+        return [Document(d.root, d.duplicates, None, origin) for d in self._parsed[key]]
+
+
+@dataclass(eq=False)
+class Output:
+    """`texts` are the printed documents, each after the path of the file that it came from."""
+
+    documents: list[Document]
+    texts: Sequence[tuple[str, str]] = ()
+    parse: Callable[[str, str], list[Document]] = lambda path, text: []
+    consumed: list[Field] = field(default_factory=list)
+    """The fields of other documents that the output stands for, such as inline values."""
+    patches: dict[tuple[str, int], bool] = field(default_factory=dict)
+    """Whether each patch with placement fields met an object, by its file and line."""
+
+    @classmethod
+    def of(cls, texts: Iterable[tuple[str, str]], origin: Origin, reader: Reader) -> "Output":
+        texts = list(texts)
+        documents = [found for path, text in texts for found in reader.read(path, text, origin)]
+        return cls(documents, texts, lambda path, text: reader.read(path, text, origin, True))
+
+    def named(self, kind: str, name: str) -> list[Document]:
+        """The objects of that kind and name, whether or not they bear on placement."""
+
+        def among(documents: Iterable[Document]) -> list[Document]:
+            return [found for found in documents if (found.kind, found.name) == (kind, name)]
+
+        likely = (pair for pair in self.texts if f"kind: {kind}" in pair[1] and name in pair[1])
+        return among(self.documents) or among(d for pair in likely for d in self.parse(*pair))
+
+
+class Job(ABC):
+    site: Site
+    entry: str
+    """The file that is rendered: a kustomization, a chart's values for an environment."""
+    files: frozenset[str]
+    """All that it reads, and that its output stands for."""
+    programs: tuple[str, ...] = ()
+    refusal: NotRenderedError | None = None
+    """Why it cannot be run, if that is known beforehand."""
+    inline: Sequence[Field] = ()
+    """The patches and values that a deploying object adds."""
+
+    @abstractmethod
+    def start(self, runner: Runner, reader: Reader) -> Callable[[], Output]:
+        """Set the program going, and return what waits for it. Both raise `NotRenderedError`."""

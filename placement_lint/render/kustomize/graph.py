@@ -1,0 +1,236 @@
+"""Which files each kustomization reads, and whether it can be built offline and inertly."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from placement_lint.model.document import Document, Field
+from placement_lint.model.tree import Opaque, Span
+from placement_lint.render.refusal import NotRenderedError
+from placement_lint.render.repository import Repository, join, parent
+from placement_lint.sources import limits
+from placement_lint.sources.documents import embedded_documents, place
+from placement_lint.sources.scan import KUSTOMIZATION_NAMES
+
+# Kustomize fetches these even if a folder has the same name.
+_REMOTE = re.compile(r"git::|[a-z][a-z0-9+.-]*:/|[\w.-]+@[^/]*[:/]|github\.com[:/]", re.I)
+# With these, a string that we read as a path could reach kustomize as a URL.
+_ENCODED = re.compile(r"!!binary|!<|^%TAG", re.M)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Patch:
+    """`body` is the patch itself, unless that is in the file at `path`."""
+
+    setting: str
+    body: Field
+    target: Field
+    path: str = ""
+
+
+@dataclass(eq=False)
+class Kustomization:
+    """`settings` are its fields by their lower-case names."""
+
+    path: str
+    folder: str
+    settings: dict[str, Field]
+    top: Field
+    resources: list[str] = field(default_factory=list)
+    bases: list[Kustomization] = field(default_factory=list)
+    components: list[Kustomization] = field(default_factory=list)
+    patches: list[Patch] = field(default_factory=list)
+    files: set[str] = field(default_factory=set)
+    """All that it reads, its bases' and components' files included."""
+    refusal: NotRenderedError | None = None
+
+    def __getitem__(self, name: str) -> Field:
+        return self.settings.get(name.lower(), self.top[name])
+
+    def patches_under(self, *settings: str) -> list[Patch]:
+        return [patch for name in settings for patch in self.patches if patch.setting == name]
+
+    def family(self) -> list[Kustomization]:
+        """This kustomization and all that it includes, each once."""
+        found, seen = [self], {self}
+        for member in found:
+            included = [k for k in dict.fromkeys(member.bases + member.components) if k not in seen]
+            seen.update(included)
+            found += included
+        return found
+
+
+class Graph:
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
+        self.secret_files: set[str] = set()
+        """Kustomize encodes these, so its output does not show what they hold."""
+        self._by_folder: dict[str, Kustomization] = {}
+        self._open: list[str] = []
+
+    def roots(self) -> list[Kustomization]:
+        """The scanned kustomizations that no other includes."""
+        found = [self.load(parent(path)) for path in self.repository.scan.kustomizations]
+        included = {k for known in self._by_folder.values() for k in known.bases + known.components}
+        return [
+            k
+            for k in dict.fromkeys(found)
+            if k is not None
+            and k not in included
+            and k["kind"].raw != "Component"
+            and k.top.document.group != "kustomize.toolkit.fluxcd.io"
+        ]
+
+    def patch_files(self) -> set[str]:
+        return {patch.path for k in self._by_folder.values() for patch in k.patches if patch.path}
+
+    def load(self, folder: str) -> Kustomization | None:
+        """The kustomization in a folder, if it has one."""
+        if folder in self._by_folder:
+            return self._by_folder[folder]
+        path = self._file_in(folder)
+        if path is None:
+            return None
+        workspace = self.repository.workspace
+        documents = workspace.documents(path)
+        top = documents[0].top if documents else place(Span(path, 1, 1, 1, 1))
+        kustomization = Kustomization(path, folder, {}, top, files={path})
+        self._open.append(folder)
+        text = self.repository.scan.kustomizations.get(path) or workspace.text(path)
+        if not top.is_mapping or _ENCODED.search(text):
+            kustomization.refusal = NotRenderedError(f"{path} is empty or not plain YAML")
+        else:
+            self.fill(kustomization, top.entries())
+        self._open.pop()
+        self._by_folder[folder] = kustomization
+        return kustomization
+
+    def _file_in(self, folder: str) -> str | None:
+        paths = [join(folder, name) for name in KUSTOMIZATION_NAMES]
+        if scanned := [path for path in paths if path in self.repository.scan.kustomizations]:
+            return scanned[0]
+        for name, path in zip(KUSTOMIZATION_NAMES, paths, strict=True):
+            if self.repository.resolve(folder, name, place(Span(path, 1, 1, 1, 1))):
+                return path
+        return None
+
+    def fill(self, kustomization: Kustomization, settings: dict[str, Field]) -> None:
+        """Follow all that the settings name. The first obstacle becomes the `refusal`."""
+        for name, setting in settings.items():
+            name = name.casefold()  # As Go reads JSON.
+            kustomization.settings[name] = setting
+            if type(setting.node) is Opaque:
+                refusal = NotRenderedError(f"{kustomization.path} is not plain YAML")
+                kustomization.refusal = kustomization.refusal or refusal
+            for entry in setting.items() if setting.is_list else [setting] if setting else []:
+                try:
+                    self._follow(kustomization, name, entry)
+                except NotRenderedError as refusal:
+                    kustomization.refusal = kustomization.refusal or refusal
+
+    def _follow(self, kustomization: Kustomization, name: str, entry: Field) -> None:
+        match name:
+            case "resources" | "bases" | "components":
+                if entry:
+                    self._include(kustomization, entry, name == "components")
+            case "patches" | "patchesjson6902" | "patchesstrategicmerge":
+                self._patch(kustomization, name, entry)
+            case "configmapgenerator":
+                self._generator_files(kustomization, entry)
+            case "secretgenerator":
+                self.secret_files.update(self._generator_files(kustomization, entry))
+            case "crds" | "configurations":
+                self._file(kustomization, entry)
+            case "openapi" | "replacements":
+                for path in _values(entry, "path"):
+                    self._file(kustomization, path)
+            case "generators" | "transformers" | "validators":
+                self._plugins(kustomization, entry)
+            case "helmcharts" | "helmchartinflationgenerator":
+                raise NotRenderedError(f"helmCharts in {kustomization.path}")
+
+    def _resolve(self, kustomization: Kustomization, at: Field, name: str, noun: str) -> str:
+        if _REMOTE.match(name):
+            raise NotRenderedError(f"remote {noun} {re.sub(r'(?<=//)[^/@]*@', '', name)}")
+        path = self.repository.resolve(kustomization.folder, name, at) if name else None
+        if path is None:
+            raise NotRenderedError(f"missing file {name}, named in {kustomization.path}")
+        return path
+
+    def _file(self, kustomization: Kustomization, at: Field, name: str = "") -> str:
+        path = self._resolve(kustomization, at, name or at.raw, "file")
+        kustomization.files.add(path)
+        return path
+
+    def _include(self, kustomization: Kustomization, entry: Field, is_component: bool) -> None:
+        path = self._resolve(kustomization, entry, entry.raw, "base")
+        self.add(kustomization, path, entry, is_component)
+
+    def add(
+        self, kustomization: Kustomization, path: str, at: Field, is_component: bool = False
+    ) -> None:
+        """Make a file, or a folder that has a kustomization, one of its resources."""
+        if not self.repository.is_folder(path):
+            kustomization.resources.append(path)
+            kustomization.files.add(path)
+            return
+        if path in self._open:
+            reason = f"it includes {path}, which in turn includes it"
+            raise NotRenderedError(reason, at, "Remove one of the entries that form the cycle.")
+        if len(self._open) > limits.DEPTH // 2:
+            reason = f"it is included more than {limits.DEPTH // 2} levels deep"
+            raise NotRenderedError(reason, at, "Flatten the kustomizations.")
+        base = self.load(path)
+        if base is None:
+            raise NotRenderedError(f"no kustomization in {path}")
+        (kustomization.components if is_component else kustomization.bases).append(base)
+        kustomization.files |= base.files
+        kustomization.refusal = kustomization.refusal or base.refusal
+
+    def _patch(self, kustomization: Kustomization, setting: str, entry: Field) -> None:
+        target = next(_values(entry, "target"), entry["target"])
+        is_name = not entry.is_mapping and (_REMOTE.match(entry.raw) or ":" not in entry.raw)
+        for at in [entry] if is_name else _values(entry, "path"):
+            kustomization.patches.append(Patch(setting, at, target, self._file(kustomization, at)))
+        for body in _values(entry, "patch") if entry.is_mapping or is_name else [entry]:
+            kustomization.patches.append(Patch(setting, body, target))
+
+    def _generator_files(self, kustomization: Kustomization, generator: Field) -> list[str]:
+        named = [(at, at.raw) for at in _values(generator, "env", "envs")]
+        named += [(at, at.raw.split("=", 1)[-1]) for at in _values(generator, "files")]
+        return [self._file(kustomization, at, name) for at, name in named]
+
+    def _plugins(self, kustomization: Kustomization, entry: Field) -> None:
+        """Only built-in generators and transformers are let through, less the one for Helm."""
+        configs: list[Document]
+        if "\n" in entry.raw or entry.raw.startswith("{"):
+            text, configs = entry.raw, embedded_documents(entry)
+        else:
+            path, workspace = self._file(kustomization, entry), self.repository.workspace
+            text, configs = workspace.text(path), workspace.documents(path)
+        if not configs or _ENCODED.search(text):
+            raise NotRenderedError(f"plugin configuration in {kustomization.path}")
+        for config in configs:
+            if config.kind.startswith("HelmChart"):
+                raise NotRenderedError(f"{config.kind} in {config.path}")
+            if config.top["apiVersion"].raw != "builtin" or not config.kind:
+                raise NotRenderedError(f"plugin {config.kind} in {config.path}")
+            self._generator_files(kustomization, config.top)
+            for at in _values(config.top, "targetfilepath"):
+                self._file(kustomization, at)
+            for replacement in _values(config.top, "replacements"):
+                self._follow(kustomization, "replacements", replacement)
+            for patch in (config.top, *_values(config.top, "paths")):
+                self._patch(kustomization, "transformers", patch)
+
+
+def _values(mapping: Field, *names: str) -> Iterator[Field]:
+    """The values under some lower-case keys, however they are written; of a list, its items."""
+    for value in (mapping, *mapping.children()):
+        if type(value.node) is Opaque:
+            raise NotRenderedError(f"{value.span.path} is not plain YAML")
+    for name, value in mapping.entries().items():
+        if value and name.casefold() in names:
+            yield from value.items() if value.is_list else [value]

@@ -1,0 +1,100 @@
+"""Follows the paths that files name, and refuses those that leave their repository."""
+
+import os
+import posixpath
+from functools import cache, cached_property
+from pathlib import Path
+
+from placement_lint.model.document import Field
+from placement_lint.render.refusal import NotRenderedError
+from placement_lint.sources.scan import Scan
+from placement_lint.sources.walk import repository_root
+from placement_lint.sources.workspace import Workspace
+
+
+def parent(path: str) -> str:
+    return posixpath.dirname(path) or "."
+
+
+def join(folder: str, name: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, name))
+
+
+class Repository:
+    """Takes and gives paths as the workspace shows them."""
+
+    def __init__(self, workspace: Workspace, scan: Scan) -> None:
+        self.workspace = workspace
+        self.scan = scan
+        self.real = cache(self._real)
+        self._checkout = cache(lambda folder: repository_root(Path(self.real(folder))))
+        self._directory = self.real(".")
+
+    def _real(self, path: str) -> str:
+        """The absolute path, with no link in it."""
+        return os.path.realpath(os.path.join(self.workspace.directory, path))
+
+    def shown(self, absolute: str) -> str:
+        return os.path.relpath(absolute, self._directory).replace(os.sep, "/")
+
+    @cached_property
+    def _vetted(self) -> dict[str, str]:
+        """What the scan has read, by absolute path. It spares most references a system call."""
+        refused = {entry.at.span.path for entry in self.scan.unreadable}
+        paths = [path for path in self.scan.files if path not in refused]
+        paths += map(parent, self.scan.kustomizations)
+        return {os.path.normpath(os.path.join(self._directory, path)): path for path in paths}
+
+    @cached_property
+    def _scanned_folder(self) -> str:
+        """Stands in for the top of a tree that is in no repository."""
+        common = os.path.commonpath([*map(os.path.dirname, self._vetted)] or [self._directory])
+        if Path(common).is_relative_to(self._directory):
+            return self._directory
+        return os.path.commonpath([self.real(parent(path)) for path in self.scan.paths])
+
+    def top(self, folder: str) -> str:
+        """The absolute path of the repository that holds a folder."""
+        return str(self._checkout(folder) or self._scanned_folder)
+
+    def resolve(self, folder: str, name: str, at: Field) -> str | None:
+        """The regular file or folder that `name` means in `folder`; None if there is none.
+
+        Raises `NotRenderedError` if it lies outside the repository.
+        """
+        if "\0" in name:
+            return None
+        location = os.path.normpath(os.path.join(self.real(folder), name))
+        if location in self._vetted:
+            return self._vetted[location]
+        location = os.path.realpath(location)
+        if not Path(location).is_relative_to(self.top(folder)):
+            if self._checkout(folder) is None:
+                raise NotRenderedError(f"{name} is outside the folder being checked")
+            remedy = "Keep what it needs inside the repository, or exclude it in the config."
+            raise NotRenderedError(f"{name} leads out of the repository", at, remedy)
+        return self.shown(location) if os.path.isfile(location) or os.path.isdir(location) else None
+
+    def resolve_from_top(self, name: str, at: Field) -> str | None:
+        """What a deploying object, written at `at`, means by a path from the top of its source.
+
+        A tree may be kept in a folder of a larger repository, so each folder on the way down to
+        the object is tried as the top.
+        """
+        folder = parent(at.span.path)
+        top, here = Path(self.top(folder)), Path(self.real(folder))
+        name = name.lstrip("/")
+        if found := self.resolve(self.shown(str(top)), name, at):
+            return found
+        below = [path for path in reversed(here.parents) if top in path.parents]
+        found_below = (self.resolve(self.shown(str(path)), name, at) for path in (*below, here))
+        return next(filter(None, found_below), None)
+
+    def is_folder(self, path: str) -> bool:
+        return os.path.isdir(os.path.join(self._directory, path))
+
+    def listing(self, folder: str) -> list[str]:
+        try:
+            return sorted(entry.name for entry in Path(self.real(folder)).iterdir())
+        except OSError as error:
+            raise NotRenderedError(f"{folder} cannot be listed ({error.strerror})") from None

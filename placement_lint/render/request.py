@@ -1,0 +1,48 @@
+"""What rendering is asked for, and what it gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from placement_lint.model.document import Document
+from placement_lint.model.inputs import Skipped, Unreadable, UnreadValue
+from placement_lint.sources.relevance import Vocabulary
+from placement_lint.sources.scan import Progress
+
+Mode = Literal["auto", "never", "always"]
+
+# The scan must have parsed the objects that deploy others. Flux's Kustomization goes by its API
+# group, since every kustomization file has that kind too.
+KINDS = ("Application", "HelmRelease")
+WORDS = ("kustomize.toolkit.fluxcd.io",)
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    mode: Mode
+    vocabulary: Vocabulary
+    holds_placement: Callable[[str], bool]
+    """Whether a file sets a placement field."""
+    holds_nodes: Callable[[str], bool]
+    """Whether a file declares nodes, or something that alters all pods."""
+    nodes_known: bool = False
+    """There are pools, so workloads with no placement fields matter too."""
+    focus: frozenset[str] | None = None
+    """The only files whose findings will be reported."""
+    excluded: Callable[[str], bool] = lambda path: False
+    version: tuple[int, int] | None = None
+    progress: Progress | None = None
+
+
+@dataclass(slots=True)
+class Rendered:
+    documents: list[Document] = field(default_factory=list)
+    """Each has an origin. Its spans count lines of the output: only its traces may be shown."""
+    replaced: Callable[[Document], bool] = lambda document: False
+    """Whether `documents` stand for a scanned document, which then needs no check of its own."""
+    rendered_files: set[str] = field(default_factory=set)
+    """The files that went into some rendering, templates included."""
+    skipped: list[Skipped] = field(default_factory=list)
+    unreadable: list[Unreadable] = field(default_factory=list)
+    unread: list[UnreadValue] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)

@@ -1,0 +1,152 @@
+"""Finds a rendered field among the layers that it was made from."""
+
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from placement_lint.model.document import Document, Field, Trace
+from placement_lint.render.layers import Layered
+from placement_lint.sources.documents import embedded_documents
+
+_IDENTIFYING_KEYS = ("name", "topologyKey")
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """Which rendering a document belongs to; see `Origin`.
+
+    `via` names the outermost thing that deploys it, if anything does.
+    """
+
+    label: str
+    entry_points: tuple[str, ...]
+    destination: str = ""
+    namespace: str = ""
+    via: str = ""
+
+    def deploying(self, label: str, entry_point: str | None) -> "Site":
+        """The site of what an object at this site deploys."""
+        inner = (entry_point,) if entry_point else ()
+        outer = tuple(path for path in self.entry_points if path not in inner)
+        full_label = f"{label} via {self.via}" if self.via not in ("", label) else label
+        return Site(full_label, outer + inner, self.destination, self.namespace, self.via)
+
+
+class Found(NamedTuple):
+    """Unless `sure`, `value` is only the nearest thing that the layers hold."""
+
+    value: Layered
+    sure: bool = True
+
+
+class LayeredOrigin:
+    """An `Origin` for any renderer that can `find` a field among its layers."""
+
+    rendered: ClassVar[bool] = True
+
+    def __init__(self, site: Site) -> None:
+        self.label = site.label
+        self.entry_points = site.entry_points
+        self.destination = site.destination
+        self.namespace = site.namespace
+
+    def find(self, field: Field) -> Found:
+        raise NotImplementedError
+
+    def trace(self, field: Field) -> Trace:
+        value, sure = self.find(field)
+        source = written(value.source)
+        return Trace(source.field, sure and source.sure)
+
+    def replaced(self, field: Field) -> tuple[Field, ...]:
+        value, sure = self.find(field)
+        if not sure:
+            return ()
+        lists: list[Field] = []
+        for layer in (*value.hides, value):
+            # A layer that was itself rendered may have replaced others.
+            if origin := layer.source.document.origin:
+                lists += origin.replaced(layer.source)
+            if layer is not value:
+                lists.append(written(layer.source).field)
+        return tuple(lists)
+
+
+class Copied(LayeredOrigin):
+    """Documents that are deployed as they are written."""
+
+    def __init__(self, site: Site) -> None:
+        super().__init__(site)
+        self._sources: dict[object, Document] = {}
+
+    def copy(self, source: Document) -> Document:
+        self._sources[source.root.span] = source
+        return Document(source.root, source.duplicates, None, self, source.quotable)
+
+    def find(self, field: Field) -> Found:
+        return Found(Layered(self._sources[field.document.root.span].top).at(field.route))
+
+
+def written(field: Field) -> Trace:
+    """Like `Field.trace`, and also for YAML inside a string of a rendered document."""
+    host = field.document.host
+    if host is None:
+        return field.trace()
+    string, sure = written(host)
+    if string is host:
+        return Trace(field)
+    documents = embedded_documents(string) if string.raw else [string.document]
+    finds = [locate(Layered(document.top), field) for document in documents]
+    found = max(finds, key=lambda found: found.sure, default=Found(Layered(string), False))
+    return Trace(found.value.source, sure and found.sure)
+
+
+def lineage(field: Field) -> list[Field]:
+    """The fields from the top of the document down to this one."""
+    return [*reversed(list(field.ancestors())), field]
+
+
+def locate(value: Layered, field: Field, start: int = 0) -> Found:
+    """`field` within `value`, which corresponds to the field's ancestor at depth `start`."""
+    sure = True
+    for step in lineage(field)[start + 1 :]:
+        if isinstance(step.name, int):
+            if not value.items():
+                return Found(value, False)
+            value, matched = _item(value.items(), step, step.name)
+            sure &= matched
+        elif bool(step) and not value[step.name]:
+            return Found(value, False)
+        else:
+            value = value[step.name]
+    if field.children():
+        return Found(value, sure)
+    return Found(value, sure and agrees(field, value))
+
+
+def _item(items: list[Layered], item: Field, index: int) -> Found:
+    """Lists can be reordered, so an item is known by its content before its position."""
+    candidates = items[index : index + 1] + items
+    for candidate in candidates:
+        if agrees(item, candidate):
+            return Found(candidate)
+    for key in _IDENTIFYING_KEYS:
+        for candidate in candidates if item[key] else ():
+            if item[key].raw == candidate[key].source.raw:
+                return Found(candidate)
+    return Found(candidates[0], False)
+
+
+def agrees(field: Field, value: Layered) -> bool:
+    """Whether `value` renders as `field`. A variable or a template may become anything."""
+    if not value:
+        return not field
+    if value.is_list:
+        items, theirs = field.items(), value.items()
+        return field.is_list and len(items) == len(theirs) and all(map(agrees, items, theirs))
+    if value.is_mapping:
+        names = {*field.entries(), *value.entries()} - {"$patch"}
+        return field.is_mapping and all(agrees(field[name], value[name]) for name in names)
+    source = value.source
+    if source.unknown:
+        return True
+    return not field.children() and (field.raw == source.raw or field.data == source.data)
