@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Generic, Protocol, TypeVar
 
 from placement_lint.model.document import Document, Field
@@ -48,7 +48,7 @@ class StorageClass:
     at: Field = field(compare=False)
     name: str
     provisioner: str
-    waits_for_pod: bool
+    waits_for_pod: bool | None
     topologies: tuple[NodeTerm, ...]
 
 
@@ -77,7 +77,7 @@ class Catalog(Generic[T]):
             self._by_name.setdefault(name, []).append(item)
 
     def find(self, name: str, near: Document) -> T | None:
-        """The declaration closest to `near`; None if there is none, or equally close ones differ."""
+        """The declaration closest to `near`, unless equally close ones differ."""
         candidates = self._by_name.get(name, [])
         if len(candidates) > 1:
             closeness = [_closeness(item.at.document, near) for item in candidates]
@@ -100,7 +100,8 @@ class Catalog(Generic[T]):
 
 def _closeness(one: Document, other: Document) -> int:
     """How many folders two documents' files, or renderings, have in common."""
-    return len(commonprefix([one.home.split("/"), other.home.split("/")]))
+    pairs = zip(one.home.split("/"), other.home.split("/"), strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
 @dataclass(frozen=True, slots=True)

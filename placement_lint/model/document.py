@@ -86,9 +86,15 @@ class Document:
         return self.root.span.path
 
     @property
+    def outermost(self) -> Document:
+        """The document of the file, for one inside a string; else this one."""
+        return self if self.host is None else self.host.document.outermost
+
+    @property
     def home(self) -> str:
         """The file that deploys the document: its own, unless it was rendered."""
-        return self.origin.entry_points[-1] if self.origin else self.path
+        origin = self.outermost.origin
+        return origin.entry_points[-1] if origin else self.path
 
     @property
     def top(self) -> Field:

@@ -29,6 +29,12 @@ class Toleration:
     seconds: int | None = None
     added_by: str = field(default="", compare=False)
 
+    @classmethod
+    def read(cls, item: Field, added_by: str = "") -> Toleration:
+        key, operator, value, effect = (item[k].raw for k in ("key", "operator", "value", "effect"))
+        seconds = item["tolerationSeconds"].integer
+        return cls(item, key, operator or "Equal", value, effect, seconds, added_by)
+
     def __str__(self) -> str:
         sign = {"Gt": ">", "Lt": "<"}.get(self.operator, "=")
         subject = (self.key or "*") + (f"{sign}{self.value}" if self.value else "")
@@ -129,12 +135,13 @@ class Mount:
     """A claim that the pod uses, and the nodes from which its volume can be reached.
 
     `reach` is filled in once the claim is looked up: alternatives, of which none means anywhere.
-    It stays None while the volume is not known.
+    Until the mount is `settled`, the volume may turn out to be more limited than that.
     """
 
     at: Field = field(compare=False)
     claim: str
-    reach: tuple[NodeTerm, ...] | None = None
+    reach: tuple[NodeTerm, ...] = ()
+    settled: bool = False
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -163,6 +170,7 @@ class Pod:
     runtime_class: str = ""
     scheduler: str = ""
     host_network: bool = False
+    terminating: bool = False
     unknown: frozenset[str] = frozenset()
     unknown_tolerations: frozenset[str] = frozenset()
 

@@ -15,6 +15,7 @@ ARCH = "kubernetes.io/arch"
 ZONE = "topology.kubernetes.io/zone"
 CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
 MASTER = "node-role.kubernetes.io/master"
+COMPUTE_TYPE = "eks.amazonaws.com/compute-type"
 
 Platform = Literal["", "eks", "gke", "aks", "openshift"]
 
@@ -98,6 +99,10 @@ class Pool:
     @property
     def is_node(self) -> bool:
         return self.kind == "Node"
+
+    @property
+    def is_fargate(self) -> bool:
+        return any(taint.key == COMPUTE_TYPE and taint.value == "fargate" for taint in self.taints)
 
     def label(self, key: str) -> Label | None:
         """What the label can be, or None if no node of the pool has it."""

@@ -30,3 +30,8 @@ def near_spelling(word: str, choices: Iterable[str], likeness: float = 0.8) -> s
     by_lower = {choice.lower(): choice for choice in sorted(choices) if choice != word}
     matches = get_close_matches(word.lower()[:300], by_lower, n=1, cutoff=likeness)
     return by_lower[matches[0]] if matches else None
+
+
+def quoted(text: str, longest: int = 80) -> str:
+    """Users' text inside a sentence, where its exact characters matter."""
+    return repr(text if len(text) <= longest else text[:longest] + "…")

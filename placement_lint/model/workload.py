@@ -10,6 +10,8 @@ from placement_lint.model.inputs import Block
 from placement_lint.model.pod import Pod
 
 FRAGMENT = "Fragment"
+REVISION = "(revision)"
+"""Stands for the value of a label that a controller makes up, such as `pod-template-hash`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +58,8 @@ class Workload:
     """It runs on every node: a DaemonSet, or a fragment that plainly configures one."""
     node_service: str = ""
     """What every node needs this agent for, such as `storage`."""
-    long_running: bool = True
+    long_running: bool | None = True
+    """None for a fragment of unknown use."""
     replicas: int | None = 1
     """None when it is not known, or is not for the manifest to say."""
     replicas_at: Field | None = None

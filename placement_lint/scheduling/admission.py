@@ -1,0 +1,165 @@
+"""What a pod has by the time the scheduler sees it, and its manifest does not show."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from fnmatch import fnmatchcase
+
+from placement_lint.model.cluster import DEFAULT_CLASS, Cluster, StorageClass
+from placement_lint.model.pod import (
+    NO_EXECUTE,
+    NO_SCHEDULE,
+    Mount,
+    Pod,
+    Requirement,
+    Selector,
+    Toleration,
+)
+from placement_lint.model.pool import ARCH, Platform
+from placement_lint.model.workload import Claim, Workload
+from placement_lint.scheduling import versions
+from placement_lint.scheduling.resources import added, is_extended
+from placement_lint.scheduling.tolerance import NOT_READY, UNREACHABLE, UNSCHEDULABLE
+
+DAEMON_SET_CONTROLLER = "the DaemonSet controller"
+DEFAULT_SECONDS = 300
+_DEFAULTS = "the API server, by default"
+_PRESSURES = tuple(f"node.kubernetes.io/{kind}-pressure" for kind in ("disk", "memory", "pid"))
+_ADDS_EXTENDED_TOLERATIONS = {"eks": "EKS", "aks": "AKS", "gke": "GKE"}
+_EXEMPT_FROM_DEFAULT_SELECTOR = ("openshift", "kube-")
+
+
+def admit(workload: Workload, cluster: Cluster, platforms: Iterable[Platform] = ()) -> Pod:
+    """The workload's pod after its controller, the admission plugins and mutating policies."""
+    pod = versions.as_understood(workload.pod, cluster.settings.version)
+    pod = replace(pod, mounts=tuple(_mounts(workload, cluster)))
+    if workload.live:
+        return replace(pod, tolerations=_recognised(workload))
+    if workload.is_daemon_set:
+        pod = replace(pod, tolerations=daemon_tolerations(workload))
+    elif workload.whole:
+        pod = _adding(pod, tolerations=_default_tolerations(workload))
+    pod = _adding(pod, *_from_namespace(workload, cluster))
+    pod = _adding(pod, tolerations=_from_platforms(pod, platforms))
+    pod = _with_runtime_class(pod, workload, cluster)
+    for injection in cluster.settings.injected:
+        if any(fnmatchcase(pod.namespace, pattern) for pattern in injection.namespaces or ("*",)):
+            pod = _adding(pod, injection.node_selector, injection.tolerations)
+        elif not workload.document.namespace:
+            keys = {toleration.key for toleration in injection.tolerations}
+            pod = replace(pod, unknown_tolerations=pod.unknown_tolerations | keys)
+    return pod
+
+
+def daemon_tolerations(workload: Workload) -> tuple[Toleration, ...]:
+    """Mirrors `AddOrUpdateDaemonPodTolerations`: a written twin is overwritten, timer and all."""
+    keys = [*_PRESSURES, UNSCHEDULABLE]
+    keys += ["node.kubernetes.io/network-unavailable"] if workload.pod.host_network else []
+    pairs = [(NOT_READY, NO_EXECUTE), (UNREACHABLE, NO_EXECUTE), *((k, NO_SCHEDULE) for k in keys)]
+    at = workload.written("tolerations")
+    given = [Toleration(at, k, "Exists", "", e, added_by=DAEMON_SET_CONTROLLER) for k, e in pairs]
+    twins = {toleration: toleration for toleration in given}
+    written = [twins.get(replace(t, seconds=None), t) for t in workload.pod.tolerations]
+    return (*written, *(toleration for toleration in given if toleration not in written))
+
+
+def cancels_default(toleration: Toleration, key: str) -> bool:
+    """Mirrors DefaultTolerationSeconds, in which operator, value and seconds play no part."""
+    return toleration.key in ("", key) and toleration.effect in ("", NO_EXECUTE)
+
+
+def _default_tolerations(workload: Workload) -> Iterator[Toleration]:
+    at = workload.written("tolerations")
+    for key in (NOT_READY, UNREACHABLE):
+        if not any(cancels_default(toleration, key) for toleration in workload.pod.tolerations):
+            yield Toleration(at, key, "Exists", "", NO_EXECUTE, DEFAULT_SECONDS, _DEFAULTS)
+
+
+def _recognised(workload: Workload) -> tuple[Toleration, ...]:
+    """A live pod's tolerations, with those that Kubernetes must have added labelled so."""
+    bare = replace(workload, pod=replace(workload.pod, tolerations=()))
+    usual = (
+        daemon_tolerations(bare) if workload.owner == "DaemonSet" else _default_tolerations(bare)
+    )
+    sources = {toleration: toleration.added_by for toleration in usual}
+    return tuple(replace(t, added_by=sources.get(t, "")) for t in workload.pod.tolerations)
+
+
+def _adding(
+    pod: Pod, selector: Iterable[Requirement] = (), tolerations: Iterable[Toleration] = ()
+) -> Pod:
+    demands = tuple(demand for demand in selector if demand not in pod.node_selector)
+    granted = tuple(toleration for toleration in tolerations if toleration not in pod.tolerations)
+    if not demands and not granted:
+        return pod
+    return replace(
+        pod, node_selector=pod.node_selector + demands, tolerations=pod.tolerations + granted
+    )
+
+
+def _from_namespace(workload: Workload, cluster: Cluster) -> tuple[Selector, Iterable[Toleration]]:
+    name, objects = workload.pod.namespace, cluster.objects
+    namespace = objects.namespaces.find(name, workload.document)
+    default = objects.default_selectors.find("cluster", workload.document)
+    project: Selector = ()
+    if namespace and namespace.project_selector is not None:
+        project = namespace.project_selector
+    elif default and name and not name.startswith(_EXEMPT_FROM_DEFAULT_SELECTOR):
+        # OpenShift's own namespaces come with the annotation that turns the default off.
+        project = default.node_selector
+    return (
+        (project + namespace.node_selector, namespace.tolerations) if namespace else (project, ())
+    )
+
+
+def _from_platforms(pod: Pod, platforms: Iterable[Platform]) -> Iterator[Toleration]:
+    for platform in platforms:
+        if name := _ADDS_EXTENDED_TOLERATIONS.get(platform):
+            for request in pod.requests:
+                if is_extended(request.resource):
+                    source = f"{name}, for the requested resource"
+                    yield Toleration(
+                        request.at, request.resource, "Exists", "", NO_SCHEDULE, None, source
+                    )
+        if platform == "gke":
+            for demand in pod.demands:
+                if (demand.key, demand.operator) == (ARCH, "In") and "arm64" in demand.values:
+                    source = "GKE, for selecting arm64"
+                    yield Toleration(demand.at, ARCH, "Equal", "arm64", NO_SCHEDULE, None, source)
+
+
+def _with_runtime_class(pod: Pod, workload: Workload, cluster: Cluster) -> Pod:
+    if not pod.runtime_class:
+        return pod
+    runtime = cluster.objects.runtime_classes.find(pod.runtime_class, workload.document)
+    if runtime is None:
+        unknown = pod.unknown | {"runtimeClass"}
+        return replace(pod, unknown=unknown, unknown_tolerations=frozenset({""}))
+    pod = replace(pod, requests=added(pod.requests, runtime.overhead))
+    return _adding(pod, runtime.node_selector, runtime.tolerations)
+
+
+def claim_of(mount: Mount, workload: Workload, cluster: Cluster) -> Claim | None:
+    return workload.claim_templates.get(mount.claim) or cluster.objects.claims.find(
+        f"{workload.pod.namespace}/{mount.claim}", workload.document
+    )
+
+
+def class_of(claim: Claim, cluster: Cluster) -> StorageClass | None:
+    name = DEFAULT_CLASS if claim.storage_class is None else claim.storage_class
+    return cluster.objects.storage_classes.find(name, claim.at.document)
+
+
+def _mounts(workload: Workload, cluster: Cluster) -> Iterator[Mount]:
+    for mount in workload.pod.mounts:
+        claim = claim_of(mount, workload, cluster)
+        if claim is None:
+            yield mount
+        elif claim.volume:
+            volume = cluster.objects.volumes.find(claim.volume, claim.at.document)
+            yield replace(mount, reach=volume.node_terms, settled=True) if volume else mount
+        else:
+            storage = class_of(claim, cluster)
+            made_for_the_pod = mount.claim in workload.claim_templates
+            yield replace(
+                mount, reach=storage.topologies if storage else (), settled=made_for_the_pod
+            )

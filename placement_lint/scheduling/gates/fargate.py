@@ -1,0 +1,37 @@
+"""EKS Fargate makes a node for each pod that a profile selects, and has room for no other."""
+
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from placement_lint.model.pod import Pod
+from placement_lint.model.pool import PodFilter, Pool
+from placement_lint.scheduling.gates.gate import Filter, Gate, Reason
+from placement_lint.scheduling.scene import Scene
+
+
+def _selects(profile: PodFilter, pod: Pod) -> bool:
+    return fnmatchcase(pod.namespace, profile.namespace) and all(
+        any(fnmatchcase(k, key) and fnmatchcase(v, value) for k, v in pod.labels.items())
+        for key, value in profile.labels
+    )
+
+
+def serves(pool: Pool, pod: Pod) -> bool:
+    """Whether a Fargate profile takes the pod, which then need not tolerate the node's taint."""
+    return any(_selects(profile, pod) for profile in pool.serves or ())
+
+
+def _prepare(pod: Pod, scene: Scene) -> Filter:
+    def reasons(pool: Pool) -> Iterator[Reason]:
+        if pool.serves is None or serves(pool, pod):
+            return
+        if not pod.namespace or "labels" in pod.unknown:
+            yield Reason("whether it selects the pod is not known")
+        else:
+            change = f"select the namespace {pod.namespace} in {pool}"
+            yield Reason("it does not select the pod", "Too many pods", change, offered=pool.at)
+
+    return reasons
+
+
+GATE = Gate("Fargate", lambda pod: None, _prepare, personal=lambda scene: scene.has_fargate)

@@ -1,0 +1,71 @@
+"""Mirrors the NodeResourcesFit plugin."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+from placement_lint.model.pod import Pod, Request
+from placement_lint.model.pool import Pool
+from placement_lint.model.quantity import format_milli
+from placement_lint.scheduling.gates.gate import Filter, Gate, Reason
+from placement_lint.scheduling.resources import counted_milli
+from placement_lint.scheduling.scene import Scene
+
+_SLOTS = "pods"
+
+
+def _needs(requests: Iterable[Request]) -> dict[str, int]:
+    """A request of zero always fits, even on a node that is overcommitted."""
+    needs = {r.resource: counted_milli(r.resource, r.milli) for r in requests if r.milli}
+    return {_SLOTS: 1000, **needs}
+
+
+def _free(resource: str, pool: Pool, scene: Scene) -> int | None:
+    """What a Node does not list, it has none of. A declared pool may just not say."""
+    if pool.allocatable is None or not (pool.is_node or resource in pool.allocatable):
+        return None
+    used = sum(_needs(resident.requests).get(resource, 0) for resident in scene.on(pool))
+    return max(counted_milli(resource, pool.allocatable.get(resource, 0)) - used, 0)
+
+
+def room(requests: Iterable[Request], pool: Pool, scene: Scene) -> float:
+    """How many pods with these requests one node can take."""
+    return min(
+        math.inf if (free := _free(resource, pool, scene)) is None else free // need
+        for resource, need in _needs(requests).items()
+    )
+
+
+def _prepare(pod: Pod, scene: Scene) -> Filter:
+    needs = _needs(pod.requests)
+
+    def reasons(pool: Pool) -> Iterator[Reason]:
+        unknown = False
+        for resource, need in needs.items():
+            free = _free(resource, pool, scene)
+            unknown |= free is None and resource != _SLOTS
+            if free is not None and need > free:
+                yield _shortage(pod, pool, resource, need, free)
+        if unknown:
+            yield Reason("its capacity is not known")
+        elif "resources" in pod.unknown:
+            yield Reason("the pod's requests are not all known")
+
+    return reasons
+
+
+def _shortage(pod: Pod, pool: Pool, resource: str, need: int, free: int) -> Reason:
+    status = pool.at.document.top["status"]
+    offered = status["allocatable"][resource] or status["capacity"][resource] or None
+    if resource == _SLOTS:
+        return Reason("it has no free pod slot", "Too many pods", "free a pod slot", None, offered)
+    has = f"{format_milli(free)} free" if free else "none free"
+    return Reason(
+        f"the pod requests {format_milli(need)} of {resource} and it has {has}",
+        f"Insufficient {resource}",
+        f"request at most {format_milli(free)} of {resource}" if free else f"add {resource}",
+        next(request.at for request in pod.requests if request.resource == resource),
+        offered,
+    )
+
+
+GATE = Gate("resources", lambda pod: (pod.requests, pod.unknown), _prepare)

@@ -1,0 +1,41 @@
+"""Mirrors the TaintToleration plugin."""
+
+from collections.abc import Iterator
+
+from placement_lint.model.pod import Pod
+from placement_lint.model.pool import Pool, Taint
+from placement_lint.scheduling.gates.fargate import serves
+from placement_lint.scheduling.gates.gate import Filter, Gate, Reason
+from placement_lint.scheduling.scene import Scene
+from placement_lint.scheduling.tolerance import first_tolerating, may_tolerate, repels
+from placement_lint.scheduling.versions import EVENT_HIDES_TAINTS
+
+
+def _prepare(pod: Pod, scene: Scene) -> Filter:
+    def event(taint: Taint) -> str:
+        if scene.version >= EVENT_HIDES_TAINTS:
+            return "node(s) had untolerated taint(s)"
+        return f"node(s) had untolerated taint {{{taint.key}: {taint.value}}}"
+
+    def reasons(pool: Pool) -> Iterator[Reason]:
+        for taint in () if serves(pool, pod) else pool.taints:
+            if not repels(taint) or first_tolerating(pod.tolerations, taint):
+                continue
+            if may_tolerate(pod, taint):
+                yield Reason(f"whether its taint {taint} is tolerated is not known")
+                continue
+            source = f", added by {taint.added_by}," if taint.added_by else ""
+            text = f"its taint {taint}{source} is not tolerated"
+            yield Reason(text, event(taint), f"tolerate {taint}", offered=taint.at, taint=taint)
+        if pool.unknown_taints and not any(not t.key and not t.effect for t in pod.tolerations):
+            yield Reason("its taints are not all known")
+
+    return reasons
+
+
+GATE = Gate(
+    "taints",
+    lambda pod: (pod.tolerations, pod.unknown_tolerations),
+    _prepare,
+    personal=lambda scene: scene.has_fargate,
+)

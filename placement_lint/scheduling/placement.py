@@ -1,0 +1,187 @@
+"""One workload against the nodes of one cluster."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from placement_lint.model.cluster import Cluster
+from placement_lint.model.document import Field
+from placement_lint.model.finding import Severity
+from placement_lint.model.pod import Pod, Selector, Toleration
+from placement_lint.model.pool import ARCH, OS, ZONE, Taint
+from placement_lint.model.workload import Workload
+from placement_lint.scheduling.admission import daemon_tolerations
+from placement_lint.scheduling.gates import DAEMON_GATES, GATES, node_affinity, node_name, taints
+from placement_lint.scheduling.gates.gate import Gate, Reason
+from placement_lint.scheduling.labels import Verdict, singles_out
+from placement_lint.scheduling.scene import Group, Scene
+from placement_lint.scheduling.scheduler import Fit, Scheduler
+
+if TYPE_CHECKING:
+    from placement_lint.scheduling.survey import Survey
+
+_DEFAULT_SCHEDULERS = ("", "default-scheduler")
+_NO_NODES = "no nodes available to schedule pods"
+
+
+class Placement:
+    """`pod` is the workload's pod after admission. Nothing is worked out until it is asked for."""
+
+    def __init__(self, workload: Workload, pod: Pod, survey: Survey) -> None:
+        self.workload = workload
+        self.pod = pod
+        self.survey = survey
+
+    @property
+    def cluster(self) -> Cluster:
+        return self.survey.cluster
+
+    @cached_property
+    def scheduler(self) -> Scheduler:
+        return self.survey.scheduler_for(self)
+
+    @property
+    def scene(self) -> Scene:
+        return self.scheduler.scene
+
+    @cached_property
+    def groups(self) -> tuple[Group, ...]:
+        return self.scheduler.groups(self.pod)
+
+    @property
+    def tolerations(self) -> list[Toleration]:
+        """Those that the manifest itself writes."""
+        if self.workload.live:
+            return [toleration for toleration in self.pod.tolerations if not toleration.added_by]
+        return list(self.workload.pod.tolerations)
+
+    @property
+    def pinned(self) -> bool:
+        """Whether `nodeName` bypasses the scheduler."""
+        return bool(self.pod.node_name) and not self.workload.is_daemon_set
+
+    @property
+    def foreign(self) -> bool:
+        """Whether another scheduler decides, of which we know nothing."""
+        return self.pod.scheduler not in _DEFAULT_SCHEDULERS and not self.pinned
+
+    def fit_of(self, gates: tuple[Gate, ...], pod: Pod | None = None) -> Fit:
+        return Fit(pod or self.pod, self.scheduler, self.groups, gates)
+
+    @cached_property
+    def fit(self) -> Fit:
+        """The verdict on the first pod."""
+        return self.fit_of((node_name.GATE,) if self.pinned else GATES)
+
+    @cached_property
+    def selection(self) -> Fit:
+        """The nodes that the pod asks for, by name and labels, whether or not they will have it."""
+        return self.fit_of(
+            (node_name.GATE,) if self.pinned else (node_name.GATE, node_affinity.GATE)
+        )
+
+    @cached_property
+    def targets(self) -> Fit:
+        """Where a DaemonSet's controller makes a pod. It sees nothing that admission adds."""
+        template = replace(self.workload.pod, tolerations=daemon_tolerations(self.workload))
+        return self.fit_of(DAEMON_GATES, template)
+
+    @cached_property
+    def usable(self) -> list[Group]:
+        """The groups on which a pod may end up."""
+        if self.workload.is_daemon_set:
+            made = set(self.targets.passing)
+            return [group for group in self.fit.passing if group in made]
+        return self.fit.passing
+
+    def blockers(self, group: Group) -> list[Reason]:
+        """Every reason for which a group is closed."""
+        unmade = self.targets.blockers(group) if self.workload.is_daemon_set else []
+        return self.fit.blockers(group) or unmade
+
+    @property
+    def stranded(self) -> bool:
+        """Whether nodes are known and none of them takes the pod."""
+        idle = self.workload.finished or self.foreign
+        return bool(self.cluster.pools) and not idle and not self.usable
+
+    @property
+    def proven(self) -> bool:
+        """Whether it is stranded beyond doubt: nodes and pod spec are both complete."""
+        return self.stranded and self.cluster.complete and self.workload.complete
+
+    @property
+    def severity(self) -> Severity:
+        """How grave it is that the workload is stranded."""
+        return Severity.ERROR if self.proven else Severity.WARNING
+
+    def stranded_by(self, cause: Field) -> bool:
+        """Whether it is stranded, and this field of the pod or of a node closes the closest."""
+        reasons = self.blockers(self.closest) if self.stranded else ()
+        fields = (field for reason in reasons for field in (reason.asked, reason.offered))
+        return any(field is not None and field.node is cause.node for field in fields)
+
+    @cached_property
+    def aims(self) -> Selector:
+        """The demands that send the pod to particular nodes, rather than to any ordinary one."""
+        return tuple(demand for demand in self.pod.demands if singles_out(demand))
+
+    @property
+    def sees_all_it_can_use(self) -> bool:
+        """Whether the inventory is complete, or the pod asks for a declared pool by its own label."""
+        selected = [group.pool for group in self.selection.passing]
+        return self.cluster.complete or any(
+            demand.key not in (OS, ARCH, ZONE)
+            and all(not pool.is_node and demand.key in pool.labels for pool in selected)
+            for demand in self.aims
+        )
+
+    def kept_off(self) -> Iterator[tuple[Group, Taint]]:
+        """The untolerated taints of the nodes that the pod selects."""
+        fit = self.fit_of((taints.GATE,))
+        for group in self.selection.passing:
+            if fit.verdicts[group] is Verdict.CLOSED:
+                yield from ((group, r.taint) for r in fit.blockers(group) if r.taint)
+
+    @cached_property
+    def closest(self) -> Group:
+        """The group that comes nearest: one that the pod selects, with the fewest blockers."""
+        selected = self.selection.passing
+
+        def distance(group: Group) -> tuple[int, int, str]:
+            blockers = self.blockers(group)
+            lacking = sum(1 for r in blockers if r.demand and r.offered is None)
+            return len(blockers), lacking, group.pool.name
+
+        if self.workload.is_daemon_set and self.targets.passing:
+            selected = self.targets.passing
+        return min(selected or self.groups, key=distance)
+
+    @cached_property
+    def event(self) -> str | None:
+        """The FailedScheduling tally as Kubernetes words it; None unless the scheduler gives up."""
+        if not self.stranded or self.pinned or self.workload.is_daemon_set:
+            return None
+        names = node_affinity.names_asked(self.pod)
+        tally: Counter[str] = Counter()
+        for group in self.groups:
+            for text in self._events(group, names):
+                tally[text] += len(group.members) if group.pool.is_node else group.pool.min_size
+        total = sum(pool.min_size for pool in self.scene.pools)
+        summary = ", ".join(sorted(f"{count} {text}" for text, count in tally.items() if count))
+        if names == set():
+            summary = "pod affinity terms conflict"
+        return f"0/{total} nodes are available: {summary}." if total else _NO_NODES
+
+    def _events(self, group: Group, names: set[str] | None) -> list[str]:
+        """A node is counted under its first failed filter, which only for resources has several."""
+        if names is not None and group.pool.name not in names:
+            return ["node(s) didn't satisfy plugin(s) [NodeAffinity]"]
+        for gate, reasons in self.fit.by_gate(group).items():
+            if events := [reason.event for reason in reasons if reason.closed]:
+                return events if gate == "resources" else events[:1]
+        return []

@@ -1,0 +1,128 @@
+"""How many replicas get a node, and whether a rolling update finds room for its surge pod."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from placement_lint.model.pod import HostPort, PodTerm, Request, Spread
+from placement_lint.model.prose import listed
+from placement_lint.model.quantity import format_milli
+from placement_lint.model.workload import REVISION
+from placement_lint.scheduling.capacity import Capacity, Limit, limits_of
+from placement_lint.scheduling.gates import GATES
+from placement_lint.scheduling.placement import Placement
+from placement_lint.scheduling.scene import Group
+from placement_lint.scheduling.scheduler import Fit, Scheduler
+
+_MOST_SIMULATED = 20_000
+"""Replicas times nodes. Beyond this the bound stands in for placing them one by one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Shortfall:
+    """At most `most` pods fit. `limits` combine to that end, with the closed groups `held_back`."""
+
+    most: int
+    limits: tuple[Limit, ...]
+    held_back: tuple[Group, ...]
+
+    def cause(self, placement: Placement) -> str:
+        """A clause that names the rules and nodes that combine."""
+        rules = listed(map(describe, self.limits)) or "the number of pod slots"
+        allow = "allow" if len(self.limits) > 1 else "allows"
+        if not self.held_back:
+            return f"on the nodes that it can use, {rules} {allow} no more"
+        group = self.held_back[0]
+        why = listed(reason.text for reason in placement.blockers(group))
+        return f"{rules} still counts {group} as empty, though {why}"
+
+
+def describe(limit: Limit) -> str:
+    match limit:
+        case PodTerm():
+            return f"the anti-affinity on {limit.topology_key}"
+        case Spread():
+            domains = f" and minDomains {limit.min_domains}" if limit.min_domains > 1 else ""
+            return f"the spread over {limit.topology_key} with maxSkew {limit.max_skew}{domains}"
+        case HostPort():
+            return f"the host port {limit.port}"
+        case Request():
+            return f"the request for {format_milli(limit.milli)} of {limit.resource}"
+
+
+def _is_scheduled(placement: Placement) -> bool:
+    workload = placement.workload
+    return (
+        workload.whole
+        and not (workload.is_daemon_set or placement.pinned or placement.foreign)
+        and bool(placement.cluster.pools and placement.usable)
+    )
+
+
+def _shortfall(placement: Placement, limits: list[Limit], wanted: int) -> Shortfall | None:
+    capacity = Capacity(placement, limits)
+    if capacity.most >= wanted:
+        return None
+    needed = limits
+    for limit in reversed(limits):  # Keep only the limits without which more would fit.
+        others = [other for other in needed if other is not limit]
+        if Capacity(placement, others).most <= capacity.most:
+            needed = others
+    held_back = Capacity(placement, needed).held_back
+    return Shortfall(int(capacity.most), tuple(needed), tuple(dict.fromkeys(held_back)))
+
+
+def shortfall(placement: Placement) -> Shortfall | None:
+    """Proof that the first pod fits and a later one does not."""
+    wanted = placement.workload.replicas
+    if wanted is None or wanted < 2 or not _is_scheduled(placement):
+        return None
+    return _shortfall(placement, limits_of(placement), wanted)
+
+
+def surge_shortfall(placement: Placement) -> Shortfall | None:
+    """Proof that the replicas leave no room for one more, while no old pod may leave first."""
+    workload, rollout = placement.workload, placement.workload.rollout
+    if not (rollout and workload.replicas and _is_scheduled(placement)) or rollout.unavailable:
+        return None
+    # A rule that is keyed by revision does not hold between old and new pods.
+    revised = {key for key, value in placement.pod.labels.items() if value == REVISION}
+    limits = limits_of(placement)
+    across = [
+        limit
+        for limit in limits
+        if not isinstance(limit, PodTerm | Spread) or revised.isdisjoint(limit.match_label_keys)
+    ]
+    stuck = _shortfall(placement, across, workload.replicas + 1)
+    return stuck if stuck and not shortfall(placement) else None
+
+
+def placed(placement: Placement) -> int | None:
+    """The replicas that get a node, with unknown gates taken as open. None if it cannot be told."""
+    workload, pools = placement.workload, placement.cluster.pools
+    wanted = workload.replicas
+    if wanted is None or not pools or not workload.whole or placement.foreign:
+        return None
+    if not _is_scheduled(placement):
+        return wanted if placement.usable else 0
+    limits = limits_of(placement)
+    rules = sum(isinstance(limit, PodTerm | Spread) for limit in limits)
+    interacting = rules > 1 or any(term.required for term in placement.pod.affinity)
+    most = int(min(wanted, Capacity(placement, limits).most))
+    if interacting and most * len(pools) <= _MOST_SIMULATED and all(p.is_node for p in pools):
+        return one_after_another(placement, most)
+    return most
+
+
+def one_after_another(placement: Placement, wanted: int) -> int:
+    """Place replicas through the gates, each on the open node that has the fewest so far."""
+    scene, pod = placement.scene, placement.pod
+    hosted: Counter[str] = Counter()
+    for count in range(wanted):
+        scheduler = Scheduler(scene)
+        passing = Fit(pod, scheduler, scheduler.groups(pod), GATES).passing
+        if not passing:
+            return count
+        node = min((group.pool for group in passing), key=lambda n: (hosted[n.name], n.name))
+        hosted[node.name] += 1
+        scene = scene.adding(replace(pod, node_name=node.name), node)
+    return wanted

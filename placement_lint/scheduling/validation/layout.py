@@ -1,0 +1,76 @@
+"""Where the built-in kinds keep their placement fields, and which fields stand elsewhere."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from placement_lint.model.document import Document, Field
+from placement_lint.model.prose import near_spelling
+from placement_lint.model.tree import Mapping, Sequence
+
+_APPS = ("apps", "extensions")
+TEMPLATES = {
+    "Pod": (("",), ""),
+    "Deployment": (_APPS, "spec.template"),
+    "StatefulSet": (_APPS, "spec.template"),
+    "DaemonSet": (_APPS, "spec.template"),
+    "ReplicaSet": (_APPS, "spec.template"),
+    "ReplicationController": (("",), "spec.template"),
+    "Job": (("batch",), "spec.template"),
+    "CronJob": (("batch",), "spec.jobTemplate.spec.template"),
+    "DeploymentConfig": (("apps.openshift.io", ""), "spec.template"),
+    "Rollout": (("argoproj.io",), "spec.template"),
+}
+"""Each workload kind's API groups, and the route to its pod template."""
+
+_POD_FIELDS = ("tolerations", "nodeSelector", "affinity", "topologySpreadConstraints", "nodeName")
+_AFFINITIES = ("nodeAffinity", "podAffinity", "podAntiAffinity")
+PLACEMENT_FIELDS = frozenset({*_POD_FIELDS, *_AFFINITIES, "taints", "nodeSelectorTerms"})
+_FREE_FORM = frozenset(
+    {"annotations", "labels", "managedFields", "matchLabels", "options", "selector", "status"}
+    | {"strategy", "volumeAttributes"}
+)
+
+
+class Misplaced(NamedTuple):
+    """A field that would be right as `name` inside `home`."""
+
+    at: Field
+    name: str
+    home: Field
+
+
+def pod_template(document: Document) -> Field | None:
+    """The mapping with a pod's `metadata` and `spec`, if the document is of a workload kind."""
+    groups, route = TEMPLATES.get(document.kind, ((), ""))
+    if not groups or not document.top["apiVersion"] or document.group not in groups:
+        return None
+    return document.top.at(route) if route else document.top
+
+
+def misplaced(document: Document) -> Iterator[Misplaced]:
+    if (template := pod_template(document)) is not None:
+        spec = template["spec"]
+        homes = dict.fromkeys(_POD_FIELDS, spec) | dict.fromkeys(_AFFINITIES, spec["affinity"])
+    elif document.kind == "Node" and document.top["apiVersion"].text == "v1":
+        spec = document.top["spec"]
+        homes = {"taints": spec}
+    else:
+        return
+    by_lower = {name.lower(): name for name in homes}
+    pending = [document.top]
+    while pending:
+        parent = pending.pop()
+        node = parent.node
+        if type(node) is Sequence:
+            pending += (item for item in parent.items() if item.is_mapping)
+        elif type(node) is Mapping:
+            in_spec = node is spec.node
+            for key, (_, value) in node.entries.items():
+                name = by_lower.get(key.lower())
+                if in_spec and not name and key[:1].lower() in "tnap":
+                    name = near_spelling(key, homes)
+                if name is None:
+                    if type(value) in (Mapping, Sequence) and key not in _FREE_FORM:
+                        pending.append(parent[key])
+                elif key != name or homes[name].node is not node:
+                    yield Misplaced(parent[key], name, homes[name])

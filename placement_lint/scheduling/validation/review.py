@@ -1,0 +1,213 @@
+"""The checks of type and syntax that all placement fields share."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from placement_lint.model.document import Field, is_literal
+from placement_lint.model.edit import Fix, Put, Rename
+from placement_lint.model.finding import Problem, Severity
+from placement_lint.model.inputs import Block
+from placement_lint.model.prose import listed, near_spelling, quoted, sentence
+from placement_lint.scheduling.validation import names
+
+_NAME_SYNTAX = "Use up to 63 letters, digits, '-', '_' and '.', with a letter or digit at each end."
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    """`reason` is a clause. With an `outcome`, the API server need not refuse, and that follows."""
+
+    at: Field
+    reason: str
+    remedy: str
+    fix: Fix | None = None
+    outcome: str = ""
+
+    def problem(self, block: Block) -> Problem:
+        made = "nodes" if block.kind == "taints" else "pods"
+        owner = block.owner if block.strict else f"the {made} of {block.owner}"
+        if self.outcome:
+            message = sentence(f"{owner}: {self.reason}, so {self.outcome}")
+            return Problem(self.at, message, self.remedy, fix=self.fix)
+        message = f"The API server refuses {owner}: {self.reason}."
+        return Problem(self.at, message, self.remedy, Severity.ERROR, fix=self.fix)
+
+
+def noun(field: Field) -> str:
+    """A field as a sentence names it."""
+    if isinstance(field.name, int) and field.parent is not None:
+        return f"an item of {field.parent.name}"
+    return str(field.name)
+
+
+def respelled(field: Field, key: str, may_guess: bool = True) -> Fix | None:
+    """The fix that renames a key, if the right one is free. Only letter case is a safe change."""
+    safe = str(field.name).lower() == key.lower()
+    if field.parent is None or field.parent[key].node is not None or not (safe or may_guess):
+        return None
+    return Fix((Rename(field, key),), safe)
+
+
+class Review:
+    """Collects refusals. Each reader returns None for what is unknown, or was just refused."""
+
+    def __init__(self, block: Block) -> None:
+        self.strict = block.strict
+        self.version = block.version
+        self.refusals: list[Refusal] = []
+
+    def refuse(
+        self, at: Field, reason: str, remedy: str, fix: Fix | None = None, outcome: str = ""
+    ) -> None:
+        self.refusals.append(Refusal(at, reason, remedy, fix, outcome))
+
+    def missing(self, at: Field, remedy: str) -> None:
+        """A required field. Outside a built-in kind, a chart or an operator may fill it in."""
+        if self.strict and not self._misspelled_beside(at):
+            self.refuse(at, f"{noun(at)} is required", remedy)
+
+    def _misspelled_beside(self, at: Field) -> bool:
+        siblings = at.parent.entries() if at.parent is not None else {}
+        return near_spelling(str(at.name), siblings) is not None
+
+    def _wrong_type(self, field: Field, wanted: str, remedy: str, fix: Fix | None = None) -> None:
+        self.refuse(field, f"{noun(field)} must be {wanted}, not {_describe(field)}", remedy, fix)
+
+    def struct(self, field: Field, keys: Collection[str]) -> bool:
+        """Whether the field is a mapping to look into. A null item of a list is an empty one."""
+        if field.unknown or not field:
+            return self.strict and not field and isinstance(field.name, int)
+        if not field.is_mapping:
+            if self.strict or (field.is_list and field.items()):
+                self._wrong_type(field, "a mapping", f"Write a mapping of {listed(keys, limit=8)}.")
+            return False
+        for name, entry in field.entries().items():
+            if name in keys or not is_literal(name):
+                continue
+            reason = f"{quoted(name)} is not a field here"
+            near = near_spelling(name, keys)
+            if near and (self.strict or not name.startswith(near) or name == near + "s"):
+                fix = respelled(entry, near, may_guess=False)
+                self.refuse(entry, reason, f"Did you mean {near}?", fix)
+            elif self.strict:
+                self.refuse(entry, reason, f"The fields are {listed(keys, limit=8)}.")
+        return True
+
+    def items(self, field: Field) -> list[Field] | None:
+        if field.unknown:
+            return None
+        if field and not field.is_list:
+            if self.strict or field.data:
+                self._wrong_type(field, "a list", "Write a list, with '- ' before each item.")
+            return None
+        return field.items()
+
+    def string(self, field: Field) -> str | None:
+        """Absent and null read as the empty string."""
+        if not field:
+            return ""
+        if field.text is None and not field.unknown:
+            if field.raw:
+                fix = Fix((Put(field, field.raw),), safe=True)
+                self._wrong_type(field, "a string", f'Quote it: "{field.raw}".', fix)
+            else:
+                self._wrong_type(field, "a string", "Write one string.")
+        return field.text
+
+    def integer(self, field: Field, bits: int = 32) -> int | None:
+        """Absent and null read as zero."""
+        if not field or field.unknown:
+            return None if field else 0
+        number = field.integer
+        if number is not None and -(2 ** (bits - 1)) <= number < 2 ** (bits - 1):
+            return number
+        text = field.text or ""
+        if text.isascii() and text.isdigit() and len(text) < 10:
+            fix = Fix((Put(field, int(text)),), safe=True)
+            self._wrong_type(field, "a whole number", f"Remove the quotes: {int(text)}.", fix)
+        else:
+            self._wrong_type(field, f"a whole number of {bits} bits", "Write a whole number.")
+        return None
+
+    def choice(self, field: Field, choices: Collection[str], required: bool = False) -> str | None:
+        text = self.string(field)
+        if text is None or text in choices or not (text or required):
+            return text
+        options = f"Write {listed(choices, 'or', limit=8)}."
+        if not text:
+            self.missing(field, options)
+            return None
+        near = near_spelling(text, choices, 0.75)
+        same_letters = near is not None and near.lower() == text.lower()
+        fix = Fix((Put(field, near),), safe=True) if same_letters else None
+        reason = f"{noun(field)} cannot be {quoted(text)}"
+        self.refuse(field, reason, f"Write {near}." if near else options, fix)
+        return None
+
+    def name(
+        self, field: Field, what: str, fault: Callable[[str], str | None], required: bool = False
+    ) -> str | None:
+        """A string with a syntax, such as a label key."""
+        text = self.string(field)
+        if text == "" and required:
+            self.missing(field, f"Give the {what}.")
+            return None
+        if text and (problem := fault(text)):
+            reason = f"{quoted(text)} is not a valid {what}: {problem}"
+            tidy = text.strip(" \t\n\"',;")
+            if tidy and not fault(tidy):
+                self.refuse(field, reason, f"Write {tidy}.", Fix((Put(field, tidy),)))
+            else:
+                self.refuse(field, reason, _NAME_SYNTAX)
+            return None
+        return text
+
+    def key(self, field: Field, required: bool = True) -> str | None:
+        return self.name(field, "key", names.key_fault, required)
+
+    def value(self, field: Field) -> str | None:
+        return self.name(field, "value", names.value_fault)
+
+    def labels(self, field: Field) -> None:
+        if field and not field.is_mapping and not field.unknown:
+            self._wrong_type(field, "a mapping", "Write one 'key: value' for each label.")
+        for key, entry in field.entries().items():
+            if is_literal(key) and (problem := names.key_fault(key)):
+                self.refuse(entry, f"{quoted(key)} is not a valid key: {problem}", _NAME_SYNTAX)
+            else:
+                self.value(entry)
+
+    def weight(self, field: Field) -> None:
+        weight = self.integer(field)
+        if not field:
+            self.missing(field, "Give a weight from 1 to 100.")
+        elif weight is not None and not 1 <= weight <= 100:
+            self.refuse(field, f"the weight {weight} is out of range", "Write one from 1 to 100.")
+
+    def expression(
+        self, field: Field, operators: Collection[str]
+    ) -> tuple[str | None, list[Field]]:
+        """A `key`, `operator` and `values`. Returns the operator and the values, to be checked."""
+        if not self.struct(field, ("key", "operator", "values")):
+            return None, []
+        self.key(field["key"])
+        operator = self.choice(field["operator"], operators, required=True)
+        at = field["values"]
+        values = self.items(at)
+        if values is None:
+            return operator, []
+        if operator in ("In", "NotIn") and not values:
+            self.missing(at, f"List the values for {operator}, or use Exists or DoesNotExist.")
+        elif operator in ("Exists", "DoesNotExist") and values:
+            self.refuse(at, f"{operator} takes no values", "Remove them, or use In or NotIn.")
+        elif operator in ("Gt", "Lt") and len(values) != 1:
+            self.refuse(at, f"{operator} takes exactly one value", "Give one whole number, quoted.")
+        return operator, values
+
+
+def _describe(field: Field) -> str:
+    if field.is_list or field.is_mapping:
+        return "a list" if field.is_list else "a mapping"
+    if field.text is not None:
+        return f"the string {quoted(field.text)}"
+    return f"the {'number' if field.boolean is None else 'boolean'} {field.raw}"

@@ -1,0 +1,70 @@
+from collections.abc import Iterator
+
+from placement_lint.model.pool import COMPUTE_TYPE
+from placement_lint.model.prose import listed
+from placement_lint.model.tree import Plain
+from placement_lint.rule_api import Placement, Problem, Related, rule
+from placement_lint.scheduling.labels import Verdict
+from placement_lint.scheduling.remedies import adding_tolerations, tolerations_for
+from placement_lint.scheduling.tolerance import first_tolerating
+from placement_lint.scheduling.validation.node_terms import REQUIRED
+
+_NOT_FARGATE: Plain = {"key": COMPUTE_TYPE, "operator": "NotIn", "values": ["fargate"]}
+
+
+@rule("daemonset-misses-nodes", on=Placement, supersedes=("empty-key-exists", "leftover-taint"))
+def check(placement: Placement) -> Iterator[Problem]:
+    if placement.workload.is_daemon_set and not placement.stranded:
+        yield from _kept_off(placement)
+        yield from _on_fargate(placement)
+
+
+def _kept_off(placement: Placement) -> Iterator[Problem]:
+    workload, role = placement.workload, placement.cluster.settings.role
+    if not workload.node_service:
+        return
+    closed = [
+        (group, taint)
+        for group, taint in placement.kept_off()
+        if placement.selection.verdicts[group] is Verdict.OPEN
+    ]
+    apart = {group for group, taint in closed if role(taint.key) in ("control-plane", "platform")}
+    missed = [
+        (group, taint)
+        for group, taint in closed
+        if group not in apart and role(taint.key) not in ("condition", "startup")
+    ]
+    if missed:
+        taints = [taint for _, taint in missed]
+        yield Problem(
+            workload.written("tolerations"),
+            f"{workload} does not tolerate {listed(map(str, taints))}, so pods on "
+            f"{listed(str(group) for group, _ in missed)} go without its {workload.node_service}.",
+            "If it should run on every node, add:",
+            paste=tolerations_for(taints),
+            related=tuple(
+                Related(taint.at, f"this keeps it off {group}") for group, taint in missed
+            ),
+            fix=adding_tolerations(workload, taints),
+            harm=len(set(taints)),
+            involves=tuple(group.paths for group, _ in missed),
+        )
+
+
+def _on_fargate(placement: Placement) -> Iterator[Problem]:
+    for group, verdict in placement.targets.verdicts.items():
+        if group.pool.is_fargate and verdict is Verdict.OPEN:
+            opening = (
+                first_tolerating(placement.tolerations, taint) for taint in group.pool.taints
+            )
+            toleration = next(filter(None, opening), None)
+            terms: Plain = {"nodeSelectorTerms": [{"matchExpressions": [_NOT_FARGATE]}]}
+            yield Problem(
+                toleration.at if toleration else placement.workload.written("affinity"),
+                f"{placement.workload} also gets a pod for each Fargate node, where it can never "
+                "start. Those pods stay Pending and stall its rolling updates.",
+                "Keep it off Fargate:",
+                paste={"affinity": {"nodeAffinity": {REQUIRED: terms}}},
+                related=(Related(group.pool.at, "this makes Fargate nodes"),),
+            )
+            return

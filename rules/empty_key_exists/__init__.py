@@ -1,0 +1,44 @@
+from collections.abc import Iterator
+
+from placement_lint.model.pod import NO_EXECUTE, NO_SCHEDULE, PREFER_NO_SCHEDULE, Toleration
+from placement_lint.model.prose import listed
+from placement_lint.rule_api import Placement, Problem, Severity, rule
+from placement_lint.scheduling.remedies import tolerations_for
+from placement_lint.scheduling.tolerance import repels, tolerates
+
+
+@rule("empty-key-exists", on=Placement, supersedes=("control-plane-toleration",))
+def check(placement: Placement) -> Iterator[Problem]:
+    workload = placement.workload
+    for toleration in placement.tolerations:
+        if toleration.key:
+            continue
+        harmful = (
+            workload.long_running and not workload.agent and toleration.effect != PREFER_NO_SCHEDULE
+        )
+        needed = [
+            taint
+            for group in (placement.selection.passing if placement.aims else ())
+            for taint in group.pool.taints
+            if repels(taint) and tolerates(toleration, taint)
+        ]
+        every = f"every {toleration.effect} taint" if toleration.effect else "every taint"
+        yield Problem(
+            toleration.at,
+            f"{workload} tolerates {every}, so it {listed(_consequences(toleration))}.",
+            "Tolerate only the taints that it needs, by key" + (":" if needed else "."),
+            Severity.WARNING if harmful else Severity.NOTE,
+            paste=tolerations_for(needed) if needed else None,
+        )
+
+
+def _consequences(toleration: Toleration) -> Iterator[str]:
+    if toleration.effect in ("", NO_SCHEDULE):
+        yield "can land on the control plane"
+        yield "returns to a cordoned node during a drain"
+    if toleration.effect in ("", NO_EXECUTE) and toleration.seconds is None:
+        yield "loses the 300 s default and stays on a dead node"
+    elif toleration.effect == NO_EXECUTE:
+        yield f"can land on such a node and be evicted after {toleration.seconds} s, again and again"
+    elif toleration.effect == PREFER_NO_SCHEDULE:
+        yield "does not avoid the nodes that other pods do"

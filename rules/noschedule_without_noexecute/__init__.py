@@ -1,0 +1,61 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from placement_lint.model.pod import NO_EXECUTE, NO_SCHEDULE, Toleration
+from placement_lint.model.pool import Taint
+from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
+from placement_lint.scheduling.remedies import adding_tolerations, tolerations_for
+from placement_lint.scheduling.scene import Group
+from placement_lint.scheduling.tolerance import first_tolerating, may_tolerate, tolerates
+
+
+@rule(
+    "noschedule-without-noexecute",
+    on=Placement,
+    supersedes=(
+        "no-eligible-node",
+        "daemonset-misses-nodes",
+        "pinned-pod-evicted",
+        "unused-toleration",
+    ),
+)
+def check(placement: Placement) -> Iterator[Problem]:
+    for toleration in placement.tolerations:
+        if not toleration.key or toleration.effect != NO_SCHEDULE:
+            continue
+        widened = replace(toleration, effect=NO_EXECUTE)
+        if any(taint.key == toleration.key for taint in placement.survey.taints):
+            missed = ((group, t) for group, t in placement.kept_off() if tolerates(widened, t))
+            if found := next(missed, None):
+                yield _kept_off(placement, toleration, *found)
+            continue
+        supposed = Taint(toleration.at, toleration.key, toleration.value, NO_EXECUTE)
+        covered = first_tolerating(placement.pod.tolerations, supposed)
+        # Controllers fix the effect of their own taints.
+        chosen = placement.cluster.settings.role(toleration.key) != "condition"
+        if chosen and not covered and not may_tolerate(placement.pod, supposed):
+            yield Problem(
+                toleration.at,
+                f"{placement.workload} tolerates {toleration.key} for NoSchedule only. If nodes "
+                "carry it as NoExecute, it is kept off them.",
+                "Check the taint's effect. Leaving out the effect tolerates both.",
+                Severity.NOTE,
+            )
+
+
+def _kept_off(placement: Placement, toleration: Toleration, group: Group, taint: Taint) -> Problem:
+    workload = placement.workload
+    strands = placement.stranded_by(taint.at)
+    outcome = "no node takes it" if strands else "it is kept off, and evicted if it is there"
+    return Problem(
+        toleration.at,
+        f"{workload} tolerates {toleration.key} for NoSchedule only, but {group} is tainted "
+        f"{taint}, so {outcome}.",
+        "Tolerate that effect too:",
+        placement.severity if strands else Severity.WARNING,
+        paste=tolerations_for([taint]),
+        related=(Related(taint.at, "the NoExecute taint"),),
+        fix=adding_tolerations(workload, [taint]),
+        strands=strands,
+        involves=(group.paths,),
+    )

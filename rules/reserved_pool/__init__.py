@@ -1,0 +1,54 @@
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from placement_lint.model.prose import listed
+from placement_lint.model.settings import Reservation
+from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
+from placement_lint.scheduling.gates.node_affinity import mismatches
+from placement_lint.scheduling.scene import Group
+from placement_lint.scheduling.tolerance import first_tolerating, repels
+
+
+@rule("reserved-pool", on=Placement)
+def check(placement: Placement) -> Iterator[Problem]:
+    workload, namespace = placement.workload, placement.pod.namespace
+    if workload.agent or workload.finished:
+        return
+    for reservation in placement.cluster.settings.reserved:
+        if any(fnmatchcase(namespace, pattern) for pattern in reservation.namespaces):
+            continue
+        reached = (
+            group
+            for group in placement.usable
+            if not mismatches(reservation.nodes, (), group.pool) and _gets_in(placement, group)
+        )
+        if group := next(reached, None):
+            yield _problem(placement, reservation, group)
+
+
+def _gets_in(placement: Placement, group: Group) -> bool:
+    """A toleration that is not known to be there lets nobody in."""
+    taints = filter(repels, group.pool.taints)
+    return placement.pinned or all(first_tolerating(placement.pod.tolerations, t) for t in taints)
+
+
+def _problem(placement: Placement, reservation: Reservation, group: Group) -> Problem:
+    workload = placement.workload
+    taints = [taint for taint in group.pool.taints if repels(taint)]
+    ways_in = [t.at for taint in taints if (t := first_tolerating(placement.tolerations, taint))]
+    ways_in += (demand.at for demand in placement.aims if not demand.added_by)
+    ways_in += [workload.at["nodeName"]] if placement.pinned else []
+    evident = workload.document.outermost.namespace and (workload.whole or ways_in)
+    remedy = "Remove what lets it in" if taints else "Taint those nodes, keep it off them"
+    return Problem(
+        ways_in[0] if ways_in else workload.written("nodeSelector"),
+        f"{workload} can land on {group}, which is reserved for "
+        f"{listed(reservation.namespaces) or 'per-node agents'}.",
+        f"{remedy}, or add its namespace to the reservation.",
+        Severity.WARNING if evident or workload.complete else Severity.NOTE,
+        related=(
+            Related(group.pool.at, "the reserved nodes"),
+            Related(reservation.at, "the reservation"),
+        ),
+        involves=(group.paths,),
+    )

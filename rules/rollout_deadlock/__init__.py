@@ -1,0 +1,52 @@
+from collections.abc import Iterator
+
+from placement_lint.model.pool import HOSTNAME
+from placement_lint.model.prose import counted, listed
+from placement_lint.model.tree import Plain
+from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
+from placement_lint.scheduling.admission import claim_of
+from placement_lint.scheduling.replicas import describe, surge_shortfall
+
+
+@rule("rollout-deadlock", on=Placement)
+def check(placement: Placement) -> Iterator[Problem]:
+    workload, rollout = placement.workload, placement.workload.rollout
+    if rollout is None or rollout.unavailable or not workload.replicas:
+        return
+    parameters = "rollingUpdate" if workload.kind == "Deployment" else "rollingParams"
+    one_at_a_time: Plain = {"strategy": {parameters: {"maxSurge": 0, "maxUnavailable": 1}}}
+    if stuck := surge_shortfall(placement):
+        related = [Related(limit.at, describe(limit)) for limit in stuck.limits]
+        if workload.replicas_at is not None:
+            related.append(Related(workload.replicas_at, "these take all the room"))
+        rules = listed(map(describe, stuck.limits)) or "the pod slots"
+        yield Problem(
+            rollout.at,
+            f"A rolling update of {workload} never finishes: with {rules}, its "
+            f"{counted(workload.replicas, 'replica')} leave no room for a new pod, and "
+            "maxUnavailable comes to 0, so no old pod may leave.",
+            "Add a spare node, or let an old pod go first:",
+            Severity.WARNING if placement.sees_all_it_can_use else Severity.NOTE,
+            one_at_a_time,
+            tuple(related),
+            involves=tuple(group.paths for group in placement.selection.passing),
+        )
+        return
+    pod = placement.pod
+    one_node = placement.pinned or any(demand.key == HOSTNAME for demand in pod.node_selector)
+    for mount in pod.mounts:
+        claim = claim_of(mount, workload, placement.cluster)
+        modes = claim.access_modes if claim else ()
+        exclusive = modes == ("ReadWriteOncePod",)
+        if claim and (exclusive or (modes == ("ReadWriteOnce",) and not one_node)):
+            when = "" if exclusive else "on any other node "
+            yield Problem(
+                rollout.at,
+                f"A rolling update of {workload} starts the new pod while the old one holds the "
+                f"{modes[0]} claim {mount.claim}, so {when}it waits for ever.",
+                "Stop the old pod first:",
+                Severity.WARNING if exclusive else Severity.NOTE,
+                {"strategy": {"type": "Recreate"}},
+                (Related(mount.at, "the pod's claim"), Related(claim.at, "its access mode")),
+            )
+            return

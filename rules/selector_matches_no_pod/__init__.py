@@ -1,0 +1,102 @@
+from collections.abc import Iterable, Iterator
+
+from placement_lint.model.pod import Pod, PodTerm, Selector, Spread
+from placement_lint.model.prose import listed, near_spelling
+from placement_lint.model.tree import Plain
+from placement_lint.model.workload import REVISION
+from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
+from placement_lint.scheduling.labels import Verdict, meets, selects
+from placement_lint.scheduling.peers import looks_in
+
+_EFFECTS = {
+    "affinity": "can never be met",
+    "anti-affinity": "repels nothing",
+    "spread": "spreads nothing",
+}
+
+
+@rule("selector-matches-no-pod", on=Placement, supersedes=("no-eligible-node",))
+def check(placement: Placement) -> Iterator[Problem]:
+    pod = placement.pod
+    if "labels" in pod.unknown or placement.workload.live:
+        return
+    rules = zip(_EFFECTS, (pod.affinity, pod.anti_affinity, pod.spreads), strict=True)
+    for kind, constraints in rules:
+        for constraint in constraints:
+            if problem := _judge(placement, kind, constraint):
+                yield problem
+
+
+def _judge(placement: Placement, kind: str, constraint: PodTerm | Spread) -> Problem | None:
+    workload, pod, selector = placement.workload, placement.pod, constraint.selector
+    at, subject = constraint.at["labelSelector"], f"The {kind} of {workload}"
+    strands = placement.stranded_by(constraint.at) and kind == "affinity"
+    harm = placement.severity if strands else Severity.WARNING
+    severity = harm if constraint.required and workload.complete else Severity.NOTE
+    own: Plain = {
+        "labelSelector": {"matchLabels": {k: v for k, v in pod.labels.items() if v != REVISION}}
+    }
+    if selector is None or (kind == "spread" and not selector and not constraint.match_label_keys):
+        message = f"{subject} selects no pods, so it {_EFFECTS[kind]}."
+        return Problem(at, message, "Select the pods it is about:", severity, own, strands=strands)
+    if selects(selector, pod.labels) and _in_reach(placement, constraint, placement):
+        return None
+    matching = [
+        other for other in _candidates(placement, selector) if selects(selector, other.pod.labels)
+    ]
+    if any(_in_reach(placement, constraint, other) for other in matching):
+        return None
+    wanted = listed(map(str, selector))
+    if matching and isinstance(constraint, PodTerm):
+        other = min(matching, key=lambda match: str(match.workload))
+        return Problem(
+            at,
+            f"{subject} looks for {wanted} in the wrong namespace, so it {_EFFECTS[kind]}: "
+            f"{other.workload} has those labels.",
+            "Name the namespace in the term:",
+            severity,
+            {"namespaces": [other.pod.namespace]},
+            (Related(other.workload.document.top.at("metadata.namespace"), "it runs here"),),
+            strands=strands,
+        )
+    near = _near_own(selector, pod)
+    return Problem(
+        at,
+        f"{subject} looks for {wanted}, which matches neither its own pods nor any known ones, "
+        f"so it {_EFFECTS[kind]}.",
+        f"Its own pods have {near}:"
+        if near
+        else "Correct it, unless those pods come from elsewhere.",
+        severity if near else Severity.NOTE,
+        own if near else None,
+        strands=strands and bool(near),
+    )
+
+
+def _candidates(placement: Placement, selector: Selector) -> Iterable[Placement]:
+    survey = placement.survey
+    for demand in selector:
+        if demand.operator == "In":
+            return [p for v in demand.values for p in survey.by_pod_label.get((demand.key, v), ())]
+    return survey.placements
+
+
+def _in_reach(placement: Placement, constraint: PodTerm | Spread, other: Placement) -> bool:
+    """A namespace that is not written is set when the object is deployed, and could be any."""
+    if not (placement.workload.document.namespace and other.workload.document.namespace):
+        return True
+    if isinstance(constraint, Spread):
+        return other.pod.namespace == placement.pod.namespace
+    reach = looks_in(constraint, placement.pod, other.pod.namespace, placement.scene)
+    return reach is not Verdict.CLOSED
+
+
+def _near_own(selector: Selector, pod: Pod) -> str:
+    """The pod's own labels that the selector seems to have meant, if it is near in all."""
+    near = []
+    for demand in (d for d in selector if not meets(d, pod.labels.get(d.key))):
+        own = pod.labels.get(demand.key)
+        if demand.operator != "In" or not own or not near_spelling(own, demand.values, 0.6):
+            return ""
+        near.append(f"{demand.key}={own}")
+    return listed(near)

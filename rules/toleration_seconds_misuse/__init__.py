@@ -1,0 +1,90 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from placement_lint.model.pod import Toleration
+from placement_lint.rule_api import Fix, Placement, Problem, Related, Remove, Severity, rule
+from placement_lint.scheduling.tolerance import covers, evictions
+from placement_lint.scheduling.validation.taints import timer_refusal
+
+
+@rule("toleration-seconds-misuse", on=Placement, supersedes=("invalid-toleration",))
+def check(placement: Placement) -> Iterator[Problem]:
+    for block in placement.workload.blocks:
+        items = {"tolerations": block.at.items(), "toleration": [block.at]}.get(block.kind, ())
+        yield from (refusal.problem(block) for refusal in map(timer_refusal, items) if refusal)
+    for index, toleration in enumerate(placement.tolerations):
+        if toleration.seconds is not None and (
+            problem := _overwritten(placement, toleration)
+            or _shadowed(placement, toleration, placement.tolerations[:index])
+            or _looping(placement, toleration)
+            or _immediate(placement, toleration, toleration.seconds)
+        ):
+            yield problem
+
+
+def _overwritten(placement: Placement, toleration: Toleration) -> Problem | None:
+    untimed = replace(toleration, seconds=None)
+    if toleration in placement.pod.tolerations or untimed not in placement.pod.tolerations:
+        return None
+    return _at_timer(
+        toleration,
+        f"The DaemonSet controller overwrites this timer, so pods of {placement.workload} stay on "
+        f"a node tainted {toleration.key} for ever.",
+        "Remove tolerationSeconds.",
+        Severity.NOTE,
+    )
+
+
+def _shadowed(
+    placement: Placement, toleration: Toleration, earlier: list[Toleration]
+) -> Problem | None:
+    first = next((other for other in earlier if covers(other, toleration)), None)
+    if first is None or first.seconds == toleration.seconds:
+        return None
+    stay = "for ever" if first.seconds is None else f"for {first.seconds} s"
+    problem = _at_timer(
+        toleration,
+        f"This timer never counts: the first toleration that matches a taint decides, so "
+        f"{placement.workload} stays {stay}, not for {toleration.seconds} s.",
+        f"Move this toleration above {first}, or remove the timer.",
+    )
+    return replace(problem, related=(Related(first.at, "this one matches first"),))
+
+
+def _looping(placement: Placement, toleration: Toleration) -> Problem | None:
+    role = placement.cluster.settings.role
+    for group in placement.usable:
+        ends = (end for end in evictions(placement.pod, group.pool) if end.toleration is toleration)
+        if end := next(
+            (e for e in ends if role(e.taint.key) not in ("condition", "startup")), None
+        ):
+            problem = _at_timer(
+                toleration,
+                f"{placement.workload} can land on {group} and is then {end}, a taint that never "
+                "goes away. Its replacement can land there again, without end.",
+                "Remove tolerationSeconds to let it stay, or the toleration to keep it off.",
+            )
+            return replace(problem, related=(Related(end.taint.at, "the permanent taint"),))
+    return None
+
+
+def _immediate(placement: Placement, toleration: Toleration, seconds: int) -> Problem | None:
+    if (
+        seconds > 0
+        or not toleration.key
+        or placement.cluster.settings.role(toleration.key) == "condition"
+    ):
+        return None
+    return _at_timer(
+        toleration,
+        f"tolerationSeconds: {seconds} does not mean for ever: {placement.workload} is scheduled "
+        f"onto a node tainted {toleration.key} and evicted at once.",
+        "Remove tolerationSeconds to let it stay.",
+    )
+
+
+def _at_timer(
+    toleration: Toleration, message: str, remedy: str, severity: Severity = Severity.WARNING
+) -> Problem:
+    timer = toleration.at["tolerationSeconds"]
+    return Problem(timer, message, remedy, severity, fix=Fix((Remove(timer),)))

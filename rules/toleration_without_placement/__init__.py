@@ -1,0 +1,75 @@
+from collections.abc import Iterator
+
+from placement_lint.model.pod import Toleration
+from placement_lint.model.pool import OS, Taint
+from placement_lint.model.prose import listed
+from placement_lint.rule_api import Fix, Placement, Problem, Put, Related, Severity, rule
+from placement_lint.scheduling.remedies import selector_for
+from placement_lint.scheduling.resources import is_extended
+from placement_lint.scheduling.tolerance import repels, tolerates
+
+
+@rule("toleration-without-placement", on=Placement)
+def check(placement: Placement) -> Iterator[Problem]:
+    role = placement.cluster.settings.role
+    aimless = [t for t in placement.tolerations if t.key and role(t.key) in ("dedicated", "spot")]
+    if not aimless or placement.workload.agent or _is_steered(placement):
+        return
+    taints = {
+        toleration: [t for t in placement.survey.taints if tolerates(toleration, t) and repels(t)]
+        for toleration in aimless
+    }
+    if placement.cluster.complete:  # A toleration that no node needs is another rule's.
+        aimless = [toleration for toleration in aimless if taints[toleration]]
+    wanted = {taint for found in taints.values() for taint in found}
+    elsewhere = any(wanted.isdisjoint(group.pool.taints) for group in placement.usable)
+    if aimless and (elsewhere or not wanted or not placement.cluster.complete):
+        first = min(aimless, key=lambda t: (role(t.key) != "dedicated", not taints[t]))
+        yield _problem(placement, first, aimless, taints[first], evident=elsewhere or not wanted)
+
+
+def _is_steered(placement: Placement) -> bool:
+    pod = placement.pod
+    preferred = (demand for term in pod.preferred_terms for demand in term.labels + term.names)
+    return bool(
+        any(
+            demand.key.removeprefix("beta.") != OS or demand in placement.aims
+            for demand in (*pod.demands, *preferred)
+        )
+        or any(term.names or term.partial for term in pod.node_terms)
+        or pod.node_name
+        or pod.runtime_class
+        or pod.affinity
+        or any(is_extended(request.resource) for request in pod.requests)
+        or any(mount.reach for mount in pod.mounts)
+        or pod.unknown & {"nodeSelector", "nodeAffinity", "nodeName", "preference"}
+        or placement.foreign
+    )
+
+
+def _problem(
+    placement: Placement,
+    toleration: Toleration,
+    aimless: list[Toleration],
+    taints: list[Taint],
+    evident: bool,
+) -> Problem:
+    workload, survey = placement.workload, placement.survey
+    dedicated = placement.cluster.settings.role(toleration.key) == "dedicated"
+    pools = [pool for taint in taints for pool in survey.taints[taint]]
+    selector = selector_for(pools, taints[0], survey) if pools else None
+    remedy = "If it belongs there, select those nodes; if not, remove the toleration."
+    if selector is None:
+        remedy += " Use a label that only they carry, such as:"
+    written = workload.written("nodeSelector")
+    edits = tuple(Put(written[key], value) for key, value in (selector or {}).items())
+    return Problem(
+        toleration.at,
+        f"{workload} tolerates {listed(map(str, aimless))}, but nothing sends it to those nodes, "
+        "so it can land on any other.",
+        remedy,
+        Severity.WARNING if workload.complete and dedicated and evident else Severity.NOTE,
+        paste={"nodeSelector": selector or {toleration.key: toleration.value or "true"}},
+        related=tuple(Related(t.at, f"{survey.taints[t][0]} has the taint") for t in taints[:1]),
+        fix=Fix(edits) if edits and workload.complete else None,
+    )

@@ -1,0 +1,64 @@
+from collections.abc import Iterator
+
+from placement_lint.model.cluster import StorageClass
+from placement_lint.model.pod import Mount, Requirement
+from placement_lint.model.pool import ZONE
+from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
+from placement_lint.scheduling.admission import claim_of, class_of
+from placement_lint.scheduling.labels import meets
+
+
+@rule("volume-binding", on=Placement)
+def check(placement: Placement) -> Iterator[Problem]:
+    workload, cluster = placement.workload, placement.cluster
+    for mount in placement.pod.mounts:
+        claim = claim_of(mount, workload, cluster)
+        storage = class_of(claim, cluster) if claim and not claim.volume else None
+        if storage is None:
+            continue
+        if storage.waits_for_pod and placement.pinned and not workload.live:
+            yield _never_bound(placement, mount, storage)
+        zonal = storage.provisioner in cluster.settings.zonal_provisioners
+        if storage.waits_for_pod is False and zonal and (demand := _zone_limit(placement, storage)):
+            yield Problem(
+                storage.at,
+                f"StorageClass {storage.name} makes each disk before its pod is scheduled, in any "
+                f"zone. {workload} needs {demand}, so a disk made elsewhere leaves it Pending.",
+                "Make the disk where the pod lands:",
+                paste={"volumeBindingMode": "WaitForFirstConsumer"},
+                related=(
+                    Related(demand.at, "this limits the zones"),
+                    Related(mount.at, "the claim"),
+                ),
+            )
+
+
+def _never_bound(placement: Placement, mount: Mount, storage: StorageClass) -> Problem:
+    workload = placement.workload
+    return Problem(
+        workload.at["nodeName"],
+        f"{workload} skips the scheduler with nodeName, so claim {mount.claim}, which waits for "
+        "the scheduler's choice, never binds and the pod stays Pending.",
+        "Select the node instead:",
+        Severity.ERROR if placement.cluster.complete and workload.complete else Severity.WARNING,
+        {"nodeSelector": {"kubernetes.io/hostname": placement.pod.node_name}},
+        (Related(mount.at, "the claim"), Related(storage.at, "it binds only once scheduled")),
+    )
+
+
+def _zone_limit(placement: Placement, storage: StorageClass) -> Requirement | None:
+    """A demand that keeps the pod out of a zone in which a disk may be made."""
+    allowed = {
+        zone for term in storage.topologies for demand in term.labels for zone in demand.values
+    }
+    known = set(placement.survey.label_values.get(ZONE, ()))
+    zones = allowed or (known if placement.cluster.complete else None)
+    for demand in placement.pod.demands:
+        on_zone = demand.key.endswith("/zone") and demand.operator in ("In", "NotIn")
+        if on_zone and not (zones and all(meets(demand, zone) for zone in zones)):
+            return demand
+    labels = [group.pool.label(ZONE) for group in placement.usable]
+    if zones and placement.aims and labels and all(label and label.values for label in labels):
+        reached = {zone for label in labels if label for zone in label.values or ()}
+        return None if zones <= reached else placement.aims[0]
+    return None
