@@ -5,6 +5,7 @@ from functools import cache
 
 from placement_lint.render.helm.release import Release
 from placement_lint.render.job import Job
+from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
 from placement_lint.render.request import Request
 
@@ -34,9 +35,18 @@ class Interest:
     def _deploys(self, path: str) -> bool:
         """Whether a file may deploy other files of the repository."""
         text = self._text(path)
-        if "HelmRelease" in text and "GitRepository" in text:
+        if "HelmRelease" in text and "GitRepository" in text and self._names_local_chart(path):
             return True
         return ("Application" in text or "fluxcd" in text) and bool(_DEPLOYING.search(text))
+
+    def _names_local_chart(self, path: str) -> bool:
+        charts = (
+            d.top.at("spec.chart.spec.chart") for d in self._repository.workspace.documents(path)
+        )
+        try:
+            return any(self._repository.resolve_from_top(at.raw, at) for at in charts if at.text)
+        except NotRenderedError:
+            return True  # It is reported when the release is followed.
 
     def _bears_on_placement(self, path: str) -> bool:
         request = self._request
@@ -71,12 +81,6 @@ class Interest:
         return any(map(self._bears, job.files)) or self._has_inline_placement(job)
 
     def is_worth_merging(self, release: Release) -> bool:
-        """Inline values on their own are checked well enough where they stand."""
-        sources = release.values.sources
-        if not sources or (len(sources) == 1 and release.inline and not release.chart):
-            is_inline = not sources or sources[0].document.kind not in ("ConfigMap", "Secret")
-            if is_inline:
-                return False
         return any(map(self._bears, release.values.files)) or self._has_inline_placement(release)
 
     def _has_inline_placement(self, job: Job) -> bool:

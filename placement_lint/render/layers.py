@@ -38,6 +38,12 @@ class Layered:
             self.source.is_list if self.parts is None else isinstance(self.parts, list)
         )
 
+    @property
+    def has_content(self) -> bool:
+        if self.is_list or self.is_mapping:
+            return any(self.items()) or any(self.entries().values())
+        return bool(self) and bool(self.source.raw)
+
     def entries(self) -> dict[str, Layered]:
         if isinstance(self.parts, dict):
             return dict(self.parts)

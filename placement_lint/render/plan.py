@@ -59,7 +59,7 @@ class Plan:
 
     @cached_property
     def _runner(self) -> Runner:
-        return self._cleanup.enter_context(closing(Runner()))
+        return self._cleanup.enter_context(closing(Runner(self._tree.repository.real("."))))
 
     def carry_out(self, documents: list[Document]) -> Rendered:
         """`documents` are those of the scan that may deploy something."""

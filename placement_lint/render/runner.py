@@ -7,6 +7,7 @@ import signal
 import subprocess
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -23,6 +24,7 @@ _SPELLINGS = {
 _WITHHELD = ("GIT_", "HELM_", "KUBE", "KUSTOMIZE_")
 _HELM_FOLDERS = ("HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME", "HELM_PLUGINS")
 _SEPARATOR = re.compile(r"^---\n", re.M)
+_WRAPPING = re.compile(r"(?:recursed accumulation of (?:path|component)|target for path) '[^']*': ")
 _LONGEST_COMPLAINT = 240
 
 
@@ -37,7 +39,8 @@ def find_program(program: str) -> tuple[str, ...] | None:
 class Runner:
     """Owns a temporary folder and the children. `close` leaves neither behind."""
 
-    def __init__(self) -> None:
+    def __init__(self, directory: str) -> None:
+        self._directory = directory
         self._scratch = tempfile.TemporaryDirectory(prefix="placement-lint-")
         self.folder = Path(self._scratch.name).resolve()
         self._pool = ThreadPoolExecutor(_cores())
@@ -82,7 +85,7 @@ class Runner:
         kept = {name: text for name, text in os.environ.items() if not name.startswith(_WITHHELD)}
         private = dict.fromkeys((*_HELM_FOLDERS, "KUBECONFIG"), str(self.folder / "none"))
         # Remote bases are refused beforehand; were one missed, git would have no protocol for it.
-        guards = {"GIT_ALLOW_PROTOCOL": "none", "HELM_NO_PLUGINS": "1"}
+        guards = {"GIT_ALLOW_PROTOCOL": "none", "HELM_NO_PLUGINS": "1", "KUBERC": "off"}
         # Collecting garbage less often saves these short-lived programs a quarter of their time.
         return {"GOGC": "400", **kept, **private, **guards, "TMPDIR": str(self.folder)}
 
@@ -99,26 +102,24 @@ class Runner:
         ]
 
     def _output(self, program: str, command: list[str]) -> bytes:
-        late = threading.Event()
+        started = time.monotonic()
         with tempfile.TemporaryFile(dir=self.folder) as errors:
-            with self._spawn(command, errors.fileno()) as child:
-
-                def give_up() -> None:
-                    late.set()
-                    _kill(child)
-
-                timer = threading.Timer(limits.RENDER_SECONDS, give_up)
-                timer.start()
-                output = child.stdout.read(limits.FILE_BYTES + 1) if child.stdout else b""
-                if len(output) > limits.FILE_BYTES:
-                    _kill(child)
-            timer.cancel()
-            with self._lock:
-                self._children.discard(child)
+            child = self._spawn(command, errors.fileno())
+            timer = threading.Timer(limits.RENDER_SECONDS, _kill, [child])
+            timer.start()
+            try:
+                with child:
+                    output = child.stdout.read(limits.FILE_BYTES + 1) if child.stdout else b""
+                    if len(output) > limits.FILE_BYTES:
+                        _kill(child)
+            finally:
+                timer.cancel()
+                with self._lock:
+                    self._children.discard(child)
             errors.seek(0)
             complaint = errors.read(1 << 16).decode(errors="replace")
         remedy = "Split or simplify it, or exclude it in the config."
-        if late.is_set():
+        if child.returncode and time.monotonic() - started >= limits.RENDER_SECONDS:
             reason = f"{program} took more than {limits.RENDER_SECONDS} seconds to render it"
             raise NotRenderedError(reason, remedy=remedy)
         if len(output) > limits.FILE_BYTES:
@@ -145,11 +146,11 @@ class Runner:
         return child
 
     def _gist(self, complaint: str, status: int) -> str:
-        """The cause on one line, free of the temporary paths that differ from run to run."""
+        """The cause on one line, free of the absolute paths that differ from run to run."""
         error = re.split(r"(?m)^[Ee]rror: ", complaint, maxsplit=1)[-1]
         error = error.partition("\nUse --debug")[0]
         # Kustomize wraps the cause once for each kustomization on the way to it.
-        error = re.split(r"recursed accumulation of (?:path|component) '[^']*': ", error)[-1]
+        error = _WRAPPING.split(error)[-1].replace(f"{self._directory}/", "")
         error = re.sub(rf"{re.escape(str(self.folder))}/\w+/?", "", " ".join(error.split()))
         if len(error) > _LONGEST_COMPLAINT:
             error = f"{error[: _LONGEST_COMPLAINT // 3]} … {error[-_LONGEST_COMPLAINT * 2 // 3 :]}"

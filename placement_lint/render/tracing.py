@@ -14,7 +14,7 @@ _IDENTIFYING_KEYS = ("name", "topologyKey")
 class Site:
     """Which rendering a document belongs to; see `Origin`.
 
-    `via` names the outermost thing that deploys it, if anything does.
+    `via` names what deploys it, if anything does.
     """
 
     label: str
@@ -138,8 +138,8 @@ def _item(items: list[Layered], item: Field, index: int) -> Found:
 
 def agrees(field: Field, value: Layered) -> bool:
     """Whether `value` renders as `field`. A variable or a template may become anything."""
-    if not value:
-        return not field
+    if not value or not field:  # Null, an empty list and an empty mapping all mean the same.
+        return not (field.raw or field.children() or value.has_content)
     if value.is_list:
         items, theirs = field.items(), value.items()
         return field.is_list and len(items) == len(theirs) and all(map(agrees, items, theirs))

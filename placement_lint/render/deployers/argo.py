@@ -77,7 +77,7 @@ def _values(deployer: Deployer, helm: Field, chart: Chart | None) -> Values:
             deployer.tree.add_values_file(values, path)
         if not paths and not helm["ignoreMissingValueFiles"].boolean:
             values.missing.append(entry.raw)
-    values.add(helm["valuesObject"] or helm["values"])
+    values.add(helm["valuesObject"] or helm["values"])  # Argo CD never merges the two.
     for parameter in helm["parameters"].items():
         values.set(parameter["name"].raw, parameter["value"], not parameter["forceString"].boolean)
     return values

@@ -73,14 +73,14 @@ class Deployer:
         return self.document.top["kind"].trace().field
 
     def site(self, namespace: str, destination: str = "", via: str = "") -> Site:
-        """`via` is how labels name an object that nothing else deploys; by default, its file."""
+        """`via` is how labels name the object; by default, by the outermost thing above it."""
         path, title = self.written_at.span.path, f"{self.document.kind} {self.document.name}"
         if not self.within:
             return Site(title, (path,), destination, namespace, via or path)
         outer = self.within[-1].job.site
         entry_points = tuple(dict.fromkeys((*outer.entry_points, path)))
         destination = destination or outer.destination
-        return Site(title, entry_points, destination, namespace, outer.via or outer.label)
+        return Site(title, entry_points, destination, namespace, via or outer.via or outer.label)
 
     def find(self, path: Field, name: str | None = None) -> str | None:
         """What a path from the top of the source means, if the source is this repository."""

@@ -11,6 +11,7 @@ from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository, join
 from placement_lint.render.runner import Runner
 from placement_lint.render.tracing import Copied, Site
+from placement_lint.sources.relevance import has_directive
 from placement_lint.sources.scan import KUSTOMIZATION_NAMES
 from placement_lint.sources.walk import is_manifest_name
 
@@ -55,8 +56,8 @@ class PlainFolder(Job):
     def __init__(self, site: Site, paths: list[str], repository: Repository) -> None:
         self.site = site
         self.entry = site.entry_points[-1]
-        self.files = frozenset(paths)
         self._workspace = repository.workspace
+        self.files = frozenset(p for p in paths if not has_directive(self._workspace.text(p)))
 
     def start(self, runner: Runner, reader: Reader) -> Callable[[], Output]:
         origin, workspace = Copied(self.site), self._workspace

@@ -69,6 +69,15 @@ class Chart:
     def name(self) -> str:
         return self.metadata["name"].raw
 
+    @property
+    def packed(self) -> bool:
+        return any(file.packed for file in self.files.values())
+
+    @cached_property
+    def size(self) -> int:
+        """Its files, and those of its dependencies once for each use."""
+        return len(self.files) + sum(chart.size for chart, _ in self.dependencies.values())
+
     @cached_property
     def declared(self) -> list[Field]:
         lists = (self.metadata["dependencies"], self._top("requirements.yaml")["dependencies"])
@@ -79,8 +88,8 @@ class Chart:
         """Its values, over those of its dependencies."""
         top = self._top("values.yaml")
         inherited = {alias: chart.defaults for alias, (chart, _) in self.dependencies.items()}
-        values = merge(Layered(top, inherited), Layered(top, {} if not top.is_mapping else None))
-        return Layered(top, values.entries())
+        own = Layered(top, Layered(top).entries())
+        return Layered(top, merge(Layered(top, inherited), own).entries())
 
     @cached_property
     def templates(self) -> dict[str, str]:
@@ -182,6 +191,8 @@ class Charts:
                 chart.refusal = chart.refusal or refusal
         for found, _ in chart.dependencies.values():
             chart.refusal = chart.refusal or found.refusal
+        if chart.size > _MOST_FILES:
+            chart.refusal = NotRenderedError(f"{chart.folder} has too many files")
 
     def _vendored(self, chart: Chart, files: dict[str, File]) -> Iterator[Chart]:
         packed: dict[str, dict[str, File]] = {}
@@ -209,7 +220,7 @@ class Charts:
     def _beside(self, chart: Chart, entry: Field) -> Chart:
         """A dependency that is elsewhere in the repository."""
         scheme, _, path = entry["repository"].raw.partition("://")
-        if scheme == "file" and not chart.files["Chart.yaml"].packed:
+        if scheme == "file" and not chart.packed:
             folder = self._repository.resolve(chart.folder, path, entry["repository"])
             if folder and self.is_chart(folder, entry):
                 return self._nested(folder, entry)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from placement_lint.model.document import Field
 from placement_lint.model.tree import Span
@@ -15,11 +16,20 @@ from placement_lint.sources.documents import place
 ITEM = "-"
 ACTION = re.compile(r"\{\{-?\s*((?:[^{}]|\{(?!\{)|\}(?!\}))*+)\}\}")
 
+_WORD = re.compile(r'\.(\w+)|"([\w.-]+)"')
 _KEY = re.compile(r"""(["']?)([\w./-]+)\1 *:(?: +(.*)|(?=\{\{)(.*)|$)""")
 _CONTROL = re.compile(r"(?:if|else|end|with|range|define|break|continue|fail)\b|/\*|\$\w+ *:?=")
 _OPENER = re.compile(r"(?:if|with|range|define|block)\b")
 _INDENT = re.compile(r"\bn?indent +(\d{1,3})")
 _NAMED = re.compile(r'\b(?:include|template|define) +"([^"]+)"')
+
+
+@lru_cache(maxsize=4096)
+def words(code: str) -> frozenset[str]:
+    """The keys that code may name: `.key`, or `"key"` for `index` and its like."""
+    return frozenset(
+        w for pair in _WORD.findall(code) for part in pair for w in part.split(".") if w
+    )
 
 
 @dataclass(eq=False)

@@ -9,7 +9,6 @@ from functools import cached_property
 from placement_lint.model.tree import plain
 from placement_lint.render.helm.chart import Chart
 from placement_lint.render.helm.origin import HelmOrigin, Template
-from placement_lint.render.helm.templates import Templates
 from placement_lint.render.helm.values import MergedValues, Values
 from placement_lint.render.job import Job, Output, Reader
 from placement_lint.render.kustomize.build import post_render
@@ -79,7 +78,7 @@ class Release(Job):
         )
 
         def wait() -> Output:
-            origin = HelmOrigin(self.site, chart, Templates(chart), self.all_values)
+            origin = HelmOrigin(self.site, chart, self.all_values)
             texts = [(_note_source(chart, text, origin), text) for text in printed.result()]
             output = Output.of(texts, origin, reader)
             for wrapper in self.post_renderers:

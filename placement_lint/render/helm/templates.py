@@ -4,9 +4,10 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from placement_lint.model.document import Field
+from placement_lint.model.tree import Node
 from placement_lint.render.helm.chart import Chart
 from placement_lint.render.helm.outline import ITEM, Line, Outline
-from placement_lint.render.tracing import lineage
+from placement_lint.render.layers import Route
 
 _DEEPEST_COMPARISON = 8
 
@@ -26,6 +27,7 @@ class Templates:
         self._chart = chart
         self.outline = cache(self._outline)
         self.below = cache(self._below)
+        self._writers: dict[tuple[Outline, Node, Route], Written] = {}
 
     def _outline(self, chart: Chart, name: str) -> Outline:
         return Outline(chart.files[name].path, chart.templates[name])
@@ -52,14 +54,20 @@ class Templates:
         return found[1:]
 
     def writer(self, outline: Outline, field: Field) -> Written:
-        top, *steps = lineage(field)
-        lines = self._fittest(outline.documents, top)
-        for depth, step in enumerate(steps):
-            candidates = [found for line in lines for found in self._candidates(line, step)]
-            if not (fitting := self._fittest(candidates, step)):
-                return Written(lines, depth)
-            lines = fitting
-        return Written(lines, len(steps))
+        key = (outline, field.document.root, field.route)
+        if key not in self._writers:
+            self._writers[key] = self._descend(outline, field)
+        return self._writers[key]
+
+    def _descend(self, outline: Outline, field: Field) -> Written:
+        if field.parent is None:
+            return Written(self._fittest(outline.documents, field), 0)
+        lines, depth = above = self.writer(outline, field.parent)
+        if depth < len(field.parent.route):
+            return above
+        candidates = [found for line in lines for found in self._candidates(line, field)]
+        fitting = self._fittest(candidates, field)
+        return Written(fitting, depth + 1) if fitting else above
 
     def _candidates(self, line: Line, field: Field) -> list[Line]:
         below = self.below(line)
@@ -90,9 +98,9 @@ class Templates:
         below = self.below(line) if depth < _DEEPEST_COMPARISON else []
         hits = 0
         flaws = sum(
-            child.key not in ("", ITEM) and child.context == line.context and not field[child.key]
+            child.context == line.context and field[child.key].key is None
             for child in line.children
-            if not field[child.key].key
+            if child.key not in ("", ITEM)
         )
         for part in field.children()[:50]:
             key = ITEM if isinstance(part.name, int) else part.name

@@ -9,7 +9,7 @@ from placement_lint.model.document import Field
 from placement_lint.model.inputs import UnreadValue
 from placement_lint.model.tree import Span
 from placement_lint.render.helm.chart import Chart
-from placement_lint.render.helm.outline import ACTION
+from placement_lint.render.helm.outline import ACTION, words
 from placement_lint.render.layers import Layered, Route
 from placement_lint.render.tracing import written
 
@@ -17,7 +17,6 @@ _PLACEMENT = re.compile(
     r"(?:tolerations?|node[_-]?selectors?|affinity|topology_?spread_?constraints?)$", re.I
 )
 _ABSOLUTE = re.compile(r"\.Values\b((?:\.\w+)*)")
-_WORD = re.compile(r'\.(\w+)|"([\w.-]+)"')
 _WHOLE_CONTEXT = re.compile(r"\bto(?:Yaml|Json) +\$(?![\w.])")
 _SWITCHES = ("enabled", "enable", "create", "install", "deploy")
 
@@ -34,8 +33,7 @@ class _References:
             if code.startswith("/*"):
                 continue
             self.routes.update(tuple(route.split(".")[1:]) for route in _ABSOLUTE.findall(code))
-            words = _WORD.findall(_ABSOLUTE.sub(" ", code))
-            self.loose.update(word for pair in words for part in pair for word in part.split("."))
+            self.loose |= words(_ABSOLUTE.sub(" ", code))
             # A helper that is handed other values under this name reads them as `.Values`.
             if '"Values"' in code or _WHOLE_CONTEXT.search(code):
                 self.routes.add(())
