@@ -1,18 +1,71 @@
 """Reads a `--nodes` path."""
 
-from placement_lint.extract.pools import pools_in
+import os
+from collections.abc import Iterator
+
+from placement_lint.extract.inventory import pool_file, terraform_json
+from placement_lint.extract.inventory.terraform import terraform_inventory
+from placement_lint.extract.pools import KINDS, WORDS, pools_in
+from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
-from placement_lint.model.pool import Inventory
-from placement_lint.sources.documents import EVERYTHING
+from placement_lint.model.pool import Inventory, Pool
+from placement_lint.sources.documents import EVERYTHING, read_documents
+from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import scan
-from placement_lint.sources.workspace import Workspace
+from placement_lint.sources.workspace import RefusedFileError, Workspace, decode
+
+_EXPECTED = "Node objects, pool declarations, a pool file or the output of `terraform show -json`"
+_VOCABULARY = Vocabulary((*WORDS, "pools:"), KINDS)
 
 
 def read_inventory(workspace: Workspace, path: str) -> Inventory:
-    found = scan(workspace, [path], EVERYTHING)
-    for broken in found.unreadable:
-        raise PlacementLintError(f"{broken.at.span.path}:{broken.at.span.line}: {broken.reason}")
-    pools = pools_in([d for documents in found.documents.values() for d in documents])
-    if not pools:
-        raise PlacementLintError(f"{path}: holds no nodes")
-    return Inventory(tuple(pools), not any(pool.managed for pool in pools))
+    """The pools in a file, a folder or a buffer. Raises `PlacementLintError` if there are none."""
+    parts: list[Inventory] = []
+    documents: list[Document] = []
+    unread: list[str] = []
+    for file, text in _texts(workspace, path):
+        if terraform_json.is_terraform(text):
+            parts.append(terraform_inventory(text, file))
+            continue
+        contents = read_documents(text, file, EVERYTHING if file == path else _VOCABULARY)
+        matters = file == path or _VOCABULARY.names_placement(text)
+        if matters and contents.errors and (contents.unreadable or not contents.skipped):
+            error = contents.errors[0]
+            raise PlacementLintError(f"{file}:{error.span.line}: cannot be read: {error.problem}")
+        if matters and contents.skipped and not contents.documents:
+            unread.append(f"{file} was skipped ({contents.skipped[0].reason})")
+        for document in contents.documents:
+            if pool_file.is_pool_file(document, by_shape=True):
+                parts.append(pool_file.read_pool_file(document).inventory(complete=True))
+            else:
+                documents.append(document)
+    declared = tuple(pools_in(documents))
+    parts.append(Inventory(declared, not unread and not any(pool.managed for pool in declared)))
+    inventory = _joined(parts)
+    if not inventory.pools and not inventory.before:
+        why = unread[0] if unread else f"expected {_EXPECTED}"
+        raise PlacementLintError(f"{path}: holds no nodes; {why}")
+    return inventory
+
+
+def _texts(workspace: Workspace, path: str) -> Iterator[tuple[str, str]]:
+    files = [path]
+    if path not in workspace.buffers and not os.path.isfile(workspace.absolute(path)):
+        listing = scan(workspace, [path], Vocabulary())
+        for refused in listing.unreadable:
+            raise PlacementLintError(f"{refused.at.span.path}: {refused.reason}")
+        files = listing.files
+    for file in files:
+        try:
+            yield file, decode(workspace.read_bytes(file))
+        except RefusedFileError as refusal:
+            raise PlacementLintError(f"{file}: {refusal}") from None
+
+
+def _joined(parts: list[Inventory]) -> Inventory:
+    pools = tuple(pool for part in parts for pool in part.pools)
+    before: tuple[Pool, ...] | None = None
+    if any(part.before is not None for part in parts):
+        earlier = (part.pools if part.before is None else part.before for part in parts)
+        before = tuple(pool for pools_before in earlier for pool in pools_before)
+    return Inventory(pools, bool(pools) and all(part.complete for part in parts), before)

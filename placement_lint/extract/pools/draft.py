@@ -104,7 +104,8 @@ class Draft:
         """The pool, with the labels that its nodes may gain once they run left open."""
         platform = known_labels().platforms[self.platform]
         for key in KUBELET_LABELS:
-            self.labels.setdefault(key, Label(self.at, None))
+            if key not in self.absent_labels:
+                self.labels.setdefault(key, Label(self.at, None))
         if EVERY_LABEL not in self.open_labels:
             self.absent_labels |= platform.settled
         self.open_labels += platform.open

@@ -82,7 +82,7 @@ def _pool(draft: Draft, name_label: str, labels: Field, spec: Field) -> Pool:
     for requirement in spec["requirements"].items():
         _require(draft, requirement)
     for old, current in _CURRENT_SPELLING.items():
-        if label := draft.labels.get(current):
+        if (label := draft.labels.get(current)) and (label.values or label.limits):
             draft.labels.setdefault(old, label)
     draft.add_taints(taints.from_objects(spec["taints"]))
     draft.startup_taints = tuple(filter(None, taints.from_objects(spec["startupTaints"])))

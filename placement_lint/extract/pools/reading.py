@@ -21,7 +21,8 @@ def said(field: Field) -> bool:
 
 def string(field: Field) -> str | None:
     """A string that may be left out or blank; None if it cannot be read."""
-    return field.text if said(field) else ""
+    text = field.text
+    return text if text is not None or said(field) else ""
 
 
 def strings(field: Field) -> tuple[str, ...] | None:
