@@ -164,7 +164,12 @@ def _in_the_manner_of(sample: Pool, pool: Pool) -> Pool:
     }
     absent = sample.absent_labels - labels.keys()
     return replace(
-        pool, labels=labels, open_labels=sample.open_labels, absent_labels=absent, allocatable=None
+        pool,
+        labels=labels,
+        open_labels=sample.open_labels,
+        absent_labels=absent,
+        unknown_taints=sample.unknown_taints,
+        allocatable=None,
     )
 
 
