@@ -3,15 +3,15 @@
 import re
 from functools import cache
 
+from placement_lint.model.document import Document
 from placement_lint.render.helm.release import Release
 from placement_lint.render.job import Job
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
-from placement_lint.render.request import Request
+from placement_lint.render.request import WORDS, Request
 
 _DEPLOYING = re.compile(
-    r"""^ *(?:apiVersion: *["']?kustomize\.toolkit\.fluxcd|kind: *["']?Application["']?\s*$)""",
-    re.M,
+    r"""^apiVersion: *["']?(?:kustomize\.toolkit\.fluxcd|argoproj)\.io/""", re.M
 )
 
 
@@ -35,16 +35,22 @@ class Interest:
     def _deploys(self, path: str) -> bool:
         """Whether a file may deploy other files of the repository."""
         text = self._text(path)
-        if "HelmRelease" in text and "GitRepository" in text and self._names_local_chart(path):
-            return True
-        return ("Application" in text or "fluxcd" in text) and bool(_DEPLOYING.search(text))
+        if "argoproj.io" not in text and "toolkit.fluxcd.io" not in text:
+            return False
+        if documents := self._repository.workspace.documents(path):
+            return any(map(self._names_local_source, documents))
+        return bool(_DEPLOYING.search(text))
 
-    def _names_local_chart(self, path: str) -> bool:
-        charts = (
-            d.top.at("spec.chart.spec.chart") for d in self._repository.workspace.documents(path)
-        )
+    def _names_local_source(self, document: Document) -> bool:
+        spec = document.top["spec"]
+        if document.kind == "Application":
+            return any(source["path"] for source in (spec["source"], *spec["sources"].items()))
+        if document.kind != "HelmRelease":
+            return document.group in WORDS
+        chart = spec.at("chart.spec.chart")
+        is_in_git = spec.at("chart.spec.sourceRef.kind").raw == "GitRepository"
         try:
-            return any(self._repository.resolve_from_top(at.raw, at) for at in charts if at.text)
+            return is_in_git and bool(self._repository.resolve_from_top(chart.raw, chart))
         except NotRenderedError:
             return True  # It is reported when the release is followed.
 

@@ -5,7 +5,7 @@ import posixpath
 from functools import cache, cached_property
 from pathlib import Path
 
-from placement_lint.model.document import Field
+from placement_lint.model.document import Document, Field
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.walk import repository_root
@@ -27,12 +27,19 @@ class Repository:
         self.workspace = workspace
         self.scan = scan
         self.real = cache(self._real)
+        self.objects = cache(self._objects)
         self._checkout = cache(lambda folder: repository_root(Path(self.real(folder))))
         self._directory = self.real(".")
 
     def _real(self, path: str) -> str:
         """The absolute path, with no link in it."""
         return os.path.realpath(os.path.join(self.workspace.directory, path))
+
+    def _objects(self, path: str, kind: str) -> list[Document]:
+        """A file's objects of one kind. A file that cannot have any is not parsed."""
+        if path not in self.scan.documents and kind not in self.workspace.text(path):
+            return []
+        return [document for document in self.workspace.documents(path) if document.kind == kind]
 
     def shown(self, absolute: str) -> str:
         return os.path.relpath(absolute, self._directory).replace(os.sep, "/")

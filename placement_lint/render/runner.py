@@ -86,7 +86,7 @@ class Runner:
         private = dict.fromkeys((*_HELM_FOLDERS, "KUBECONFIG"), str(self.folder / "none"))
         # Remote bases are refused beforehand; were one missed, git would have no protocol for it.
         guards = {"GIT_ALLOW_PROTOCOL": "none", "HELM_NO_PLUGINS": "1", "KUBERC": "off"}
-        # Collecting garbage less often saves these short-lived programs a quarter of their time.
+        # These programs are short-lived, and gain by collecting garbage less often.
         return {"GOGC": "400", **kept, **private, **guards, "TMPDIR": str(self.folder)}
 
     def _documents(self, program: str, command: list[str]) -> list[str]:

@@ -144,7 +144,9 @@ def agrees(field: Field, value: Layered) -> bool:
         items, theirs = field.items(), value.items()
         return field.is_list and len(items) == len(theirs) and all(map(agrees, items, theirs))
     if value.is_mapping:
-        names = {*field.entries(), *value.entries()} - {"$patch"}
+        # Kustomize adds its common labels to selectors.
+        printed = () if field.name == "matchLabels" else field.entries()
+        names = {*printed, *value.entries()} - {"$patch"}
         return field.is_mapping and all(agrees(field[name], value[name]) for name in names)
     source = value.source
     if source.unknown:

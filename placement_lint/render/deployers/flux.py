@@ -85,6 +85,6 @@ def _post_renderers(deployer: Deployer) -> Iterator[Kustomization]:
     for renderer in deployer.spec["postRenderers"].items():
         patches = renderer.at("kustomize.patches")
         if patches.items() and not any(patch["path"] for patch in patches.items()):
-            wrapper = Kustomization(at.span.path, parent(at.span.path), {}, at["(wrapper)"])
+            wrapper = Kustomization(at.span.path, parent(at.span.path), at)
             deployer.tree.graph.fill(wrapper, {"patches": patches})
             yield wrapper

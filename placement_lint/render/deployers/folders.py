@@ -20,7 +20,7 @@ def wrap(deployer: Deployer, folder: str, settings: dict[str, Field]) -> Kustomi
     """The folder's kustomization, or else the one that Flux would generate, with settings added."""
     graph, at = deployer.tree.graph, deployer.written_at
     base = graph.load(folder)
-    wrapper = Kustomization(base.path if base else at.span.path, folder, {}, at["(wrapper)"])
+    wrapper = Kustomization(base.path if base else at.span.path, folder, at)
     try:
         for path in [folder] if base else manifests(graph.repository, folder, at, True):
             graph.add(wrapper, path, at)

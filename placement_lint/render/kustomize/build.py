@@ -2,10 +2,8 @@
 
 import json
 import os
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 from placement_lint.model.document import Document, Field
@@ -17,10 +15,9 @@ from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
 from placement_lint.render.runner import Runner
 from placement_lint.render.tracing import Site
-from placement_lint.sources.documents import read_documents
 from placement_lint.sources.workspace import RefusedFileError
 
-_ORIGIN = re.compile(r"(?m)^    config\.kubernetes\.io/origin: \|\n((?:      .*\n)+)")
+_BUILT = "(built)"
 _PLAIN_SETTINGS = ("namespace", "namePrefix", "nameSuffix", "commonLabels", "replicas")
 # Flux lifts the restriction too. The graph has already kept every path inside the repository.
 _UNRESTRICTED = "--load-restrictor=LoadRestrictionsNone"
@@ -28,10 +25,9 @@ _UNRESTRICTED = "--load-restrictor=LoadRestrictionsNone"
 
 def wrapping(base: Kustomization) -> Kustomization:
     """A wrapper that adds nothing."""
-    top = base.top["(wrapper)"]
-    return Kustomization(
-        base.path, base.folder, {}, top, bases=[base], files=base.files, refusal=base.refusal
-    )
+    wrapper = Kustomization(base.path, base.folder, base.top, bases=[base])
+    wrapper.files, wrapper.refusal = base.files, base.refusal
+    return wrapper
 
 
 class Build(Job):
@@ -68,20 +64,13 @@ class Build(Job):
         def reach(path: str) -> str:
             return os.path.join(way, os.path.relpath(repository.real(path), top))
 
-        def shown(reached: str) -> str:
-            return repository.shown(os.path.join(top, os.path.relpath(reached, way)))
-
         text = _wrapper_text(self._wrapper, reach)
         folder = runner.stage(text, lambda: [("kustomization.yaml", text)])
         printed = runner.start("kustomize", _UNRESTRICTED, str(folder))
 
         def wait() -> Output:
-            sources = repository.workspace.documents
-            origin = KustomizeOrigin(self.site, self._wrapper, repository, sources)
-            texts = [
-                (shown(source) if source else self.entry, self._finish(text))
-                for source, text in map(_split_origin, printed.result())
-            ]
+            origin = KustomizeOrigin(self.site, self._wrapper, repository, repository.objects)
+            texts = ((_BUILT, self._finish(text)) for text in printed.result())
             output = Output.of(texts, origin, reader)
             self._account_for_patches(output, origin, reader)
             return output
@@ -131,9 +120,9 @@ def _wrapper_text(wrapper: Kustomization, reach: Callable[[str], str]) -> bytes:
         return {**body, "target": patch.target.data}
 
     settings: dict[str, Field] = {name: wrapper[name] for name in _PLAIN_SETTINGS}
+    folders = [_innermost(base).folder for base in wrapper.bases]
     content = {
-        "buildMetadata": ["originAnnotations"],
-        "resources": [*map(reach, wrapper.resources), *(reach(k.folder) for k in wrapper.bases)],
+        "resources": [*map(reach, wrapper.resources), *map(reach, folders)],
         "components": [reach(component.folder) for component in wrapper.components],
         "patches": [entry(patch) for patch in wrapper.patches],
         **{name: setting.data for name, setting in settings.items() if setting},
@@ -141,18 +130,15 @@ def _wrapper_text(wrapper: Kustomization, reach: Callable[[str], str]) -> bytes:
     return json.dumps(content, ensure_ascii=False).encode(errors="replace")
 
 
-def _split_origin(text: str) -> tuple[str, str]:
-    """The file that an object came from, as the wrapper reaches it; and the object's own text."""
-    match = _ORIGIN.search(text, max(text.find("\nmetadata:\n"), 0))
-    if not match:
-        return "", text
-    return _origin_path(match[1]), text[: match.start()] + text[match.end() :]
-
-
-@cache
-def _origin_path(annotation: str) -> str:
-    tops = [document.top for document in read_documents(annotation, "").documents]
-    return "".join(top["path"].raw or top["configuredIn"].raw for top in tops)
+def _innermost(kustomization: Kustomization) -> Kustomization:
+    """Overlays that only name a base give the same output as it, and can share one build."""
+    while (
+        kustomization.settings.keys() <= {"apiversion", "kind", "resources"}
+        and kustomization["kind"].raw in ("", "Kustomization")
+        and len(kustomization["resources"].items()) == len(kustomization.bases) == 1
+    ):
+        kustomization = kustomization.bases[0]
+    return kustomization
 
 
 def post_render(
@@ -164,23 +150,19 @@ def post_render(
     reader: Reader,
 ) -> Output:
     """The output of a chart, with a wrapper's patches applied to it."""
-    texts: dict[str, list[str]] = {}
-    for path, text in output.texts:
-        texts.setdefault(path, []).append(text)
-    names = {path: f"{number}.yaml" for number, path in enumerate(texts)}
-    wrapper = replace(wrapper, resources=list(texts))
-    files = [(names[path], "\n---\n".join(parts).encode()) for path, parts in texts.items()]
-    files.append(("kustomization.yaml", _wrapper_text(wrapper, names.__getitem__)))
+    paths = list(dict.fromkeys(path for path, _ in output.texts))
+    files = [
+        ("chart.yaml", "\n---\n".join(text for _, text in output.texts).encode()),
+        ("kustomization.yaml", _wrapper_text(replace(wrapper, resources=["chart.yaml"]), str)),
+    ]
     printed = runner.start("kustomize", str(runner.stage(tuple(files), lambda: files))).result()
 
-    @cache
-    def sources(path: str) -> list[Document]:
-        return [document for text in texts.get(path, ()) for document in output.parse(path, text)]
+    def objects(path: str, kind: str) -> list[Document]:
+        texts = (text for source, text in output.texts if source == path and kind in text)
+        return [d for text in texts for d in output.parse(path, text) if d.kind == kind]
 
-    paths = {name: path for path, name in names.items()}
-    origin = KustomizeOrigin(site, wrapper, repository, sources)
-    patched = [(paths.get(name, wrapper.path), text) for name, text in map(_split_origin, printed)]
-    result = Output.of(patched, origin, reader)
+    origin = KustomizeOrigin(site, replace(wrapper, resources=paths), repository, objects)
+    result = Output.of(((_BUILT, text) for text in printed), origin, reader)
     applied = set[Patch]().union(*map(origin.patches_of, result.documents))
     result.consumed = output.consumed + [p.body for p in wrapper.patches if p in applied]
     return result

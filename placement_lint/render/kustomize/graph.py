@@ -32,12 +32,15 @@ class Patch:
 
 @dataclass(eq=False)
 class Kustomization:
-    """`settings` are its fields by their lower-case names."""
+    """`settings` are its fields by their lower-case names.
+
+    A wrapper is in no file. Its `path` and `top` are those of whatever asks for it.
+    """
 
     path: str
     folder: str
-    settings: dict[str, Field]
     top: Field
+    settings: dict[str, Field] = field(default_factory=dict)
     resources: list[str] = field(default_factory=list)
     bases: list[Kustomization] = field(default_factory=list)
     components: list[Kustomization] = field(default_factory=list)
@@ -45,9 +48,10 @@ class Kustomization:
     files: set[str] = field(default_factory=set)
     """All that it reads, its bases' and components' files included."""
     refusal: NotRenderedError | None = None
+    is_wrapper: bool = True
 
     def __getitem__(self, name: str) -> Field:
-        return self.settings.get(name.lower(), self.top[name])
+        return self.settings.get(name.lower()) or Field(self.top.document, None, self.top, name)
 
     def patches_under(self, *settings: str) -> list[Patch]:
         return [patch for name in settings for patch in self.patches if patch.setting == name]
@@ -96,7 +100,7 @@ class Graph:
         workspace = self.repository.workspace
         documents = workspace.documents(path)
         top = documents[0].top if documents else place(Span(path, 1, 1, 1, 1))
-        kustomization = Kustomization(path, folder, {}, top, files={path})
+        kustomization = Kustomization(path, folder, top, files={path}, is_wrapper=False)
         self._open.append(folder)
         text = self.repository.scan.kustomizations.get(path) or workspace.text(path)
         if not top.is_mapping or _ENCODED.search(text):

@@ -1,7 +1,7 @@
 """Finds the base, patch or setting behind a field of a built object.
 
-Kustomize names only the file that an object started in. The rest comes from laying the patches on
-the way from there over that source, and holding the result against what Kustomize printed.
+Kustomize can name the file that an object started in, at a cost, and never the patch that set a
+field. So we lay the patches over each likely source, and hold that against what Kustomize printed.
 """
 
 from collections.abc import Callable, Iterator
@@ -29,24 +29,26 @@ class _Account:
     subject: Subject
     history: list[Kustomization]
     patches: set[Patch] = field(default_factory=set)
+    sure: bool = True
 
 
 class KustomizeOrigin(LayeredOrigin):
-    """`sources` gives the documents that went in from a file."""
+    """`objects` gives the objects of a kind that went in from a file."""
 
     def __init__(
         self,
         site: Site,
         root: Kustomization,
         repository: Repository,
-        sources: Callable[[str], list[Document]],
+        objects: Callable[[str, str], list[Document]],
     ) -> None:
         super().__init__(site)
         self._root = root
         self._repository = repository
-        self._sources = sources
+        self._objects = objects
         self._accounts: dict[Node, _Account | None] = {}
         self._patch_documents = cache(self._read_patch)
+        self._starts = cache(self._find_starts)
 
     def patches_of(self, document: Document) -> set[Patch]:
         account = self._account(document)
@@ -55,15 +57,15 @@ class KustomizeOrigin(LayeredOrigin):
     def find(self, field: Field) -> Found:
         account = self._account(field.document)
         if account is None:
-            sources = self._sources(field.document.path)
-            return Found(Layered(sources[0].top if sources else self._root.top), False)
-        found = locate(account.subject.value, field)
+            return Found(Layered(self._root.top), False)
+        value = account.subject.value
+        found = locate(value, field)
         # A generated string is a whole file, or a literal that starts with its key.
-        is_generated = field.route[:-1] == ("data",) and account.subject.value.at(field.route)
-        if found.sure or is_generated or field.route == ("metadata", "name"):
-            return Found(found.value)
+        is_data = field.route[:-1] == ("data",) and value.at(field.route)
+        if found.sure or is_data or field.route == ("metadata", "name"):
+            return Found(found.value, account.sure)
         setting = next(_settings_for(field, account.history), None)
-        return found if setting is None else Found(Layered(setting))
+        return found if setting is None else Found(Layered(setting), account.sure)
 
     def _account(self, document: Document) -> _Account | None:
         if document.root not in self._accounts:
@@ -71,32 +73,41 @@ class KustomizeOrigin(LayeredOrigin):
         return self._accounts[document.root]
 
     def _best_account(self, document: Document) -> _Account | None:
-        """A file can hold several objects, and be included twice under different names."""
+        """Objects can share a name, and a file can be included twice under different prefixes."""
         name, namespace = document.name, document.top["metadata"]["namespace"].raw or "default"
-        histories = list(islice(_histories(self._root, document.path), _MOST_HISTORIES))
-        accounts = [
-            self._replay(subject, history)
-            for history in histories
-            for subject in self._subjects(document, history)
-        ]
-        return max(
-            accounts,
-            key=lambda account: (
-                account.subject.names[-1] == name,
-                account.subject.namespaces[-1] == namespace,
-                len(account.subject.names[-1]) * (account.subject.names[-1] in name),
-            ),
-            default=None,
-        )
+        starts = self._starts(document.kind)
+        names = {_name_of(start) for start in starts if _name_of(start) in name}
 
-    def _subjects(self, document: Document, history: list[Kustomization]) -> list[Subject]:
-        kind, name = document.kind, document.name
-        for kustomization in history:
-            if kustomization.path == document.path and kustomization is not self._root:
-                entries = generators.generators(kustomization, kind)
-                return [_generated(document, entry) for entry in entries]
-        alike = [source for source in self._sources(document.path) if source.kind == kind]
-        return [Subject.of(source) for source in [s for s in alike if s.name in name] or alike]
+        def fit(account: _Account) -> tuple[bool, bool, bool, bool]:
+            subject = account.subject
+            last = subject.names[-1]
+            is_named = last == name or (subject.is_generated and last == name.rpartition("-")[0])
+            is_in_group = subject.source.group == document.group
+            return bool(subject.value), is_named, subject.namespaces[-1] == namespace, is_in_group
+
+        best = None
+        # A patch can rename an object beyond recognition, so the others are tried too.
+        for are_alike in (True, False):
+            accounts = [
+                self._replay(_subject(start, document), history)
+                for start in starts
+                if (_name_of(start) in names) == are_alike
+                for history in islice(_histories(self._root, start.span.path), _MOST_HISTORIES)
+            ]
+            best = max([best, *accounts] if best else accounts, key=fit, default=None)
+            if best and fit(best)[1]:
+                return best
+        return best and replace(best, sure=len(starts) == 1)
+
+    def _find_starts(self, kind: str) -> list[Field]:
+        """Where the objects of a kind begin: the tops of documents, and generators' entries."""
+        family = self._root.family()
+        paths = dict.fromkeys(path for member in family for path in member.resources)
+        entries = (entry for member in family for entry in generators.generators(member, kind))
+        return [
+            *(document.top for path in paths for document in self._objects(path, kind)),
+            *(entry for entry in entries if entry["behavior"].raw in ("", "create")),
+        ]
 
     def _replay(self, subject: Subject, history: list[Kustomization]) -> _Account:
         account = _Account(subject, history)
@@ -110,10 +121,11 @@ class KustomizeOrigin(LayeredOrigin):
         return account
 
     def _patch(self, account: _Account, patch: Patch) -> None:
-        if patch.target and not account.subject.is_selected_by(patch.target):
+        subject = account.subject
+        if not subject.value or (patch.target and not subject.is_selected_by(patch.target)):
             return
         for document in self._patch_documents(patch):
-            if patching.apply(account.subject, document, patch.target):
+            if patching.apply(subject, document, patch.target):
                 account.patches.add(patch)
 
     def _read_patch(self, patch: Patch) -> list[Document]:
@@ -128,14 +140,21 @@ class KustomizeOrigin(LayeredOrigin):
                     subject.value = subject.value.put(("data", key), Layered(source))
 
 
-def _generated(document: Document, entry: Field) -> Subject:
-    value = Layered(entry, {"metadata": Layered(entry, {"name": Layered(entry["name"])})})
-    return Subject(document, value, [entry["name"].raw], [entry["namespace"].raw or "default"])
+def _name_of(start: Field) -> str:
+    return start.document.name if start.parent is None else start["name"].raw
+
+
+def _subject(start: Field, built: Document) -> Subject:
+    if start.parent is None:
+        return Subject.of(start.document)
+    value = Layered(start, {"metadata": Layered(start, {"name": Layered(start["name"])})})
+    return Subject(built, value, [start["name"].raw], [start["namespace"].raw or "default"], True)
 
 
 def _histories(kustomization: Kustomization, path: str) -> Iterator[list[Kustomization]]:
     """Each way by which an object from the file reaches the output of the kustomization."""
-    if path == kustomization.path or path in kustomization.resources:
+    is_generator = path == kustomization.path and not kustomization.is_wrapper
+    if is_generator or path in kustomization.resources:
         yield _transformers(kustomization)
     for base in kustomization.bases:
         for history in _histories(base, path) if path in base.files else ():

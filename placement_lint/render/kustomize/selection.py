@@ -20,6 +20,7 @@ class Subject:
     value: Layered
     names: list[str]
     namespaces: list[str]
+    is_generated: bool = False
 
     @classmethod
     def of(cls, source: Document) -> "Subject":
