@@ -18,17 +18,13 @@ from placement_lint.scheduling.validation import names, refusals
 from placement_lint.scheduling.validation.node_terms import PREFERRED, REQUIRED
 
 
-def _strings(field: Field) -> tuple[str, ...]:
-    return tuple(item.raw for item in field.items())
-
-
 def match_labels(mapping: Field, added_by: str = "") -> Selector:
     entries = mapping.entries().items()
     return tuple(Requirement(entry, key, "In", (entry.raw,), added_by) for key, entry in entries)
 
 
 def _expression(item: Field) -> Requirement:
-    return Requirement(item, item["key"].raw, item["operator"].raw, _strings(item["values"]))
+    return Requirement(item, item["key"].raw, item["operator"].raw, item["values"].strings)
 
 
 def _label_selector(field: Field) -> Selector | None:
@@ -159,10 +155,10 @@ def _pod_term(term: Field, required: bool) -> PodTerm:
         term,
         term["topologyKey"].raw,
         _label_selector(term["labelSelector"]),
-        _strings(term["namespaces"]),
+        term["namespaces"].strings,
         _label_selector(term["namespaceSelector"]),
-        _strings(term["matchLabelKeys"]),
-        _strings(term["mismatchLabelKeys"]),
+        term["matchLabelKeys"].strings,
+        term["mismatchLabelKeys"].strings,
         required,
     )
 
@@ -176,6 +172,6 @@ def _spread(item: Field) -> Spread:
         item["minDomains"].integer or 1,
         honors_affinity=item["nodeAffinityPolicy"].raw != "Ignore",
         honors_taints=item["nodeTaintsPolicy"].raw == "Honor",
-        match_label_keys=_strings(item["matchLabelKeys"]),
+        match_label_keys=item["matchLabelKeys"].strings,
         required=item["whenUnsatisfiable"].raw == "DoNotSchedule",
     )

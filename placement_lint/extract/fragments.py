@@ -165,9 +165,10 @@ def _names(holder: Field, prefix: str) -> tuple[str, str]:
     """A fragment's name, which is its file and key path, and its title in messages."""
     document = holder.document.outermost
     route = ".".join(filter(None, (key_path(holder), prefix)))
-    file = holder.trace().field.span.path if document.origin else document.path
+    file = document.home
     is_object = bool(document.kind and document.name and document.top["apiVersion"])
-    owner = title_of(document) if is_object else file.rpartition("/")[2]
+    values = document.origin.label if document.origin else file.rpartition("/")[2]
+    owner = title_of(document) if is_object else values
     if route in ("spec", "spec.template.spec", "spec.values", ""):
         title = owner
     else:

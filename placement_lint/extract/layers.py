@@ -27,7 +27,7 @@ class PatchFiles:
             ):
                 self._naming.setdefault(name, []).append(path)
 
-    def __contains__(self, path: str) -> bool:
+    def holds(self, path: str) -> bool:
         candidates = self._naming.get(posixpath.basename(path), ())
         return any(path in self._patches(kustomization) for kustomization in candidates)
 

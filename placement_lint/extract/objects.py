@@ -84,7 +84,7 @@ def _volume(document: Document) -> Volume | None:
 def claim(top: Field) -> Claim:
     spec = top["spec"]
     storage = spec["storageClassName"]
-    modes = tuple(item.raw for item in spec["accessModes"].items())
+    modes = spec["accessModes"].strings
     return Claim(
         spec["accessModes"], spec["volumeName"].raw, storage.raw if storage else None, modes
     )
@@ -102,9 +102,7 @@ def _storage_class(document: Document) -> StorageClass:
         NodeTerm(
             term,
             tuple(
-                Requirement(
-                    item, item["key"].raw, "In", tuple(v.raw for v in item["values"].items())
-                )
+                Requirement(item, item["key"].raw, "In", item["values"].strings)
                 for item in term["matchLabelExpressions"].items()
             ),
         )

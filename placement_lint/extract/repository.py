@@ -1,11 +1,11 @@
 """All that a set of documents says about placement."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from placement_lint.extract import objects, pools
 from placement_lint.extract.fragments import FragmentFinder
-from placement_lint.extract.layers import with_other_layers
+from placement_lint.extract.layers import PatchFiles, with_other_layers
 from placement_lint.extract.spellings import Spellings
 from placement_lint.extract.workloads import is_complete, whole_workload
 from placement_lint.model.cluster import Objects
@@ -13,7 +13,7 @@ from placement_lint.model.document import Document
 from placement_lint.model.inputs import Block, BlockKind, Skipped
 from placement_lint.model.pool import Pool
 from placement_lint.model.workload import Workload
-from placement_lint.scheduling.validation.layout import TEMPLATES, pod_template
+from placement_lint.scheduling.validation.layout import TEMPLATES, misplaced, pod_template
 from placement_lint.scheduling.versions import Version
 from placement_lint.sources.relevance import Vocabulary
 
@@ -29,13 +29,17 @@ PLACEMENT_WORDS = (
 
 
 def vocabulary(
-    spellings: Iterable[str] = (), supporting: Iterable[str] = (), everything: bool = False
+    spellings: Iterable[str] = (),
+    other_kinds: Iterable[str] = (),
+    other_words: Iterable[str] = (),
+    everything: bool = False,
 ) -> Vocabulary:
-    """The words and kinds that extraction acts on."""
+    """The words and kinds that extraction acts on, with those that others need parsed."""
     return Vocabulary(
         (*PLACEMENT_WORDS, *pools.WORDS, *spellings),
         (*TEMPLATES, *pools.KINDS),
-        (*objects.GROUPS, *supporting, "List"),
+        (*objects.GROUPS, *other_kinds, "NodeList", "PodList"),
+        other_words,
         everything,
     )
 
@@ -55,7 +59,7 @@ class Extractor:
     """Remembers each document's workloads, since rendering asks for them before the rules do."""
 
     def __init__(
-        self, spellings: Mapping[str, BlockKind], version: Version, patch_files: Container[str]
+        self, spellings: Mapping[str, BlockKind], version: Version, patch_files: PatchFiles
     ) -> None:
         words = Vocabulary((*PLACEMENT_WORDS, *spellings))
         self._finder = FragmentFinder(Spellings(spellings), words, version)
@@ -68,12 +72,21 @@ class Extractor:
             self._seen[document] = self._search(document)
         return self._seen[document][0]
 
+    def sets_placement(self, document: Document) -> bool:
+        """Whether it has a placement field of a pod, in its place or not."""
+        return any(
+            workload.blocks or workload.pod.node_name or workload.pod.runtime_class
+            for workload in self.workloads(document)
+        ) or any(misplaced(document))
+
     def _search(self, document: Document) -> tuple[list[Workload], list[Document]]:
         template = pod_template(document)
         if template is None:
             if objects.is_object(document) or pools.declares_nodes(document):
                 return [], []
-        elif is_complete(template) and (document.origin or document.path not in self._patch_files):
+        elif is_complete(template) and (
+            document.origin or not self._patch_files.holds(document.path)
+        ):
             workload = whole_workload(template, self._version)
             # A dump's ReplicaSets and Jobs only repeat what their controllers say.
             return [workload] if workload.kind == "Pod" or not workload.owner else [], []

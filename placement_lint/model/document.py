@@ -221,6 +221,11 @@ class Field:
         return None
 
     @property
+    def strings(self) -> tuple[str, ...]:
+        """The characters of each item of a list."""
+        return tuple(item.raw for item in self.items())
+
+    @property
     def integer(self) -> int | None:
         """The value, if it is a whole number. kubectl sends `1.0` as `1`."""
         value = self.node.value if type(self.node) is Scalar else None
@@ -275,4 +280,6 @@ class Field:
         document = self.document
         if document.origin is not None:
             return document.origin.trace(self)
+        if document.host is not None and document.outermost.origin is not None:
+            return Trace(document.host.trace().field, sure=False)
         return Trace(self)

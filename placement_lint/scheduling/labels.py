@@ -51,7 +51,7 @@ def selects(selector: Selector | None, labels: Mapping[str, str]) -> bool:
 
 
 def singles_out(demand: Requirement) -> bool:
-    """Whether a demand asks for particular nodes. Linux, amd64 and "a worker" are not particular."""
+    """Whether a demand asks for particular nodes. Linux, amd64 and "a worker" are not."""
     key = demand.key.removeprefix("beta.")
     usual = {OS: ("linux",), ARCH: ("amd64",), _WORKER: ("", "true")}.get(key)
     if demand.operator in ("NotIn", "DoesNotExist"):

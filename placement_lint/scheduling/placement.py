@@ -132,7 +132,7 @@ class Placement:
 
     @property
     def sees_all_it_can_use(self) -> bool:
-        """Whether the inventory is complete, or the pod asks for a declared pool by its own label."""
+        """Whether the inventory is complete, or the pod asks for a declared pool by a label."""
         selected = [group.pool for group in self.selection.passing]
         return self.cluster.complete or any(
             demand.key not in (OS, ARCH, ZONE)

@@ -150,6 +150,7 @@ def _unpack(tree: Tree) -> Iterator[Document]:
         for item in reversed(items.items()):
             if isinstance(root := item.node, Mapping):
                 _name_kind(root, document)
+                root.shared |= document.root.shared or bool(items.node and items.node.shared)
                 inside = (d for d in document.duplicates if root.span.covers(d.lost_key))
                 pending.append(Document(root, tuple(inside)))
 

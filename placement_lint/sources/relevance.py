@@ -23,7 +23,8 @@ class Vocabulary:
     """The words by which text shows that it may bear on placement.
 
     `words` match anywhere, in any letter case. `kinds` name workloads and node declarations, and
-    `supporting` kinds are needed to judge those. With `everything`, all text is parsed.
+    `supporting` kinds and words are needed to judge those. With `everything`, all
+    text is parsed.
     """
 
     def __init__(
@@ -31,11 +32,13 @@ class Vocabulary:
         words: Iterable[str] = (),
         kinds: Iterable[str] = (),
         supporting: Iterable[str] = (),
+        supporting_words: Iterable[str] = (),
         everything: bool = False,
     ) -> None:
         self._words = tuple(word.lower() for word in words)
         self._kinds = frozenset(kinds)
         self._supporting = frozenset(supporting)
+        self._supporting_words = tuple(supporting_words)
         self.everything = everything
 
     @cached_property
@@ -56,6 +59,7 @@ class Vocabulary:
             self.everything
             or not self._wanted.isdisjoint(_KIND.findall(text))
             or self.has_word(text)
+            or any(word in text for word in self._supporting_words)
             or has_directive(text)
             or ("!" in text and bool(_CUSTOM_TAG.search(text)))
             or ("\\" in text and bool(_ESCAPED_LETTER.search(text)))

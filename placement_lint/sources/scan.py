@@ -19,7 +19,6 @@ Progress = Callable[[str, int, int], None]
 """Told the name of a stage, the steps done and the steps in all."""
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
-IGNORE_MARK = "placement-lint:"
 
 
 @dataclass(slots=True)
@@ -35,7 +34,8 @@ class Scan:
     documents: dict[str, list[Document]] = field(default_factory=dict)
     kustomizations: dict[str, str] = field(default_factory=dict)
     """The text of each kustomization file."""
-    with_ignores: list[str] = field(default_factory=list)
+    marked: dict[str, list[str]] = field(default_factory=dict)
+    """For each mark that was sought, the files whose text has it."""
     skipped: list[Skipped] = field(default_factory=list)
     unreadable: list[Unreadable] = field(default_factory=list)
 
@@ -51,9 +51,10 @@ def scan(
     vocabulary: Vocabulary,
     excluded: Callable[[str], bool] = lambda path: False,
     progress: Progress | None = None,
+    marks: Iterable[str] = (),
 ) -> Scan:
     """Read `targets`, which are paths as the workspace shows them."""
-    found = Scan()
+    found = Scan(marked={mark: [] for mark in marks})
     wanted: dict[str, bool] = {}
     for target in targets:
         for path, is_wanted in _expand(workspace, target, found, excluded):
@@ -116,8 +117,9 @@ def _read(workspace: Workspace, path: str, vocabulary: Vocabulary, found: Scan) 
         raise RefusedFileError("it holds binary data")
     if "apiVersion" in text and "kind" in text:
         found.manifests.add(path)
-    if IGNORE_MARK in text:
-        found.with_ignores.append(path)
+    for mark, paths in found.marked.items():
+        if mark in text:
+            paths.append(path)
     if path.rpartition("/")[2] in KUSTOMIZATION_NAMES:
         found.kustomizations[path] = text
     contents = read_documents(text, path, vocabulary)

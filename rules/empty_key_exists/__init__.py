@@ -39,6 +39,6 @@ def _consequences(toleration: Toleration) -> Iterator[str]:
     if toleration.effect in ("", NO_EXECUTE) and toleration.seconds is None:
         yield "loses the 300 s default and stays on a dead node"
     elif toleration.effect == NO_EXECUTE:
-        yield f"can land on such a node and be evicted after {toleration.seconds} s, again and again"
+        yield f"can land on such a node and be evicted every {toleration.seconds} s"
     elif toleration.effect == PREFER_NO_SCHEDULE:
         yield "does not avoid the nodes that other pods do"

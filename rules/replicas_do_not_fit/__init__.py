@@ -36,7 +36,7 @@ def check(placement: Placement) -> Iterator[Problem]:
 def _remedy(short: Shortfall, closed: list[Reason]) -> tuple[str, Plain]:
     limit = short.limits[0] if short.limits else None
     if isinstance(limit, PodTerm):
-        soft = [{"weight": 100, "podAffinityTerm": limit.at.data}]
+        soft: Plain = [{"weight": 100, "podAffinityTerm": limit.at.data}]
         return "Add nodes, lower replicas, or make the rule soft:", {
             "podAntiAffinity": {PREFERRED: soft}
         }

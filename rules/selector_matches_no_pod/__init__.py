@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from placement_lint.model.pod import Pod, PodTerm, Selector, Spread
 from placement_lint.model.prose import listed, near_spelling
@@ -20,8 +20,8 @@ def check(placement: Placement) -> Iterator[Problem]:
     pod = placement.pod
     if "labels" in pod.unknown or placement.workload.live:
         return
-    rules = zip(_EFFECTS, (pod.affinity, pod.anti_affinity, pod.spreads), strict=True)
-    for kind, constraints in rules:
+    rules: list[Sequence[PodTerm | Spread]] = [pod.affinity, pod.anti_affinity, pod.spreads]
+    for kind, constraints in zip(_EFFECTS, rules, strict=True):
         for constraint in constraints:
             if problem := _judge(placement, kind, constraint):
                 yield problem

@@ -1,0 +1,3 @@
+from placement_lint.cli.main import main
+
+raise SystemExit(main())

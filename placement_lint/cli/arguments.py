@@ -1,0 +1,171 @@
+"""The command line's grammar and its help."""
+
+import argparse
+from typing import Any, NoReturn
+
+from placement_lint.engine.options import FAIL_LEVELS, RENDER_MODES, SEVERITIES
+from placement_lint.model.errors import PlacementLintError
+from placement_lint.model.version import VERSION
+from placement_lint.report.formats import CHECK_FORMATS, EXPLAIN_FORMATS, RULES_FORMATS
+
+_EXAMPLES = {
+    "": """
+  placement-lint check .
+  placement-lint explain apps/web --nodes nodes.yaml
+  placement-lint rules no-eligible-node""",
+    "check": """
+  placement-lint check .
+  placement-lint check . --min-severity note --report html=audit.html
+  placement-lint check . --since origin/main
+  placement-lint check apps/web/deployment.yaml --context . --fix
+
+exit status: 0 passed, 1 a finding at or above --fail-on, 2 could not do the job""",
+    "explain": """
+  placement-lint explain . --workload shop/web
+  kubectl get nodes,pods,pvc,pv,ns -A -o yaml | placement-lint explain - --pending""",
+    "nodes": """
+  placement-lint nodes .
+  kubectl get nodes -o yaml | placement-lint nodes - --format yaml --output pools.yaml
+  kubectl get nodes -o yaml | placement-lint nodes - --check pools.yaml""",
+    "rules": """
+  placement-lint rules
+  placement-lint rules empty-key-exists""",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise PlacementLintError(f"{message} (see `{self.prog} --help`)")
+
+
+def parse(arguments: list[str] | None) -> argparse.Namespace:
+    about = "Finds Kubernetes placement mistakes in a GitOps repository, with no cluster."
+    parser = _Parser(prog="placement-lint", description=about, **_style(""))
+    parser.add_argument("--version", action="version", version=f"%(prog)s {VERSION}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary, declare in (
+        ("check", "lint files and trees", _check),
+        ("explain", "show each workload against each node, with every reason", _explain),
+        ("nodes", "show the nodes and pools found, or keep them in a pool file", _nodes),
+        ("rules", "list the rules, or print one rule's page", _rules),
+    ):
+        declare(commands.add_parser(name, help=summary, description=summary, **_style(name)))
+    # pre-commit puts file names after the flags, and people put them before.
+    parsed, rest = parser.parse_known_args(arguments)
+    flags = [word for word in rest if word.startswith("-") and word not in ("-", "--")]
+    if rest and (flags or parsed.command == "rules"):
+        commands.choices[parsed.command].error(f"unrecognized argument: {(flags or rest)[0]}")
+    if rest:
+        parsed.paths += [word for word in rest if word != "--"]
+    return parsed
+
+
+def _style(command: str) -> dict[str, Any]:
+    return {
+        "epilog": f"examples:{_EXAMPLES[command]}",
+        "formatter_class": argparse.RawDescriptionHelpFormatter,
+        "allow_abbrev": False,
+    }
+
+
+def _output(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> argparse._ArgumentGroup:
+    group = parser.add_argument_group("output")
+    group.add_argument("--format", choices=formats, default="text", help="default: text")
+    group.add_argument("--output", metavar="FILE", help="write the report here, not to stdout")
+    return group
+
+
+def _input(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="files and folders; . by default, - for stdin"
+    )
+    add = parser.add_argument_group("input").add_argument
+    add(
+        "--nodes",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="take the nodes from here, not from the tree; repeatable",
+    )
+    add("--complete-inventory", action="store_true", help="the known nodes are all there are")
+    add("--context", metavar="DIR", help="also read DIR, but report only what touches the PATHs")
+    add("--config", metavar="FILE", help="default: the nearest .placement-lint.yaml")
+    add("--cluster", metavar="NAME", help="only this cluster")
+    add("--kubernetes-version", metavar="X.Y", help="default: 1.34")
+    add(
+        "--render",
+        choices=RENDER_MODES,
+        default="auto",
+        help="auto uses kustomize and helm where they are on PATH",
+    )
+
+
+def _check(parser: argparse.ArgumentParser) -> None:
+    _input(parser)
+    add = _output(parser, CHECK_FORMATS).add_argument
+    add(
+        "--report",
+        action="append",
+        default=[],
+        metavar="FORMAT=FILE",
+        help="one more format from the same run; repeatable",
+    )
+    add = parser.add_argument_group("what is reported").add_argument
+    add(
+        "--min-severity",
+        choices=SEVERITIES,
+        default="warning",
+        help="lowest severity shown; default: warning",
+    )
+    add(
+        "--fail-on",
+        choices=FAIL_LEVELS,
+        default="warning",
+        help="lowest severity that fails; default: warning",
+    )
+    add(
+        "--select",
+        action="append",
+        default=[],
+        metavar="IDS",
+        help="only these rules, with their notes",
+    )
+    add("--ignore", action="append", default=[], metavar="IDS", help="all but these rules")
+    add("--baseline", metavar="FILE", help="leave out the findings that FILE accepts")
+    add("--write-baseline", metavar="FILE", help="accept today's findings, and exit 0")
+    add(
+        "--since",
+        metavar="REF",
+        help="only what the working tree introduces since its merge base with REF",
+    )
+    add(
+        "--nodes-before",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="the earlier nodes, where git does not hold them",
+    )
+    add = parser.add_argument_group("fixes").add_argument
+    add("--fix", action="store_true", help="apply the safe fixes")
+    add("--unsafe-fixes", action="store_true", help="also those that change where a pod may run")
+    add("--diff", action="store_true", help="print the fixes as a patch, and change nothing")
+
+
+def _explain(parser: argparse.ArgumentParser) -> None:
+    _input(parser)
+    _output(parser, EXPLAIN_FORMATS)
+    parser.add_argument("--workload", metavar="NAME", help="NAME, NAMESPACE/NAME or KIND/NAME")
+    parser.add_argument("--pending", action="store_true", help="only pods that have no node")
+
+
+def _nodes(parser: argparse.ArgumentParser) -> None:
+    _input(parser)
+    _output(parser, ("text", "json", "yaml"))
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--update", metavar="FILE", help="merge the pools into a pool file, keeping absent ones")
+    add("--check", metavar="FILE", help="exit 1 if the pools have drifted from a pool file")
+
+
+def _rules(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", nargs="?", metavar="ID")
+    _output(parser, RULES_FORMATS)

@@ -1,0 +1,102 @@
+"""The four commands. Each returns its exit status."""
+
+from argparse import Namespace
+from dataclasses import fields
+from typing import Any, cast
+
+from placement_lint.cli.output import deliver, tell, wants_color
+from placement_lint.engine.analysis import Analysis
+from placement_lint.engine.check import run_check
+from placement_lint.engine.options import Options
+from placement_lint.engine.registry import all_rules, find_rule, page_of
+from placement_lint.engine.run import Run
+from placement_lint.model.errors import PlacementLintError
+from placement_lint.model.prose import listed
+from placement_lint.report import formats
+from placement_lint.report.escaping import printable
+from placement_lint.report.progress import progress_bar
+
+
+def _options(arguments: Namespace, **more: Any) -> Options:
+    given = {**vars(arguments), "paths": arguments.paths or ["."], **more}
+    values = {name: tuple(v) if isinstance(v, list) else v for name, v in given.items()}
+    return Options(
+        **{f.name: cast(Any, values[f.name]) for f in fields(Options) if f.name in values}
+    )
+
+
+def _report(text: str) -> tuple[str, str]:
+    name, _, file = text.partition("=")
+    if name not in formats.CHECK_FORMATS or not file:
+        known = listed(formats.CHECK_FORMATS, "or", limit=8)
+        raise PlacementLintError(f"--report cannot be {text!r}: write FORMAT=FILE, with {known}")
+    return name, file
+
+
+def check(arguments: Namespace) -> int:
+    reports = [*map(_report, arguments.report), (arguments.format, arguments.output)]
+    with progress_bar() as progress:
+        html = any(name == "html" for name, _ in reports)
+        result = run_check(_options(arguments, progress=progress, with_explanation=html))
+    for name, file in reports:
+        deliver(formats.format_result(name, result, wants_color(file)), file)
+    return int(result.failed)
+
+
+def explain(arguments: Namespace) -> int:
+    from placement_lint.engine.explain import explain
+
+    with progress_bar() as progress:
+        analysis = Analysis(Run.start(_options(arguments, progress=progress)))
+        explanation = explain(analysis, arguments.workload, arguments.pending)
+    color = wants_color(arguments.output)
+    deliver(formats.format_explanation(arguments.format, explanation, color), arguments.output)
+    return 0
+
+
+def nodes(arguments: Namespace) -> int:
+    from placement_lint.engine import drift
+    from placement_lint.engine.inventory import inventory_of
+    from placement_lint.report.inventory import format_inventory, format_inventory_json
+    from placement_lint.report.pool_file import format_pool_file
+
+    kept = arguments.check or arguments.update
+    with progress_bar() as progress:
+        run = Run.start(_options(arguments, progress=progress))
+        file = kept and run.workspace.relative(kept)
+        clusters = inventory_of(run, leave_out=file)
+    if (kept or arguments.format == "yaml") and not any(cluster.pools for cluster in clusters):
+        raise PlacementLintError(f"{listed(run.options.paths)}: holds no nodes")
+    if arguments.check:
+        differences = drift.drift(run.workspace, file, clusters)
+        deliver("".join(f"{printable(line)}\n" for line in differences), arguments.output)
+        tell(
+            f"{kept} has drifted; --update merges this in"
+            if differences
+            else f"{kept} is up to date"
+        )
+        return int(bool(differences))
+    if arguments.update:
+        exists = run.workspace.absolute(file).exists()
+        deliver(
+            drift.updated(run.workspace, file, clusters) if exists else format_pool_file(clusters),
+            kept,
+        )
+        tell(f"wrote {kept}")
+    elif arguments.format == "text":
+        deliver(format_inventory(clusters, wants_color(arguments.output)), arguments.output)
+    else:
+        write = format_pool_file if arguments.format == "yaml" else format_inventory_json
+        deliver(write(clusters), arguments.output)
+    return 0
+
+
+def rules(arguments: Namespace) -> int:
+    color = wants_color(arguments.output)
+    chosen = all_rules().values() if arguments.id is None else [find_rule(arguments.id)]
+    pages = [page_of(rule) for rule in chosen]
+    if arguments.id is not None and arguments.format == "text":
+        deliver(formats.format_page(pages[0], color), arguments.output)
+    else:
+        deliver(formats.format_rules(arguments.format, pages, color), arguments.output)
+    return 0

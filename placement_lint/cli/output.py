@@ -1,0 +1,33 @@
+"""Where reports go. Stdout holds the report alone; all else goes to stderr."""
+
+import os
+import sys
+from pathlib import Path
+
+from placement_lint.model.errors import PlacementLintError
+from placement_lint.report.escaping import printable
+from placement_lint.sources.writing import write_whole
+
+
+def wants_color(output: str | None) -> bool:
+    on_terminal = output in (None, "-") and sys.stdout.isatty()
+    return on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def deliver(report: str, output: str | None) -> None:
+    """Always as UTF-8, whatever the locale."""
+    data = report.encode("utf-8", "backslashreplace")
+    if output not in (None, "-"):
+        write_whole(Path(output or ""), data)
+        return
+    try:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise PlacementLintError(f"cannot write the report: {error.strerror}") from None
+
+
+def tell(message: str) -> None:
+    print(printable(f"placement-lint: {message}"), file=sys.stderr)

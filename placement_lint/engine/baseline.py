@@ -1,0 +1,73 @@
+"""Baselines: the findings that a team has accepted for now."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+
+from placement_lint.engine.registry import all_rules
+from placement_lint.engine.run import Run
+from placement_lint.model.document import Field
+from placement_lint.model.finding import Finding, Severity
+from placement_lint.model.inputs import Suppression
+from placement_lint.sources.own_files import load, reject, validate
+from placement_lint.sources.writing import write_whole
+
+_VERSION = 1
+
+
+def write_baseline(run: Run, path: str, findings: Iterable[Finding]) -> None:
+    """An entry has no line number, so the file changes only when the findings do."""
+    target = run.workspace.absolute(path)
+    entries = [
+        {
+            "path": run.stable_path(finding.path, target.parent),
+            "rule": finding.rule,
+            "severity": finding.severity.value,
+            "id": finding.identity,
+            "message": finding.message,
+        }
+        for finding in findings
+    ]
+    entries.sort(key=lambda entry: tuple(entry.values()))
+    text = json.dumps({"version": _VERSION, "findings": entries}, indent=2)
+    write_whole(target, f"{text}\n".encode())
+
+
+class Baseline:
+    """Each entry accepts one finding, so a second copy of an accepted fault is still reported."""
+
+    def __init__(self, run: Run, path: str) -> None:
+        self._run = run
+        self._folder = run.workspace.absolute(path).parent
+        top = load(run.workspace, path)
+        if top["version"] and top["version"].integer != _VERSION:
+            version = top["version"].raw
+            reject(
+                top["version"], f"this release reads baselines of version {_VERSION}, not {version}"
+            )
+        validate(top, "baseline")
+        self._unused: dict[tuple[str, ...], list[Field]] = {}
+        for entry in top["findings"].items():
+            key = tuple(entry[name].raw for name in ("path", "rule", "id"))
+            self._unused.setdefault(key, []).append(entry)
+
+    def accepts(self, finding: Finding) -> bool:
+        """A finding that is graver than when it was accepted is not."""
+        path = self._run.stable_path(finding.path, self._folder)
+        entries = self._unused.get((path, finding.rule, finding.identity), [])
+        for entry in entries:
+            if Severity(entry["severity"].raw).rank >= finding.severity.rank:
+                entries.remove(entry)
+                return True
+        return False
+
+    def suppressions(self) -> Iterator[Suppression]:
+        """The entries that accepted nothing, though their file was checked and their rule is on."""
+        run, known = self._run, tuple(all_rules())
+        for (path, rule, _), entries in self._unused.items():
+            shown = run.workspace.relative(os.path.join(run.repository or self._folder, path))
+            checked = run.is_asked_about(shown) and run.options.cluster is None
+            if checked and (rule in run.rules or rule not in known):
+                yield from (
+                    Suppression(e["id"], "baseline entry", rule, False, known) for e in entries
+                )

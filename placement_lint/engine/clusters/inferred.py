@@ -1,0 +1,145 @@
+"""The clusters that a tree shows by itself: by folders, by file names, or by declaring several."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from placement_lint.engine.clusters.site import Site, deploying_files, name_pattern
+from placement_lint.extract.tables import table
+from placement_lint.model.document import Document
+from placement_lint.model.pool import Pool
+
+
+class _Part(NamedTuple):
+    """Pools that belong together. `folder` is empty, or ends in a slash."""
+
+    name: str
+    folder: str
+    pools: list[Pool]
+
+
+def inferred_sites(pools: list[Pool], workload_folders: Collection[str]) -> list[Site]:
+    """One unnamed site, unless the pools fall into several.
+
+    `workload_folders` are all the folders that hold a workload, at any depth.
+    """
+    by_place = _by_folder(_Part("", "", pools), workload_folders) if pools else ()
+    parts = [part for placed in by_place for part in _by_declaration(placed)]
+    if not any(part.name for part in parts):
+        return [Site("", pools)]
+    uses = Counter(part.name for part in parts)
+    return [_site(part, is_unique=uses[part.name] == 1) for part in parts]
+
+
+def _home(pool: Pool) -> str:
+    """Of the files that deploy a pool, the outermost tells most about its cluster."""
+    return deploying_files(pool.at.document)[0]
+
+
+def _is_environment(name: str) -> bool:
+    return not set(table("clusters")["environments"]).isdisjoint(re.split(r"[^a-z]+", name.lower()))
+
+
+def _repeat_names(siblings: Collection[list[Pool]]) -> bool:
+    """One cluster cannot have two pools of one kind and name."""
+    names = Counter(name for pools in siblings for name in {str(pool) for pool in pools})
+    return max(names.values()) > 1
+
+
+def _by_folder(
+    part: _Part, workload_folders: Collection[str], shared: tuple[Pool, ...] = ()
+) -> Iterator[_Part]:
+    """Split at the first level whose folders are clusters, and then within each of those."""
+    known = table("clusters")
+    folder, pools, common = part.folder, part.pools, list(shared)
+    while True:
+        children: dict[str, list[Pool]] = {}
+        for pool in pools:
+            child, slash, _ = _home(pool)[len(folder) :].partition("/")
+            own = slash and child not in known["shared_folders"]
+            (children.setdefault(child, []) if own else common).append(pool)
+        listing = posixpath.basename(folder[:-1]) in known["cluster_folders"]
+        if len(children) != 1 or (listing and folder.endswith("clusters/")):
+            break
+        ((child, pools),) = children.items()
+        folder += f"{child}/"
+    if children and (listing or _are_clusters(folder, children, workload_folders)):
+        for child, own_pools in sorted(children.items()):
+            yield from _by_folder(
+                _Part(child, f"{folder}{child}/", own_pools), workload_folders, tuple(common)
+            )
+        return
+    yield from _by_file(part._replace(pools=[*part.pools, *shared]))
+
+
+def _are_clusters(
+    folder: str, children: dict[str, list[Pool]], workload_folders: Collection[str]
+) -> bool:
+    """Folders that hold nothing but pools, such as `pools/gpu` and `pools/general`, are not."""
+    declared = [{pool.cluster for pool in pools} for pools in children.values()]
+    if all(names == declared[0] != {""} for names in declared):
+        return _repeat_names(children.values())
+    is_under_listing = not set(folder.split("/")).isdisjoint(table("clusters")["cluster_folders"])
+    elsewhere = {posixpath.basename(f[:-1]) for f in workload_folders if not f.startswith(folder)}
+    own_workloads = (
+        name not in table("clusters")["layer_folders"]
+        and (f"{folder}{name}/" in workload_folders or (name in elsewhere and is_under_listing))
+        for name in children
+    )
+    return (
+        _repeat_names(children.values())
+        or all(map(_is_environment, children))
+        or all(names != {""} for names in declared)
+        or all(own_workloads)
+    )
+
+
+def _by_file(part: _Part) -> Iterator[_Part]:
+    """`nodes-prod.yaml` beside `nodes-staging.yaml`."""
+    by_suffix: dict[str, list[Pool]] = {}
+    for pool in part.pools:
+        stem = posixpath.splitext(posixpath.basename(_home(pool)))[0]
+        by_suffix.setdefault(re.split(r"[-_.]", stem)[-1], []).append(pool)
+    if len(by_suffix) > 1 and all(map(_is_environment, by_suffix)):
+        yield from (_Part(suffix, "", pools) for suffix, pools in sorted(by_suffix.items()))
+    else:
+        yield part
+
+
+def _by_declaration(part: _Part) -> Iterator[_Part]:
+    """Pools that name no cluster go with each of those that are named."""
+    names = sorted({pool.cluster for pool in part.pools} - {""})
+    if len(names) < 2:
+        yield part
+    for name in names if len(names) > 1 else ():
+        yield _Part(name, "", [pool for pool in part.pools if pool.cluster in (name, "")])
+
+
+def _site(part: _Part, is_unique: bool) -> Site:
+    aliases = {part.name if is_unique else "", *(pool.cluster for pool in part.pools)} - {""}
+    roots = {deploying_files(pool.at.document) for pool in part.pools}
+    patterns = [name_pattern(alias) for alias in sorted(aliases)]
+    name = part.name if is_unique or not part.folder else part.folder[:-1]
+    return Site(name, part.pools, claim=partial(_claim, part.folder, roots, aliases, patterns))
+
+
+def _claim(
+    folder: str,
+    roots: set[tuple[str, ...]],
+    aliases: set[str],
+    patterns: list[re.Pattern[str]],
+    document: Document,
+) -> int:
+    """Argo CD's destination is the strongest sign, then a root or folder in common, then a name."""
+    origin, files = document.outermost.origin, deploying_files(document)
+    destination = (
+        origin.destination if origin else document.outermost.top.at("spec.destination.name").raw
+    )
+    if destination in aliases:
+        return 3
+    if files in roots or (folder and files[0].startswith(folder)):
+        return 2
+    return int(any(pattern.search(file) for pattern in patterns for file in files))

@@ -1,0 +1,32 @@
+"""A cluster before its workloads have joined it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from placement_lint.model.document import Document
+from placement_lint.model.pool import Pool
+
+_SEPARATOR = "[-_.]"
+
+
+@dataclass(slots=True, eq=False)
+class Site:
+    """`claim` says how strongly a document belongs here. It joins the sites with the highest."""
+
+    name: str
+    pools: list[Pool] = field(default_factory=list)
+    complete: bool | None = None
+    claim: Callable[[Document], int] = lambda document: 1
+
+
+def deploying_files(document: Document) -> tuple[str, ...]:
+    """The files by which a document reaches a cluster: those that render it, or its own."""
+    origin = document.outermost.origin
+    return origin.entry_points if origin else (document.path,)
+
+
+def name_pattern(name: str) -> re.Pattern[str]:
+    """Finds the name in a path as a folder, a file, or a file's suffix as in `values-prod.yaml`."""
+    name = re.escape(name)
+    return re.compile(rf"(?:^|/){name}/|(?:^|/|{_SEPARATOR}){name}\.(?:ya?ml|json)$")

@@ -1,0 +1,175 @@
+"""Places problems in the source, and makes one finding of those that meet there."""
+
+import hashlib
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING
+
+from placement_lint.engine.judging import Raised
+from placement_lint.engine.run import Run
+from placement_lint.extract.fragments import key_path
+from placement_lint.model.document import Field, Trace
+from placement_lint.model.edit import Edit, Fix, Move
+from placement_lint.model.finding import Finding, Location
+from placement_lint.model.inputs import UnreadValue
+from placement_lint.model.prose import listed
+from placement_lint.model.tree import Span
+from placement_lint.rule_api import Placement, Survey
+from placement_lint.sources import emit
+from placement_lint.sources.documents import embedded_documents
+from placement_lint.sources.excerpts import Excerpts
+
+if TYPE_CHECKING:
+    from placement_lint.sources.edits import Editor
+
+_MOST_RELATED = 8
+_UNSURE = " The field itself was not found in the source; this is the nearest sure place."
+
+
+def source_of(field: Field) -> Trace:
+    """Like `Field.trace`, but follows the route into YAML that a rendered string holds."""
+    host = field.document.host
+    if host is None or field.document.outermost.origin is None:
+        return field.trace()
+    string, sure = source_of(host)
+    inner = [document.top for document in embedded_documents(string)] or [string]
+    for top in inner if sure else ():
+        for step in field.route:
+            top = next(iter(top.items()[step:]), top[""]) if isinstance(step, int) else top[step]
+        if top.data == field.data and (field or (top.parent is not None and top.parent)):
+            return Trace(top)
+    return Trace(string, sure=False)
+
+
+def identity_of(field: Field) -> str:
+    """The object, the keys and the value, with no path, line or list index."""
+    document = field.document.outermost
+    keys = re.sub(r"\[\d+\]", "", key_path(field))
+    facts = [document.kind, document.namespace, document.name, keys, field.data]
+    return digest(json.dumps(facts, sort_keys=True))
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+
+
+class Placer:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._excerpts = Excerpts(run.workspace)
+        self._editor = cache(self._open_editor)
+
+    def findings(self, raised: Iterable[Raised]) -> list[Finding]:
+        """With `--context`, only those that touch the PATHs."""
+        meeting: dict[tuple[str, Span, str], list[tuple[Trace, Raised]]] = {}
+        for one in raised:
+            if self._run.options.context is None or self._touches(one):
+                trace = source_of(one.problem.at)
+                missing = "" if trace.field.node else str(trace.field.name)
+                meeting.setdefault((one.rule.id, trace.field.span, missing), []).append(
+                    (trace, one)
+                )
+        return [self._finding(group) for group in meeting.values()]
+
+    def _touches(self, raised: Raised) -> bool:
+        asked = self._run.is_asked_about
+        return any(asked(source_of(field).field.span.path) for field in raised.places) or any(
+            any(map(asked, paths)) for paths in raised.problem.involves
+        )
+
+    def _finding(self, group: list[tuple[Trace, Raised]]) -> Finding:
+        trace, worst = min(group, key=lambda p: (-p[1].problem.severity.rank, p[1].problem.message))
+        problem = worst.problem
+        alike = [one for _, one in group if one.problem.severity is problem.severity]
+        renderings = sorted({label for one in alike for label in _renderings(one)})
+        subjects = [one.subject for one in alike]
+        affects = f" Affects {listed(renderings, limit=5)}." if renderings else ""
+        location = self._excerpts.locate(trace.field)
+        agreed = all(one.problem.paste == problem.paste for one in alike)
+        return Finding(
+            worst.rule.id,
+            problem.severity,
+            problem.message + affects + ("" if trace.sure else _UNSURE),
+            problem.remedy,
+            location,
+            "" if problem.paste is None else "\n".join(emit.block(problem.paste)),
+            self._related([worst, *alike], location),
+            clusters=tuple(
+                sorted(
+                    {s.cluster.name for s in subjects if isinstance(s, Placement | Survey)} - {""}
+                )
+            ),
+            renderings=tuple(renderings),
+            fix=self._fix(problem.fix, location.path) if trace.sure and agreed else None,
+            identity=identity_of(trace.field),
+            workloads=tuple(sorted({s.workload.key for s in subjects if isinstance(s, Placement)})),
+            harm=max(one.problem.harm for one in alike),
+            strands=any(one.problem.strands for one in alike),
+        )
+
+    def _related(self, raised: list[Raised], primary: Location) -> tuple[Location, ...]:
+        places: dict[Span, Location] = {}
+        for at, label in (
+            related for one in raised[:_MOST_RELATED] for related in one.problem.related
+        ):
+            field = source_of(at).field
+            if (
+                field.span != primary.span
+                and field.span not in places
+                and len(places) < _MOST_RELATED
+            ):
+                places[field.span] = self._excerpts.locate(field, label)
+        return tuple(places.values())
+
+    def _open_editor(self, path: str) -> "Editor":
+        from placement_lint.sources.edits import Editor
+
+        return Editor(self._run.workspace.text(path))
+
+    def _fix(self, fix: Fix | None, path: str) -> Fix | None:
+        """The fix on the source's own fields, if they are all certain and in the finding's file."""
+        edits = [_in_source(edit) for edit in fix.edits] if fix else []
+        made = tuple(edit for edit in edits if edit and edit.at.document.path == path)
+        if fix is None or not made or len(made) < len(edits) or not made[0].at.document.quotable:
+            return None
+        fix = replace(fix, edits=made)
+        return fix if self._editor(path).can_apply(fix) else None
+
+
+def _in_source(edit: Edit) -> Edit | None:
+    def same(field: Field) -> Field | None:
+        source, sure = source_of(field)
+        return (
+            source if sure and source.name == field.name and bool(source) == bool(field) else None
+        )
+
+    if (at := same(edit.at)) is None:
+        return None
+    if not isinstance(edit, Move):
+        return replace(edit, at=at)
+    into = same(edit.into)
+    return None if into is None else Move(at, into)
+
+
+def _renderings(raised: Raised) -> Iterator[str]:
+    subject = raised.subject
+    if isinstance(subject, UnreadValue):
+        yield from subject.renderings
+    at = subject.workload.at if isinstance(subject, Placement) else raised.problem.at
+    if (origin := at.document.outermost.origin) and origin.rendered:
+        yield origin.label
+
+
+def in_order(findings: Iterable[Finding], run: Run) -> list[Finding]:
+    """Sorted by place, each with a fingerprint of its own."""
+    copies: Counter[str] = Counter()
+    ordered = []
+    for finding in sorted(findings, key=lambda f: (f.location.span, f.rule, f.message)):
+        key = f"{finding.rule}\0{run.stable_path(finding.path)}\0{finding.identity}"
+        copies[key] += 1
+        ordered.append(replace(finding, fingerprint=digest(f"{key}\0{copies[key]}")))
+    return ordered

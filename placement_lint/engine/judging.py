@@ -1,0 +1,81 @@
+"""Runs the rules, and keeps one problem for each cause."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from placement_lint.engine.run import Run
+from placement_lint.model.errors import PlacementLintError
+from placement_lint.rule_api import Field, Placement, Problem, Rule, Severity, Survey
+
+
+class Raised(NamedTuple):
+    rule: Rule[Any]
+    problem: Problem
+    subject: object
+
+    @property
+    def places(self) -> list[Field]:
+        return [self.problem.at, *(related.at for related in self.problem.related)]
+
+
+def judge(run: Run, subjects: Mapping[type, Iterable[object]]) -> list[Raised]:
+    """What the run's rules find in the subjects of each type."""
+    raised: list[Raised] = []
+    for done, rule in enumerate(run.rules.values()):
+        if run.options.progress:
+            run.options.progress("Judging", done, len(run.rules))
+        for subject in subjects.get(rule.subject, ()):
+            raised += (Raised(rule, _rated(run, rule, p), subject) for p in _call(rule, subject))
+    return list(_one_for_each_cause(raised))
+
+
+def _call(rule: Rule[Any], subject: object) -> list[Problem]:
+    """A crash must not look like a pass."""
+    try:
+        problems = list(rule.check(subject))
+        if not all(isinstance(problem, Problem) for problem in problems):
+            raise TypeError("a rule must yield Problem values")
+    except PlacementLintError:
+        raise
+    except Exception as error:
+        on = f" on {subject.workload}" if isinstance(subject, Placement) else ""
+        message = f"the rule {rule.id} crashed{on}: {error!r}; --ignore {rule.id} runs the others"
+        raise PlacementLintError(message) from error
+    return problems
+
+
+def _rated(run: Run, rule: Rule[Any], problem: Problem) -> Problem:
+    configured = run.config.rules.get(rule.id, "off")
+    if configured == "off" or (problem.severity is Severity.NOTE and not rule.notes_only):
+        return problem
+    return replace(problem, severity=Severity(configured))
+
+
+def _scopes(raised: Raised) -> list[object]:
+    """The widest first: any problem may speak for a block or a cluster, but not for another pod."""
+    subject = raised.subject
+    return [None, subject.survey, subject] if isinstance(subject, Placement) else [None, subject]
+
+
+def _causes(raised: Raised, places: list[Field]) -> list[object]:
+    stranding = ["stranded"] if raised.problem.strands else []
+    return [*stranding, *((field.document, field.span) for field in places)]
+
+
+def _one_for_each_cause(raised: list[Raised]) -> Iterator[Raised]:
+    """A problem gives way to one as grave, of a rule that supersedes its own, on the same cause."""
+    claimed: dict[tuple[object, ...], int] = {}
+    for specific in raised:
+        for general in specific.rule.supersedes:
+            for scope in _scopes(specific):
+                for cause in _causes(specific, specific.places):
+                    key = (general, scope, cause)
+                    claimed[key] = max(claimed.get(key, 0), specific.problem.severity.rank)
+    for candidate in raised:
+        subject = candidate.subject
+        scope = subject if isinstance(subject, Placement | Survey) else None
+        causes = _causes(candidate, [candidate.problem.at])
+        rivals = (claimed.get((candidate.rule.id, scope, cause), -1) for cause in causes)
+        if max(rivals) < candidate.problem.severity.rank:
+            yield candidate

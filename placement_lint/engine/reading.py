@@ -1,0 +1,116 @@
+"""From a run's paths to the model: scan, render, extract."""
+
+import posixpath
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from placement_lint.engine import config
+from placement_lint.engine.run import Run
+from placement_lint.extract import objects, pools
+from placement_lint.extract.inventory import pool_file_pools
+from placement_lint.extract.layers import PatchFiles
+from placement_lint.extract.pools.registry import POOL_FILE_KIND
+from placement_lint.extract.repository import Extract, Extractor, vocabulary
+from placement_lint.model.document import Document
+from placement_lint.model.inputs import Skipped
+from placement_lint.model.pool import Inventory
+from placement_lint.render import request
+from placement_lint.render.pipeline import render
+from placement_lint.render.request import Rendered, Request
+from placement_lint.sources.documents import TEMPLATE
+from placement_lint.sources.relevance import Vocabulary
+from placement_lint.sources.scan import Scan, scan
+from placement_lint.sources.walk import is_noise
+
+IGNORE_MARK = "placement-lint:"
+OPENSHIFT_MARKS = ("openshift.io", "openshift-")
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    scan: Scan
+    rendered: Rendered
+    extract: Extract
+    pool_files: list[Inventory]
+    """Our own pool files, where the tree holds any."""
+    skipped: list[Skipped]
+
+
+def read(run: Run) -> Reading:
+    options = run.options
+    words = vocabulary(run.config.fields, request.KINDS, request.WORDS, not options.shortcuts)
+    excluded = _exclusions(run)
+    # A hook names every staged file, also those that a walk leaves out.
+    noise = [path for path in options.paths if options.context and is_noise(path)]
+    targets = [path for path in options.paths if path not in noise]
+    targets += [options.context] if options.context else []
+    marks = (IGNORE_MARK, *OPENSHIFT_MARKS)
+    found = scan(run.workspace, targets, words, excluded, options.progress, marks)
+    patch_files = PatchFiles(run.workspace, found.kustomizations)
+    extractor = Extractor(run.config.fields, run.settings.version, patch_files)
+    written = [document for documents in found.documents.values() for document in documents]
+    rendered = render(
+        run.workspace, found, _request(run, words, extractor, written, excluded, found)
+    )
+    documents = [document for document in written if not rendered.replaced(document)]
+    pool_files = {d: pools for d in documents if (pools := pool_file_pools(d)) is not None}
+    documents = [document for document in documents if document not in pool_files]
+    extract = extractor.extract(documents + rendered.documents)
+    skipped = [
+        skip
+        for skip in found.skipped
+        if not (skip.path in rendered.rendered_files and skip.reason.startswith(TEMPLATE))
+    ]
+    skipped += rendered.skipped
+    said = {skip.path for skip in skipped}
+    skipped += (skip for skip in extract.skipped if skip.path not in said)
+    skipped += (Skipped(path, "vendored or test data") for path in noise)
+    return Reading(found, rendered, extract, list(pool_files.values()), sorted(set(skipped)))
+
+
+def _exclusions(run: Run) -> Callable[[str], bool]:
+    """The config's `exclude`, our own files, and inventories that may not be quoted."""
+    given = run.inventory(run.options.nodes).pools
+    own = {pool.at.span.path for pool in given if not pool.at.document.quotable}
+    own |= {path for path in (run.config.path, run.options.baseline) if path}
+    matches = run.config.matcher(run.config.exclude)
+    return lambda path: path in own or posixpath.basename(path) in config.NAMES or matches(path)
+
+
+def _alters_all_pods(document: Document) -> bool:
+    if not objects.is_object(document):
+        return pools.declares_nodes(document)
+    annotations = document.top.at("metadata.annotations").entries()
+    return document.kind in ("Scheduler", "RuntimeClass") or any(
+        key.endswith(("/node-selector", "/defaultTolerations")) for key in annotations
+    )
+
+
+def _request(
+    run: Run,
+    words: Vocabulary,
+    extractor: Extractor,
+    written: list[Document],
+    excluded: Callable[[str], bool],
+    found: Scan,
+) -> Request:
+    options = run.options
+    scanned = set(found.files)
+
+    def documents(path: str) -> list[Document]:
+        return found.documents.get(path, []) if path in scanned else run.workspace.documents(path)
+
+    return Request(
+        options.render,
+        words,
+        holds_placement=cache(lambda path: any(map(extractor.sets_placement, documents(path)))),
+        holds_nodes=cache(lambda path: any(map(_alters_all_pods, documents(path)))),
+        nodes_known=bool(options.nodes)
+        or any(entry.nodes for entry in run.config.clusters)
+        or any(pools.declares_nodes(d) or d.kind == POOL_FILE_KIND for d in written),
+        focus=frozenset(filter(run.is_asked_about, found.paths)) if options.context else None,
+        excluded=excluded,
+        version=options.version,
+        progress=options.progress,
+    )
