@@ -102,8 +102,8 @@ class Layered:
         source = self.source if self.entries() or self.items() else value.source
         if isinstance(step, int):
             items = self.items()
-            before = items[step] if step < len(items) else Layered(value.source, deleted=True)
-            items[step : step + 1] = [before.put(rest, value)]
+            items += [Layered(value.source, deleted=True)] * (step + 1 - len(items))
+            items[step] = items[step].put(rest, value)
             return Layered(source, items, self.hides)
         entries = self.entries()
         entries[step] = entries.get(step, Layered(source, deleted=True)).put(rest, value)

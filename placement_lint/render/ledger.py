@@ -69,7 +69,7 @@ class Ledger:
         return Rendered(
             documents,
             is_replaced,
-            self.rendered,
+            {path for path in self.rendered if "templates/" in path},
             sorted(self._skipped),
             list(self._unreadable.values()),
         )

@@ -2,7 +2,8 @@
 
 import re
 
-from placement_lint.render.request import KINDS, WORDS, Rendered, Request
+from placement_lint.model.document import Document
+from placement_lint.render.request import WORDS, Rendered, Request
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.workspace import Workspace
 
@@ -15,7 +16,7 @@ def render(workspace: Workspace, scan: Scan, request: Request) -> Rendered:
         document
         for documents in scan.documents.values()
         for document in documents
-        if document.kind in KINDS or document.group in WORDS
+        if _has_layers(document) or (request.mode != "never" and _names_a_path(document))
     ]
     helmfiles = [path for path in scan.files if "helmfile" in path and _HELMFILE.search(path)]
     deployers += [document for path in helmfiles for document in workspace.documents(path)]
@@ -28,3 +29,17 @@ def render(workspace: Workspace, scan: Scan, request: Request) -> Rendered:
     from placement_lint.render.plan import Plan
 
     return Plan(workspace, scan, request).carry_out(deployers)
+
+
+def _has_layers(document: Document) -> bool:
+    """Whether it may give a chart values from several places."""
+    spec = document.top["spec"]
+    if document.kind == "Application":
+        return any(source["helm"] for source in (spec["source"], *spec["sources"].items()))
+    return document.kind == "HelmRelease" and bool(spec["valuesFrom"])
+
+
+def _names_a_path(document: Document) -> bool:
+    if document.kind == "HelmRelease":
+        return document.top.at("spec.chart.spec.sourceRef.kind").raw == "GitRepository"
+    return document.kind == "Application" or document.group in WORDS

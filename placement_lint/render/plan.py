@@ -30,7 +30,7 @@ from placement_lint.sources.workspace import Workspace
 
 _DEEPEST = 8
 _GAINS = {
-    "kustomize": ("kustomize or kubectl", "kustomization", "with their patches applied"),
+    "kustomize": ("kustomize or kubectl", "kustomization", "with all patches applied"),
     "helm": ("helm", "chart rendering", "as whole workloads, and for values that nothing reads"),
 }
 
@@ -66,7 +66,8 @@ class Plan:
         deployers = [document for document in documents if reader_of(document)]
         with self._cleanup:
             if self._request.mode == "never":
-                self._merge_only(deployers)
+                for task in (task for document in deployers for task in self._tasks(document)):
+                    self._merge(task)
             else:
                 self._render_all(deployers)
         rendered = self._ledger.close(self._tree.graph.secret_files)
@@ -76,14 +77,6 @@ class Plan:
             notice = f"With {names} on PATH, {counted(count, noun)} would be checked {gain}."
             rendered.notices.append(notice)
         return rendered
-
-    def _merge_only(self, deployers: list[Document]) -> None:
-        for document in deployers:
-            spec = document.top["spec"]
-            sources = [spec["source"], *spec["sources"].items()]
-            if document.kind in ("", "HelmRelease") or any(source["helm"] for source in sources):
-                for task in self._tasks(document):
-                    self._merge(task)
 
     def _render_all(self, deployers: list[Document]) -> None:
         on_their_own = [_Task(job) for job in roots(self._tree)]

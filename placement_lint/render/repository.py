@@ -28,12 +28,18 @@ class Repository:
         self.scan = scan
         self.real = cache(self._real)
         self.objects = cache(self._objects)
-        self._checkout = cache(lambda folder: repository_root(Path(self.real(folder))))
+        self._checkout = cache(self._find_checkout)
         self._directory = self.real(".")
 
     def _real(self, path: str) -> str:
         """The absolute path, with no link in it."""
         return os.path.realpath(os.path.join(self.workspace.directory, path))
+
+    def _find_checkout(self, folder: str) -> Path | None:
+        try:
+            return repository_root(Path(self.real(folder)))
+        except OSError as error:
+            raise NotRenderedError(f"{folder} cannot be opened ({error.strerror})") from None
 
     def _objects(self, path: str, kind: str) -> list[Document]:
         """A file's objects of one kind. A file that cannot have any is not parsed."""

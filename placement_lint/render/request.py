@@ -41,7 +41,7 @@ class Rendered:
     replaced: Callable[[Document], bool] = lambda document: False
     """Whether `documents` stand for a scanned document, which then needs no check of its own."""
     rendered_files: set[str] = field(default_factory=set)
-    """The files that went into some rendering, templates included."""
+    """The charts' templates that were rendered."""
     skipped: list[Skipped] = field(default_factory=list)
     unreadable: list[Unreadable] = field(default_factory=list)
     unread: list[UnreadValue] = field(default_factory=list)

@@ -85,8 +85,8 @@ def _route(value: Layered, pointer: str) -> Route:
     for token in pointer.split("/")[1:]:
         step: str | int = token.replace("~1", "/").replace("~0", "~")
         if value.is_list:
-            is_index = token.isdecimal() and len(token) < 10
-            step = int(token) if is_index else len(value.items())
+            end = len(value.items())
+            step = min(int(token[:10]), end) if token.isdecimal() else end
         route.append(step)
         value = value.at((step,))
     return tuple(route)
