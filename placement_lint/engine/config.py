@@ -70,7 +70,7 @@ def load_config(workspace: Workspace, given: str | None) -> Config:
     roles = {key: cast(TaintRole, entry.raw) for key, entry in top["taints"].entries().items()}
     settings = replace(
         settings,
-        taint_roles={**settings.taint_roles, **roles},
+        taint_roles={**roles, **settings.taint_roles, **roles},
         injected=tuple(map(_injection, top["injected"].items())),
         reserved=tuple(
             Reservation(item, match_labels(item["nodes"]), item["namespaces"].strings)

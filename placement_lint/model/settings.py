@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from typing import Literal
 
 from placement_lint.model.document import Field
@@ -45,7 +46,7 @@ class Reservation:
 class Settings:
     version: tuple[int, int] = (1, 34)
     taint_roles: Mapping[str, TaintRole] = field(default_factory=dict)
-    """By key, or by prefix with a `*` after it."""
+    """By key, or by a pattern with `*`. The first pattern that matches counts."""
     deprecated_labels: Mapping[str, Deprecation] = field(default_factory=dict)
     zonal_provisioners: frozenset[str] = frozenset()
     injected: tuple[Injection, ...] = ()
@@ -55,6 +56,6 @@ class Settings:
         if role := self.taint_roles.get(taint_key):
             return role
         for pattern, role in self.taint_roles.items():
-            if pattern.endswith("*") and taint_key.startswith(pattern[:-1]):
+            if "*" in pattern and fnmatchcase(taint_key, pattern):
                 return role
         return "dedicated"

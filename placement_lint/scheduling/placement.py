@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.document import Field
 from placement_lint.model.finding import Severity
-from placement_lint.model.pod import Pod, Selector, Toleration
-from placement_lint.model.pool import ARCH, OS, ZONE, Taint
+from placement_lint.model.pod import Pod, Requirement, Selector, Toleration
+from placement_lint.model.pool import ARCH, OS, ZONE, Pool, Taint
 from placement_lint.model.workload import Workload
 from placement_lint.scheduling.admission import daemon_tolerations
 from placement_lint.scheduling.gates import DAEMON_GATES, GATES, node_affinity, node_name, taints
@@ -152,10 +152,10 @@ class Placement:
         """The group that comes nearest: one that the pod selects, with the fewest blockers."""
         selected = self.selection.passing
 
-        def distance(group: Group) -> tuple[int, int, str]:
+        def distance(group: Group) -> tuple[int, float, str]:
             blockers = self.blockers(group)
-            lacking = sum(1 for r in blockers if r.demand and r.offered is None)
-            return len(blockers), lacking, group.pool.name
+            unlikeness = sum(_unlikeness(r.demand, group.pool) for r in blockers if r.demand)
+            return len(blockers), unlikeness, group.pool.name
 
         if self.workload.is_daemon_set and self.targets.passing:
             selected = self.targets.passing
@@ -185,3 +185,13 @@ class Placement:
             if events := [reason.event for reason in reasons if reason.closed]:
                 return events if gate == "resources" else events[:1]
         return []
+
+
+def _unlikeness(demand: Requirement, pool: Pool) -> float:
+    """From 0 for a label that is nearly what is demanded, to 2 for one that is absent."""
+    from difflib import SequenceMatcher
+
+    label = pool.label(demand.key)
+    if label is None:
+        return 2
+    return 1 - SequenceMatcher(None, "".join(demand.values[:1]), label.value or "").quick_ratio()

@@ -7,6 +7,7 @@ needs no recursion, and lets depth and alias expansion be counted on the way.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -24,6 +25,8 @@ from placement_lint.sources.scalars import as_key, resolve
 _CORE_TAG = "tag:yaml.org,2002:"
 _RESOLVED_TAGS = {_CORE_TAG + name for name in ("bool", "int", "float", "null", "merge")}
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
+_INNER_COLON = re.compile(r""":(?<![\s"']:)(?=[^\s,\[\]{}])""")
+_DISGUISE = "\uf8f0"
 _new_span = tuple.__new__  # Skips NamedTuple's Python-level constructor, on the hottest path.
 
 
@@ -61,6 +64,13 @@ class _Open:
     height: int = 0
 
 
+def _undisguised(parser: Any) -> Iterator[Any]:
+    for event in iter(parser.get_event, None):
+        if type(event) is events.ScalarEvent:
+            event.value = event.value.replace(_DISGUISE, ":")
+        yield event
+
+
 class Parser:
     """Parses the documents of one file, which share one budget for alias expansion.
 
@@ -79,7 +89,7 @@ class Parser:
         self._text, self._first_line = text, first_line
         self.__dict__.pop("_lines", None)
         try:
-            return self._build(CParser(text))
+            return self._build_with_colons(text)
         except MarkedYAMLError as error:
             mark = error.problem_mark
             since = (error.context_mark or mark).line + first_line
@@ -89,6 +99,15 @@ class Parser:
             before = _UNPRINTABLE.split(text, maxsplit=1)[0]
             point = self._point(before.count("\n"), len(before.rpartition("\n")[2]))
             raise ParseError("found a control character or binary data", point) from None
+
+    def _build_with_colons(self, text: str) -> list[Tree]:
+        """This libyaml refuses `[nginx:1.0]`, which kubectl reads, so such colons are hidden."""
+        try:
+            return self._build(iter(CParser(text).get_event, None))
+        except MarkedYAMLError as error:
+            if error.problem != "found unexpected ':'" or _DISGUISE in text:
+                raise
+        return self._build(_undisguised(CParser(_INNER_COLON.sub(_DISGUISE, text))))
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -115,14 +134,14 @@ class Parser:
             ),
         )
 
-    def _build(self, parser: Any) -> list[Tree]:
+    def _build(self, stream: Iterable[Any]) -> list[Tree]:
         trees: list[Tree] = []
         anchors: dict[str, tuple[Node, int, int]] = {}
         stack: list[_Open] = []
         children: list[Node] = []
         values = 0
         node: Node
-        for event in iter(parser.get_event, None):
+        for event in stream:
             kind = type(event)
             if kind is events.ScalarEvent:
                 node = self._scalar(event)

@@ -1,11 +1,11 @@
 """Joins workloads and supporting objects to sites, and settles which inventories are complete."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 
 from placement_lint.engine.clusters.configured import configured_sites
-from placement_lint.engine.clusters.inferred import inferred_sites
+from placement_lint.engine.clusters.inferred import Folders, inferred_sites
 from placement_lint.engine.clusters.mentions import Mentions
 from placement_lint.engine.clusters.site import Site, deploying_files
 from placement_lint.engine.reading import OPENSHIFT_MARKS, Reading
@@ -66,13 +66,14 @@ def _is_wanted(run: Run, site: Site, sites: list[Site]) -> bool:
 def _sites(run: Run, reading: Reading) -> list[Site]:
     options, workloads = run.options, reading.extract.workloads
     found = reading.extract.pools + [pool for file in reading.pool_files for pool in file.pools]
-    folders = {folder for w in workloads for folder in _folders(deploying_files(w.document)[0])}
+    homes = {deploying_files(workload.document)[0] for workload in workloads}
+    folders = Folders(_folders(reading.scan.files) if found else (), _folders(homes))
     given = run.inventory(options.nodes)
     if run.config.clusters:
         sites = configured_sites(run, found, reading.scan.paths)
     elif options.nodes and (options.cluster is None or any(p.cluster for p in given.pools)):
         sites = (
-            inferred_sites(list(given.pools), ())
+            inferred_sites(list(given.pools), Folders())
             if _name_several(given.pools)
             else [Site(options.cluster or "")]
         )
@@ -93,11 +94,14 @@ def _name_several(pools: tuple[Pool, ...]) -> bool:
     return len({pool.cluster for pool in pools} - {""}) > 1
 
 
-def _folders(path: str) -> Iterator[str]:
-    return (path[: index + 1] for index, character in enumerate(path) if character == "/")
+def _folders(paths: Iterable[str]) -> set[str]:
+    leaves = {path.rpartition("/")[0] + "/" for path in paths if "/" in path}
+    return {
+        leaf[: i + 1] for leaf in leaves for i, character in enumerate(leaf) if character == "/"
+    }
 
 
-def _with_pastes(pools: list[Pool], workloads: list[Workload], folders: set[str]) -> list[Site]:
+def _with_pastes(pools: list[Pool], workloads: list[Workload], folders: Folders) -> list[Site]:
     """`Node` objects that share a file with a workload are, for that workload, all there are."""
     written = {w.document.path for w in workloads if not w.document.outermost.origin}
     pastes: dict[str, list[Pool]] = {}

@@ -21,12 +21,16 @@ class _Part(NamedTuple):
     pools: list[Pool]
 
 
-def inferred_sites(pools: list[Pool], workload_folders: Collection[str]) -> list[Site]:
-    """One unnamed site, unless the pools fall into several.
+class Folders(NamedTuple):
+    """Every folder of the tree, and those that hold a workload at any depth. Each ends in `/`."""
 
-    `workload_folders` are all the folders that hold a workload, at any depth.
-    """
-    by_place = _by_folder(_Part("", "", pools), workload_folders) if pools else ()
+    every: Collection[str] = ()
+    with_workloads: Collection[str] = ()
+
+
+def inferred_sites(pools: list[Pool], folders: Folders) -> list[Site]:
+    """One unnamed site, unless the pools fall into several."""
+    by_place = _by_folder(_Part("", "", pools), folders) if pools else ()
     parts = [part for placed in by_place for part in _by_declaration(placed)]
     if not any(part.name for part in parts):
         return [Site("", pools)]
@@ -49,9 +53,7 @@ def _repeat_names(siblings: Collection[list[Pool]]) -> bool:
     return max(names.values()) > 1
 
 
-def _by_folder(
-    part: _Part, workload_folders: Collection[str], shared: tuple[Pool, ...] = ()
-) -> Iterator[_Part]:
+def _by_folder(part: _Part, folders: Folders, shared: tuple[Pool, ...] = ()) -> Iterator[_Part]:
     """Split at the first level whose folders are clusters, and then within each of those."""
     known = table("clusters")
     folder, pools, common = part.folder, part.pools, list(shared)
@@ -66,35 +68,36 @@ def _by_folder(
             break
         ((child, pools),) = children.items()
         folder += f"{child}/"
-    if children and (listing or _are_clusters(folder, children, workload_folders)):
+    if children and (listing or _are_clusters(folder, children, folders)):
         for child, own_pools in sorted(children.items()):
             yield from _by_folder(
-                _Part(child, f"{folder}{child}/", own_pools), workload_folders, tuple(common)
+                _Part(child, f"{folder}{child}/", own_pools), folders, tuple(common)
             )
         return
     yield from _by_file(part._replace(pools=[*part.pools, *shared]))
 
 
-def _are_clusters(
-    folder: str, children: dict[str, list[Pool]], workload_folders: Collection[str]
-) -> bool:
+def _are_clusters(parent: str, children: dict[str, list[Pool]], folders: Folders) -> bool:
     """Folders that hold nothing but pools, such as `pools/gpu` and `pools/general`, are not."""
+    known = table("clusters")
     declared = [{pool.cluster for pool in pools} for pools in children.values()]
-    if all(names == declared[0] != {""} for names in declared):
-        return _repeat_names(children.values())
-    is_under_listing = not set(folder.split("/")).isdisjoint(table("clusters")["cluster_folders"])
-    elsewhere = {posixpath.basename(f[:-1]) for f in workload_folders if not f.startswith(folder)}
-    own_workloads = (
-        name not in table("clusters")["layer_folders"]
-        and (f"{folder}{name}/" in workload_folders or (name in elsewhere and is_under_listing))
-        for name in children
-    )
-    return (
-        _repeat_names(children.values())
-        or all(map(_is_environment, children))
-        or all(names != {""} for names in declared)
-        or all(own_workloads)
-    )
+    if _repeat_names(children.values()):
+        return True
+    if all(names != {""} for names in declared):
+        return any(names != declared[0] for names in declared)
+    layers = [name in known["layer_folders"] for name in children]
+    self_contained = all(f"{parent}{name}/" in folders.with_workloads for name in children)
+    if all(map(_is_environment, children)) or (self_contained and not any(layers)):
+        return True
+    # Overlays of the same names elsewhere in the tree deploy other things to the same clusters.
+    overlays = {
+        posixpath.basename(folder[:-1])
+        for folder in folders.every
+        if not folder.startswith(parent)
+        and not set(folder.split("/")).isdisjoint(known["cluster_folders"])
+    }
+    is_overlay = not set(parent.split("/")).isdisjoint(known["cluster_folders"])
+    return is_overlay and not all(layers) and overlays.issuperset(children)
 
 
 def _by_file(part: _Part) -> Iterator[_Part]:
