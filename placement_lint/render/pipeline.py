@@ -3,7 +3,7 @@
 import re
 
 from placement_lint.model.document import Document
-from placement_lint.render.request import WORDS, Rendered, Request
+from placement_lint.render.request import KINDS, WORDS, Rendered, Request
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.workspace import Workspace
 
@@ -16,6 +16,7 @@ def render(workspace: Workspace, scan: Scan, request: Request) -> Rendered:
         document
         for documents in scan.documents.values()
         for document in documents
+        if document.kind in KINDS or document.group in WORDS
         if _has_layers(document) or (request.mode != "never" and _names_a_path(document))
     ]
     helmfiles = [path for path in scan.files if "helmfile" in path and _HELMFILE.search(path)]
@@ -40,6 +41,5 @@ def _has_layers(document: Document) -> bool:
 
 
 def _names_a_path(document: Document) -> bool:
-    if document.kind == "HelmRelease":
-        return document.top.at("spec.chart.spec.sourceRef.kind").raw == "GitRepository"
-    return document.kind == "Application" or document.group in WORDS
+    source = document.top.at("spec.chart.spec.sourceRef.kind").raw
+    return document.kind != "HelmRelease" or source == "GitRepository"

@@ -139,7 +139,8 @@ def test_missing_programs(repo, programs):
     }
     assert repo.standing == ["base/web.yaml", "chart/values.yaml"]
     assert result.notices[1] == (
-        "With kustomize or kubectl on PATH, 1 kustomization would be checked with all patches applied."
+        "With kustomize or kubectl on PATH, "
+        "1 kustomization would be checked with all patches applied."
     )
     with pytest.raises(PlacementLintError, match="always needs kustomize or kubectl on PATH"):
         repo.render(mode="always")

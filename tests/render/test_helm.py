@@ -88,7 +88,7 @@ def test_code_that_prints_no_value_is_the_place(repo, where):
     repo.render({"chart/templates/web.yaml": HEAD.format(name="web") + body})
     affinity = repo.pod()["affinity"]
     assert where(affinity) == "chart/templates/web.yaml:9"
-    assert where(affinity["Capabilities"]) == "chart/templates/web.yaml:10"
+    assert {where(entry) for entry in affinity.children()} == {"chart/templates/web.yaml:10"}
 
 
 def test_aliases_of_a_chart_elsewhere_in_the_repository(repo, where):

@@ -86,9 +86,10 @@ class HelmOrigin(LayeredOrigin):
         code = Code(printing, around, template.chart.templates[template.name], template.scope)
         steps = lineage(field)
         for start in range(max(depth, 1), len(steps)) if printers else ():
-            if not steps[start] and start > depth:
+            piece, is_inner = steps[start], start > depth
+            if is_inner and not (piece.raw or piece.children()):
                 break
-            if best := self._values.printed_as(steps[start], code):
+            if best := self._values.printed_as(piece, code, is_inner):
                 found = locate(best.value, field, start)
                 return Found(found.value, found.sure and best.sure)
         return None

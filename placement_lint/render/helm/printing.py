@@ -54,24 +54,30 @@ class ValueIndex:
             index.setdefault(str(route[-1]), []).append((route, value))
         return index
 
-    def printed_as(self, piece: Field, code: Code) -> Found | None:
-        """The likeliest value that equals `piece`. It is not sure if another is as likely."""
+    def printed_as(self, piece: Field, code: Code, is_inner: bool) -> Found | None:
+        """The likeliest value that equals `piece`. It is not sure if another is as likely.
+
+        A piece `is_inner` when it is only a part of what the code printed.
+        """
         key = (piece.document.root, piece.route)
         if key not in self._answers:
-            candidates = list(self._candidates(piece, code))
+            candidates = list(self._candidates(piece, code, is_inner))
             best = max((likelihood for likelihood, _ in candidates), default=None)
             tied = [value for likelihood, value in candidates if likelihood == best]
             places = {value.source.span for value in tied}
             self._answers[key] = Found(tied[0], len(places) == 1) if tied else None
         return self._answers[key]
 
-    def _candidates(self, piece: Field, code: Code) -> Iterator[tuple[_Likelihood, Layered]]:
+    def _candidates(
+        self, piece: Field, code: Code, is_inner: bool
+    ) -> Iterator[tuple[_Likelihood, Layered]]:
         named = code.named
         holder = piece if piece.parent is None else piece.parent
         # Code can reach a value through a variable, so a collection's own name counts too.
         guessed = {str(at.name) for at in (piece, holder) if at.children()}
         for key in sorted(named | guessed):
-            whole = key in named or (key == piece.name and bool(piece.children()))
+            is_asked_for = key in (words(code.printing) if is_inner else named)
+            whole = is_asked_for or (key == piece.name and (key in named or bool(piece.children())))
             for route, value in self._by_key.get(key, ()):
                 if route[: len(code.scope)] != code.scope and "global" not in route:
                     continue
