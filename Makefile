@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: demo test lint bench conformance clean
+.PHONY: demo test lint docs bench conformance clean
 
 demo: $(VENV)/.product ## Lint the example repository
 	@cd examples/shop && ../../$(BIN)/placement-lint check . --fail-on never
@@ -15,6 +16,9 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+docs: $(VENV)/.dev ## Refresh the output that the README shows; needs kustomize
+	UPDATE_DOCS=1 FAIL_ON_SKIP=1 $(BIN)/python -m pytest -q tests/integration/test_manual.py -k console
+
 bench: $(VENV)/.dev ## Time whole commands side by side; see docs/benchmarks.md
 	$(BIN)/python -m bench $(ARGS)
 
@@ -24,13 +28,14 @@ conformance: $(VENV)/.dev ## Compare verdicts with a real control plane; see doc
 clean:
 	rm -rf $(VENV) .tools build dist *.egg-info
 
-$(BIN)/python:
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: set PYTHON")'
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.product: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+$(VENV)/.product: pyproject.toml | $(BIN)/pip
+	$(INSTALL) .
 	@touch $@
 
-$(VENV)/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+$(VENV)/.dev: pyproject.toml | $(BIN)/pip
+	$(INSTALL) '.[dev]'
 	@touch $@ $(VENV)/.product

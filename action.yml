@@ -1,0 +1,106 @@
+name: placement-lint
+description: Finds Kubernetes placement mistakes in a GitOps repository, with no cluster.
+branding: {icon: map-pin, color: blue}
+
+inputs:
+  paths:
+    description: Files and folders to check, one on each line.
+    default: .
+  nodes:
+    description: Files or folders to take the nodes from, one on each line, in place of the tree's.
+  config:
+    description: The config file. By default, the nearest .placement-lint.yaml.
+  baseline:
+    description: A file of accepted findings, from --write-baseline.
+  since:
+    description: Report only what is new since the merge base with this revision.
+  cluster:
+    description: Check only this cluster.
+  render:
+    description: Whether to run kustomize and helm. One of auto, never and always.
+    default: auto
+  fail-on:
+    description: The lowest severity that fails the step. One of error, warning, note and never.
+    default: warning
+  min-severity:
+    description: The lowest severity shown. One of error, warning and note.
+    default: warning
+  sarif-file:
+    description: Where to write the SARIF report. By default, outside the workspace.
+  html-file:
+    description: Where to write the HTML report. By default, none is written.
+  upload-sarif:
+    description: Whether to upload to code scanning, which needs the security-events permission.
+    default: "false"
+  working-directory:
+    description: The folder to run in. Every other path is relative to it.
+    default: .
+
+outputs:
+  errors:
+    description: The number of errors.
+    value: ${{ steps.check.outputs.errors }}
+  warnings:
+    description: The number of warnings, hidden ones included.
+    value: ${{ steps.check.outputs.warnings }}
+  notes:
+    description: The number of notes, hidden ones included.
+    value: ${{ steps.check.outputs.notes }}
+  sarif-file:
+    description: The absolute path of the SARIF report.
+    value: ${{ steps.check.outputs.sarif-file }}
+
+# Inputs reach the scripts as variables: written into `run`, they would be shell code.
+# `-I` keeps Python from importing anything from the repository that is being checked.
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v7
+      with:
+        python-version: "3.11"
+        update-environment: false
+
+    - id: install
+      name: Install placement-lint
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: '"${PYTHON:-python3}" -I "$GITHUB_ACTION_PATH/action/install.py"'
+
+    - id: check
+      name: Check placement
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        PYTHON: ${{ steps.install.outputs.python }}
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_NODES: ${{ inputs.nodes }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_SINCE: ${{ inputs.since }}
+        INPUT_CLUSTER: ${{ inputs.cluster }}
+        INPUT_RENDER: ${{ inputs.render }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_MIN_SEVERITY: ${{ inputs.min-severity }}
+        INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+        INPUT_HTML_FILE: ${{ inputs.html-file }}
+        INPUT_UPLOAD_SARIF: ${{ inputs.upload-sarif }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+      run: '"$PYTHON" -I "$GITHUB_ACTION_PATH/action/check.py"'
+
+    - name: Upload SARIF
+      if: inputs.upload-sarif == 'true'
+      uses: github/codeql-action/upload-sarif@v4
+      # The verdict does not depend on a token, which Dependabot's pushes lack.
+      continue-on-error: true
+      with:
+        sarif_file: ${{ steps.check.outputs.sarif-file }}
+        category: ${{ steps.check.outputs.category }}
+        checkout_path: ${{ steps.check.outputs.checkout }}
+
+    - name: Fail on findings
+      shell: bash
+      env:
+        STATUS: ${{ steps.check.outputs.status }}
+      run: exit "$STATUS"
