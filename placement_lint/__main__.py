@@ -1,3 +1,3 @@
-from placement_lint.cli.main import main
+from placement_lint.cli.main import run
 
-raise SystemExit(main())
+run()

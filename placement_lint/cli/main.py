@@ -4,8 +4,19 @@ import gc
 import os
 import signal
 import sys
+from contextlib import suppress
+from typing import NoReturn
 
 _COULD_NOT_DO_THE_JOB = 2
+
+
+def run() -> NoReturn:
+    """The installed command. It skips Python's teardown, which frees tree nodes one by one."""
+    status = main()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, AttributeError):
+            stream.flush()
+    os._exit(status)
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -20,7 +20,6 @@ from placement_lint.model.prose import listed
 from placement_lint.model.tree import Span
 from placement_lint.rule_api import Placement, Survey
 from placement_lint.sources import emit
-from placement_lint.sources.documents import embedded_documents
 from placement_lint.sources.excerpts import Excerpts
 
 if TYPE_CHECKING:
@@ -31,18 +30,12 @@ _UNSURE = " The field itself was not found in the source; this is the nearest su
 
 
 def source_of(field: Field) -> Trace:
-    """Like `Field.trace`, but follows the route into YAML that a rendered string holds."""
-    host = field.document.host
-    if host is None or field.document.outermost.origin is None:
-        return field.trace()
-    string, sure = source_of(host)
-    inner = [document.top for document in embedded_documents(string)] or [string]
-    for top in inner if sure else ():
-        for step in field.route:
-            top = next(iter(top.items()[step:]), top[""]) if isinstance(step, int) else top[step]
-        if top.data == field.data and (field or (top.parent is not None and top.parent)):
-            return Trace(top)
-    return Trace(string, sure=False)
+    """Where a field was written, through renderings and the YAML in their strings."""
+    if field.document.outermost.origin is None:
+        return Trace(field)
+    from placement_lint.render.tracing import written
+
+    return written(field)
 
 
 def identity_of(field: Field) -> str:
@@ -87,13 +80,13 @@ class Placer:
         alike = [one for _, one in group if one.problem.severity is problem.severity]
         renderings = sorted({label for one in alike for label in _renderings(one)})
         subjects = [one.subject for one in alike]
-        affects = f" Affects {listed(renderings, limit=5)}." if renderings else ""
+        workloads = sorted({s.workload.key for s in subjects if isinstance(s, Placement)})
         location = self._excerpts.locate(trace.field)
         agreed = all(one.problem.paste == problem.paste for one in alike)
         return Finding(
             worst.rule.id,
             problem.severity,
-            problem.message + affects + ("" if trace.sure else _UNSURE),
+            problem.message + _reach(alike, renderings) + ("" if trace.sure else _UNSURE),
             problem.remedy,
             location,
             "" if problem.paste is None else "\n".join(emit.block(problem.paste)),
@@ -106,7 +99,7 @@ class Placer:
             renderings=tuple(renderings),
             fix=self._fix(problem.fix, location.path) if trace.sure and agreed else None,
             identity=identity_of(trace.field),
-            workloads=tuple(sorted({s.workload.key for s in subjects if isinstance(s, Placement)})),
+            workloads=tuple(workloads),
             harm=max(one.problem.harm for one in alike),
             strands=any(one.problem.strands for one in alike),
         )
@@ -143,9 +136,8 @@ class Placer:
 def _in_source(edit: Edit) -> Edit | None:
     def same(field: Field) -> Field | None:
         source, sure = source_of(field)
-        return (
-            source if sure and source.name == field.name and bool(source) == bool(field) else None
-        )
+        alike = source.name == field.name and (source.data == field.data or source.is_mapping)
+        return source if sure and alike else None
 
     if (at := same(edit.at)) is None:
         return None
@@ -155,12 +147,32 @@ def _in_source(edit: Edit) -> Edit | None:
     return None if into is None else Move(at, into)
 
 
+def _reach(raised: list[Raised], renderings: list[str]) -> str:
+    """A sentence on how many objects and which overlays one place affects."""
+    documents = (
+        one.subject.workload.document
+        if isinstance(one.subject, Placement)
+        else one.problem.at.document
+        for one in raised
+    )
+    objects = len({(document.kind, document.name) for document in documents})
+    if not renderings:
+        return ""
+    return (
+        f" Affects {f'{objects} objects in ' if objects > 1 else ''}{listed(renderings, limit=5)}."
+    )
+
+
 def _renderings(raised: Raised) -> Iterator[str]:
     subject = raised.subject
     if isinstance(subject, UnreadValue):
         yield from subject.renderings
     at = subject.workload.at if isinstance(subject, Placement) else raised.problem.at
-    if (origin := at.document.outermost.origin) and origin.rendered:
+    if (
+        (origin := at.document.outermost.origin)
+        and origin.rendered
+        and origin.label != source_of(at).field.span.path
+    ):
         yield origin.label
 
 

@@ -18,7 +18,13 @@ _PLACEHOLDER = re.compile(
 
 def is_literal(text: str) -> bool:
     """Whether the text reaches the cluster as it stands."""
-    return not _PLACEHOLDER.search(text)
+    return text.isalnum() or not _PLACEHOLDER.search(text)
+
+
+def _word(node: Node, key: str) -> str:
+    """A mapping's string, read without making fields: all code asks every document for its kind."""
+    _, value = node.entries.get(key, (None, None)) if type(node) is Mapping else (None, None)
+    return value.text if type(value) is Scalar and type(value.value) is str else ""
 
 
 class Trace(NamedTuple):
@@ -102,12 +108,12 @@ class Document:
 
     @property
     def kind(self) -> str:
-        return self.top["kind"].text or ""
+        return _word(self.root, "kind")
 
     @property
     def group(self) -> str:
         """The API group: `apps` for `apps/v1`, empty for `v1`."""
-        return self.top["apiVersion"].raw.rpartition("/")[0]
+        return _word(self.root, "apiVersion").rpartition("/")[0]
 
     @property
     def name(self) -> str:

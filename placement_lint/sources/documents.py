@@ -8,11 +8,14 @@ from placement_lint.model.document import Document, Field
 from placement_lint.model.inputs import Skipped, Unreadable
 from placement_lint.model.tree import Mapping, Opaque, Scalar, Span
 from placement_lint.sources import limits, relevance
-from placement_lint.sources.parser import LimitError, ParseError, Parser, Tree
+from placement_lint.sources.parser import LimitError, ParseError, Parser, Tree, is_plainly_valid
 from placement_lint.sources.relevance import Vocabulary
 
 EVERYTHING = Vocabulary(everything=True)
 TEMPLATE = "template"
+
+_Part = tuple[int, str]
+"""A document's first line, and its text."""
 
 _SEPARATOR = re.compile(r"\n(?=---(?:\s|$))")
 _JSON_SEPARATOR = re.compile(r"\}[ \t\r]*\n\s*(?<=\n)(?=\{)")
@@ -29,6 +32,15 @@ class Contents:
     unreadable: list[Unreadable] = field(default_factory=list)
     errors: list[ParseError] = field(default_factory=list)
     """Every failure to parse, whatever was made of it."""
+    passed_over: list[_Part] = field(default_factory=list)
+    """Valid documents that bear on nothing, and so got no tree."""
+
+    def every_document(self, path: str) -> list[Document]:
+        """`documents`, with trees for those that were passed over."""
+        if not self.passed_over:
+            return self.documents
+        rest = (d for tree in _parse(self.passed_over, Parser(path), self) for d in _unpack(tree))
+        return sorted((*self.documents, *rest), key=lambda document: document.root.span)
 
 
 def place(span: Span, text: str = "") -> Field:
@@ -41,12 +53,18 @@ def read_documents(text: str, path: str, vocabulary: Vocabulary = EVERYTHING) ->
     contents = Contents()
     reasons = ["encrypted"] if relevance.is_encrypted(text) else []
     parts = [(line, part) for line, part in _split(text) if not relevance.is_definition(part)]
-    if any(vocabulary.worth_parsing(part) for _, part in parts):
-        trees = _parse(parts, Parser(path), contents)
+    wanted = [vocabulary.worth_parsing(part) for _, part in parts]
+    if any(wanted):
+        needed: list[_Part] = []
+        for part, is_wanted in zip(parts, wanted, strict=True):
+            (needed if is_wanted or not is_plainly_valid(part[1]) else contents.passed_over).append(
+                part
+            )
+        trees = _parse(needed, Parser(path), contents)
         is_template = any(tree.templated for tree in trees) and relevance.has_directive(text)
         if contents.errors and _broken_by_template(text, contents.errors):
             # A directive may span documents, or choose between them, so none can be trusted.
-            trees, is_template = [], True
+            trees, is_template, contents.passed_over = [], True, []
         elif contents.errors and any(vocabulary.names_placement(part) for _, part in parts):
             contents.unreadable = [_unreadable(error) for error in contents.errors]
         if is_template:
@@ -84,8 +102,8 @@ def embedded_documents(string: Field) -> list[Document]:
     ]
 
 
-def _split(text: str) -> Iterator[tuple[int, str]]:
-    """Each document's first line and text. JSON objects may follow each other with no `---`."""
+def _split(text: str) -> Iterator[_Part]:
+    """JSON objects may follow each other with no `---`."""
     separator = (
         _JSON_SEPARATOR
         if text[:100].lstrip().startswith("{") and "\n---" not in text
@@ -99,7 +117,7 @@ def _split(text: str) -> Iterator[tuple[int, str]]:
     yield line, text[start:]
 
 
-def _parse(parts: list[tuple[int, str]], parser: Parser, contents: Contents) -> list[Tree]:
+def _parse(parts: list[_Part], parser: Parser, contents: Contents) -> list[Tree]:
     trees = []
     for line, part in parts:
         if _ONLY_PREAMBLE.match(part):

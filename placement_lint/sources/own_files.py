@@ -1,7 +1,7 @@
 """Reads the files whose format is ours: the config, a baseline, a pool file."""
 
 import json
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, NoReturn
 
 from placement_lint.model.document import Document, Field
@@ -58,7 +58,7 @@ def validate(top: Field, schema_name: str) -> None:
     from jsonschema import Draft202012Validator
     from jsonschema.exceptions import best_match
 
-    resource = files("placement_lint") / "schemas" / f"{schema_name}.schema.json"
+    resource = Path(__file__).parents[1] / "schemas" / f"{schema_name}.schema.json"
     validator = Draft202012Validator(json.loads(resource.read_text("utf-8")))
     mistakes = [_describe(top, best_match([error])) for error in validator.iter_errors(top.data)]
     if mistakes:

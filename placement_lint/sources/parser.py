@@ -14,7 +14,7 @@ from typing import Any
 
 from _ruamel_yaml import CParser
 from ruamel.yaml import events
-from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.reader import ReaderError
 
 from placement_lint.model.document import Duplicate
@@ -26,6 +26,7 @@ _CORE_TAG = "tag:yaml.org,2002:"
 _RESOLVED_TAGS = {_CORE_TAG + name for name in ("bool", "int", "float", "null", "merge")}
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 _INNER_COLON = re.compile(r""":(?<![\s"']:)(?=[^\s,\[\]{}])""")
+_ALIAS = re.compile(r"\*\w")
 _DISGUISE = "\uf8f0"
 _new_span = tuple.__new__  # Skips NamedTuple's Python-level constructor, on the hottest path.
 
@@ -62,6 +63,19 @@ class _Open:
     children: list[Node]
     end: Span | None = None
     height: int = 0
+
+
+def is_plainly_valid(text: str) -> bool:
+    """Whether `Parser.parse` is sure to succeed. Making no events, it is ten times as fast."""
+    if text.count("[") + text.count("{") > limits.DEPTH // 2 or _ALIAS.search(text):
+        return False
+    if "<<" in text or " " * (limits.DEPTH // 4) in text or "- - " in text or "? " in text:
+        return False
+    try:
+        CParser(text).raw_parse()
+    except (YAMLError, UnicodeError):
+        return False
+    return True
 
 
 def _undisguised(parser: Any) -> Iterator[Any]:
@@ -141,10 +155,21 @@ class Parser:
         children: list[Node] = []
         values = 0
         node: Node
+        path, line, shift, pinned = (self._path,), self._first_line, self._shift, self._pinned
         for event in stream:
             kind = type(event)
             if kind is events.ScalarEvent:
-                node = self._scalar(event)
+                if event.style or event.ctag is not None or pinned:
+                    node = self._scalar(event)
+                else:  # Most events, so `_scalar` and `_span` are written out.
+                    start, end, text = event.start_mark, event.end_mark, event.value
+                    ends = (
+                        start.line + line,
+                        start.column + shift,
+                        end.line + line,
+                        end.column + shift,
+                    )
+                    node = Scalar(_new_span(Span, path + ends), resolve(text), text)
                 values += 1
                 if event.anchor:
                     anchors[event.anchor] = (node, 1, 0)

@@ -11,12 +11,11 @@ _DEFINITION = re.compile(r"""\nkind: *["']?CustomResourceDefinition\b""")
 _JSON_DEFINITION = re.compile(
     r'\s*\{\s*("apiVersion": *"[^"]*",\s*)?"kind": *"CustomResourceDefinition"'
 )
-_SOPS = re.compile(r"ENC\[AES256_GCM,")
-_MARK = re.compile(r"\{\{|\{%|\{#|[%$]\{")
+_MARK = re.compile(r"\{(?:[{%#]|(?<=[%$]\{))")
 # A template mark where YAML wants structure: opening a line, a list item or an unquoted value.
-_DIRECTIVE = re.compile(
-    r"^[ \t-]*(?:[^\s#\"'][^\n#\"']{0,200}: +)?(?:\{\{|\{%|\{#|%\{)|^[ \t]*\$\{[^\n:]*$", re.M
-)
+_BEFORE_DIRECTIVE = re.compile(r"[ \t-]*+(?:[^\s#\"'][^\n#\"']{0,200}: +)?")
+_TERRAFORM_LINE = re.compile(r"[ \t]*+\$\{[^\n:]*+$", re.M)
+_LONGEST_LEAD = 400
 
 
 class Vocabulary:
@@ -47,7 +46,7 @@ class Vocabulary:
 
     def has_word(self, text: str) -> bool:
         lower = text.lower()
-        return any(word in lower for word in self._words)
+        return any(map(lower.__contains__, self._words))
 
     def names_placement(self, text: str) -> bool:
         """Whether the text names a workload kind, a node declaration or a placement field."""
@@ -59,7 +58,7 @@ class Vocabulary:
             self.everything
             or not self._wanted.isdisjoint(_KIND.findall(text))
             or self.has_word(text)
-            or any(word in text for word in self._supporting_words)
+            or any(map(text.__contains__, self._supporting_words))
             or has_directive(text)
             or ("!" in text and bool(_CUSTOM_TAG.search(text)))
             or ("\\" in text and bool(_ESCAPED_LETTER.search(text)))
@@ -74,12 +73,12 @@ def is_definition(document: str) -> bool:
 
 
 def is_encrypted(text: str) -> bool:
-    return text.startswith("$ANSIBLE_VAULT;") or bool(_SOPS.search(text))
+    return text.startswith("$ANSIBLE_VAULT;") or "ENC[AES256_GCM," in text
 
 
 def has_mark(text: str) -> bool:
     """Whether a Go, Jinja or Terraform template mark occurs at all."""
-    return "{" in text and bool(_MARK.search(text))
+    return bool(_MARK.search(text))
 
 
 def has_directive(text: str) -> bool:
@@ -87,4 +86,14 @@ def has_directive(text: str) -> bool:
 
     A mark inside a string, as in an alert's summary or a shell script, makes no file a template.
     """
-    return has_mark(text) and bool(_DIRECTIVE.search(text))
+    for mark in _MARK.finditer(text):
+        start = mark.end() - 2
+        line = text.rfind("\n", max(start - _LONGEST_LEAD, 0), start) + 1
+        if not line and start > _LONGEST_LEAD:
+            continue
+        if text[start] == "$":
+            if _TERRAFORM_LINE.match(text, line):
+                return True
+        elif _BEFORE_DIRECTIVE.fullmatch(text, line, start):
+            return True
+    return False

@@ -127,4 +127,4 @@ def _read(workspace: Workspace, path: str, vocabulary: Vocabulary, found: Scan) 
     found.unreadable += contents.unreadable
     if contents.documents:
         found.documents[path] = contents.documents
-        workspace.remember(path, contents.documents)
+        workspace.remember(path, contents)

@@ -1,8 +1,9 @@
 """Finds the files of a tree as git would see them."""
 
 import os
-from collections.abc import Iterator
-from fnmatch import fnmatchcase
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,9 +13,10 @@ if TYPE_CHECKING:
 _NOISE_FOLDERS = frozenset(
     {".git", ".terraform", ".venv", "node_modules", "vendor", "testdata", "test-data", "test_data"}
 )
-_NOISE_FILES = ("*.schema.json", "*.schema.yaml")
+_NOISE_FILES = (".schema.json", ".schema.yaml")
 
-_Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]
+_Ignores = tuple[tuple[str, tuple[str, ...], Callable[[], "GitIgnoreSpec"]], ...]
+"""For each `.gitignore`: its folder, the literal parts of its patterns, and their matcher."""
 
 
 def is_manifest_name(path: str) -> bool:
@@ -23,10 +25,7 @@ def is_manifest_name(path: str) -> bool:
 
 def is_noise(path: str) -> bool:
     """Vendored code, test data and schemas, whose placement fields are placeholders."""
-    *folders, name = path.split("/")
-    return not _NOISE_FOLDERS.isdisjoint(folders) or (
-        ".schema." in name and any(fnmatchcase(name, pattern) for pattern in _NOISE_FILES)
-    )
+    return path.endswith(_NOISE_FILES) or not _NOISE_FOLDERS.isdisjoint(path.split("/")[:-1])
 
 
 def repository_root(directory: Path) -> Path | None:
@@ -80,7 +79,7 @@ def walk(directory: Path) -> Iterator[tuple[str, OSError | None]]:
         for name in sorted(entries):
             path = folder + name
             if not entries[name]:
-                if not is_noise(name) and not _is_ignored(path, ignores):
+                if not name.endswith(_NOISE_FILES) and not _is_ignored(path, ignores):
                     yield path[len(top) :], None
             elif name not in _NOISE_FOLDERS and not _is_ignored(path + "/", ignores):
                 pending.append((path + "/", ignores))
@@ -92,11 +91,27 @@ def _ignores_of(folder: str) -> _Ignores:
         text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
     except OSError:
         return ()
-    return ((folder, patterns(text.splitlines())),) if text else ()
+    lines = text.splitlines()
+    return (
+        ((folder, tuple(filter(None, map(_literal_part, lines))), cache(lambda: patterns(lines))),)
+        if lines
+        else ()
+    )
+
+
+def _literal_part(pattern: str) -> str:
+    """Text that any path must hold to match the pattern. Empty for a comment or a blank line."""
+    if not pattern.strip() or pattern.startswith("#"):
+        return ""
+    return max(re.split(r"\[.*\]|\\.|[*?!/\s]", pattern), key=len) or "/"
 
 
 def _is_ignored(path: str, ignores: _Ignores) -> bool:
-    for folder, spec in reversed(ignores):
-        if (verdict := spec.check_file(path[len(folder) :]).include) is not None:
+    for folder, parts, spec in reversed(ignores):
+        relative = path[len(folder) - 1 :]
+        if (
+            any(map(relative.__contains__, parts))
+            and (verdict := spec().check_file(relative[1:]).include) is not None
+        ):
             return verdict
     return False

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from placement_lint.model.document import Document
 from placement_lint.sources import limits
-from placement_lint.sources.documents import read_documents
+from placement_lint.sources.documents import Contents, read_documents
 from placement_lint.sources.walk import repository_root
 
 STDIN = "<stdin>"
@@ -35,6 +35,7 @@ class Workspace:
     directory: Path
     buffers: dict[str, bytes] = field(default_factory=dict)
     _documents: dict[str, list[Document]] = field(default_factory=dict, repr=False)
+    _scanned: dict[str, Contents] = field(default_factory=dict, repr=False)
 
     @cached_property
     def root(self) -> Path:
@@ -81,12 +82,14 @@ class Workspace:
     def documents(self, path: str) -> list[Document]:
         """The file's readable documents, parsed once."""
         if path not in self._documents:
-            self._documents[path] = read_documents(self.text(path), path).documents
+            contents = self._scanned.get(path) or read_documents(self.text(path), path)
+            self._documents[path] = contents.every_document(path)
         return self._documents[path]
 
-    def remember(self, path: str, documents: list[Document]) -> None:
-        """Spare `documents` a second parse."""
-        self._documents[path] = documents
+    def remember(self, path: str, contents: Contents) -> None:
+        """Spare `documents` a second parse of what a scan has read."""
+        self._scanned[path] = contents
+        self._documents.pop(path, None)
 
 
 def _check_size(size: int) -> None:

@@ -81,16 +81,29 @@ class Review:
             if self.strict or (field.is_list and field.items()):
                 self._wrong_type(field, "a mapping", f"Write a mapping of {listed(keys, limit=8)}.")
             return False
+        strangers = []
         for name, entry in field.entries().items():
             if name in keys or not is_literal(name):
                 continue
-            reason = f"{quoted(name)} is not a field here"
             near = near_spelling(name, keys)
+            # Outside a built-in kind, `topologyKeys` is a slip, and `keyPrefix` a field of its own.
             if near and (self.strict or not name.startswith(near) or name == near + "s"):
                 fix = respelled(entry, near, may_guess=False)
-                self.refuse(entry, reason, f"Did you mean {near}?", fix)
+                self.refuse(
+                    entry, f"{quoted(name)} is not a field here", f"Did you mean {near}?", fix
+                )
             elif self.strict:
-                self.refuse(entry, reason, f"The fields are {listed(keys, limit=8)}.")
+                strangers.append(entry)
+        if strangers:
+            unknown = listed(quoted(str(entry.name)) for entry in strangers)
+            at, verb = (
+                (strangers[0], "is not a field")
+                if len(strangers) == 1
+                else (field, "are not fields")
+            )
+            self.refuse(
+                at, f"{unknown} {verb} of {noun(field)}", f"Its fields are {listed(keys, limit=8)}."
+            )
         return True
 
     def items(self, field: Field) -> list[Field] | None:
