@@ -1,6 +1,8 @@
 """The command line's grammar and its help."""
 
 import argparse
+import os
+import sys
 from typing import Any, NoReturn
 
 from placement_lint.engine.options import FAIL_LEVELS, RENDER_MODES, SEVERITIES
@@ -51,13 +53,20 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     ):
         declare(commands.add_parser(name, help=summary, description=summary, **_style(name)))
     # pre-commit puts file names after the flags, and people put them before.
-    parsed, rest = parser.parse_known_args(arguments)
+    words = sys.argv[1:] if arguments is None else arguments
+    parsed, rest = parser.parse_known_args([*map(_unlike_a_flag, words)])
     flags = [word for word in rest if word.startswith("-") and word not in ("-", "--")]
     if rest and (flags or parsed.command == "rules"):
         commands.choices[parsed.command].error(f"unrecognized argument: {(flags or rest)[0]}")
     if rest:
         parsed.paths += [word for word in rest if word != "--"]
     return parsed
+
+
+def _unlike_a_flag(word: str) -> str:
+    """pre-commit names a file such as `-old.yaml` as it is, with no `--` before it."""
+    is_file = word.startswith("-") and ("." in word or "/" in word) and os.path.isfile(word)
+    return f"./{word}" if is_file else word
 
 
 def _style(command: str) -> dict[str, Any]:
