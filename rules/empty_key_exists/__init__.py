@@ -37,7 +37,7 @@ def _consequences(toleration: Toleration) -> Iterator[str]:
         yield "can land on the control plane"
         yield "returns to a cordoned node during a drain"
     if toleration.effect in ("", NO_EXECUTE) and toleration.seconds is None:
-        yield "loses the 300 s default and stays on a dead node"
+        yield "stays on a dead node past the usual 300 s"
     elif toleration.effect == NO_EXECUTE:
         yield f"can land on such a node and be evicted every {toleration.seconds} s"
     elif toleration.effect == PREFER_NO_SCHEDULE:

@@ -10,6 +10,7 @@ from placement_lint.engine.clusters.mentions import Mentions
 from placement_lint.engine.clusters.site import Site, deploying_files
 from placement_lint.engine.reading import OPENSHIFT_MARKS, Reading
 from placement_lint.engine.run import Run
+from placement_lint.extract.pools.together import together
 from placement_lint.model.cluster import Cluster, Objects
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
@@ -67,7 +68,7 @@ def _sites(run: Run, reading: Reading) -> list[Site]:
     options, workloads = run.options, reading.extract.workloads
     found = reading.extract.pools + [pool for file in reading.pool_files for pool in file.pools]
     homes = {deploying_files(workload.document)[0] for workload in workloads}
-    folders = Folders(_folders(reading.scan.files) if found else (), _folders(homes))
+    folders = Folders(_folders(reading.scan.files) if found else (), homes)
     given = run.inventory(options.nodes)
     if run.config.clusters:
         sites = configured_sites(run, found, reading.scan.paths)
@@ -134,19 +135,13 @@ def _cluster(
     complete = bool(site.complete or run.options.complete_inventory)
     # In a partial inventory, a Node with only a label or two is a patch on an unknown node.
     pools = [pool for pool in site.pools if complete or not pool.stub]
-    unique = {(p.kind, p.name) if p.is_node else p: p for p in sorted(pools, key=_order)}
     platforms = {pool.platform for pool in pools} - {""}
     return replace(
         blank,
         name=site.name,
-        pools=tuple(unique.values()),
+        pools=together(pools),
         complete=complete and bool(pools),
         workloads=tuple(workloads),
         objects=objects,
         openshift="openshift" in platforms if platforms else blank.openshift,
     )
-
-
-def _order(pool: Pool) -> tuple[str, str, bool]:
-    """Of two Nodes with one name, the last counts: the fuller one."""
-    return pool.name, pool.kind, not pool.stub

@@ -22,10 +22,10 @@ class _Part(NamedTuple):
 
 
 class Folders(NamedTuple):
-    """Every folder of the tree, and those that hold a workload at any depth. Each ends in `/`."""
+    """Every folder of the tree, ending in `/`, and the files that deploy its workloads."""
 
     every: Collection[str] = ()
-    with_workloads: Collection[str] = ()
+    homes: Collection[str] = ()
 
 
 def inferred_sites(pools: list[Pool], folders: Folders) -> list[Site]:
@@ -48,9 +48,13 @@ def _is_environment(name: str) -> bool:
 
 
 def _repeat_names(siblings: Collection[list[Pool]]) -> bool:
-    """One cluster cannot have two pools of one kind and name."""
-    names = Counter(name for pools in siblings for name in {str(pool) for pool in pools})
-    return max(names.values()) > 1
+    """One cluster cannot have two pools of one kind and name, unless one is a patch."""
+    names = Counter(
+        name
+        for pools in siblings
+        for name in {str(pool) for pool in pools if not pool.unknown_taints}
+    )
+    return max(names.values(), default=0) > 1
 
 
 def _by_folder(part: _Part, folders: Folders, shared: tuple[Pool, ...] = ()) -> Iterator[_Part]:
@@ -86,8 +90,8 @@ def _are_clusters(parent: str, children: dict[str, list[Pool]], folders: Folders
     if all(names != {""} for names in declared):
         return any(names != declared[0] for names in declared)
     layers = [name in known["layer_folders"] for name in children]
-    self_contained = all(f"{parent}{name}/" in folders.with_workloads for name in children)
-    if all(map(_is_environment, children)) or (self_contained and not any(layers)):
+    named = (any(map(name_pattern(name).search, folders.homes)) for name in children)
+    if all(map(_is_environment, children)) or (not any(layers) and all(named)):
         return True
     # Overlays of the same names elsewhere in the tree deploy other things to the same clusters.
     overlays = {
@@ -106,7 +110,12 @@ def _by_file(part: _Part) -> Iterator[_Part]:
     for pool in part.pools:
         stem = posixpath.splitext(posixpath.basename(_home(pool)))[0]
         by_suffix.setdefault(re.split(r"[-_.]", stem)[-1], []).append(pool)
-    if len(by_suffix) > 1 and all(map(_is_environment, by_suffix)):
+    parents = {posixpath.basename(posixpath.dirname(_home(pool))) for pool in part.pools}
+    if len(by_suffix) > 1 and (
+        all(map(_is_environment, by_suffix))
+        or parents == {"clusters"}
+        or (len(parents) == 1 and _repeat_names(by_suffix.values()))
+    ):
         yield from (_Part(suffix, "", pools) for suffix, pools in sorted(by_suffix.items()))
     else:
         yield part

@@ -22,6 +22,8 @@ class KnownLabels(NamedTuple):
     passing: tuple[str, ...]
     machine: tuple[str, ...]
     pool_names: tuple[str, ...]
+    by_hand: tuple[str, ...]
+    never_by_hand: tuple[str, ...]
     platforms: Mapping[Platform, PlatformLabels]
 
 
@@ -35,6 +37,5 @@ def known_labels() -> KnownLabels:
         )
         for name, row in table["platforms"].items()
     }
-    return KnownLabels(
-        tuple(table["passing"]), tuple(table["machine"]), tuple(table["pool_names"]), platforms
-    )
+    lists = {name: tuple(table[name]) for name in KnownLabels._fields if name != "platforms"}
+    return KnownLabels(platforms=platforms, **lists)
