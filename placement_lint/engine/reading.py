@@ -44,7 +44,9 @@ def read(run: Run) -> Reading:
     # A hook names every staged file, also those that a walk leaves out.
     noise = [path for path in options.paths if options.context and is_noise(path)]
     targets = [path for path in options.paths if path not in noise]
-    targets += [options.context] if options.context else []
+    if options.context:
+        # A named template only picks what to render: it need not be YAML.
+        targets = [path for path in targets if not _is_template(run, path)] + [options.context]
     marks = (IGNORE_MARK, *OPENSHIFT_MARKS)
     found = scan(run.workspace, targets, words, excluded, options.progress, marks)
     patch_files = PatchFiles(run.workspace, found.kustomizations)
@@ -67,6 +69,10 @@ def read(run: Run) -> Reading:
     skipped += (skip for skip in extract.skipped if skip.path not in said)
     skipped += (Skipped(path, "vendored or test data") for path in noise)
     return Reading(found, rendered, extract, list(pool_files.values()), sorted(set(skipped)))
+
+
+def _is_template(run: Run, path: str) -> bool:
+    return path.lower().endswith((".tpl", ".gotmpl")) and run.workspace.absolute(path).is_file()
 
 
 def _exclusions(run: Run) -> Callable[[str], bool]:
