@@ -1,0 +1,40 @@
+"""`make demo`, and the example that it lints."""
+
+import re
+import shutil
+import sys
+
+import pytest
+
+from tests.integration.programs import git, run
+from tests.integration.samples import snippet
+
+PLANTED = [
+    "apps/base/recommender.yaml:18 warning toleration-without-placement",
+    "apps/overlays/prod/invoices.yaml:19 error toleration-seconds-misuse",
+    "apps/overlays/prod/storefront.yaml:10 warning empty-key-exists",
+    "helm/etcd-backup/values.yaml:6 warning single-control-plane-spelling",
+    "helm/search/values.yaml:7 warning noschedule-without-noexecute",
+]
+
+
+def test_the_core_rules_fire_with_nothing_on_path(shop, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert shop.found() == PLANTED
+
+
+def test_the_core_rules_fire_on_the_rendered_overlays(shop):
+    if not shutil.which("kustomize"):
+        pytest.skip("kustomize is not on PATH")
+    assert shop.found() == PLANTED
+    assert shop.findings()[0]["renderings"] == ["apps/overlays/prod", "apps/overlays/staging"]
+
+
+def test_make_demo_on_a_fresh_clone(snapshot, tmp_path):
+    clone = tmp_path / "fresh clone"
+    git(tmp_path, "clone", snapshot, clone)
+    demo, _test = snippet(snapshot / "README.md", "sh", "make demo").splitlines()
+    output = run(clone, "bash", "-c", demo, env={"PYTHON": sys.executable, "MAKEFLAGS": ""})
+    rules = re.findall(r"^(?:error|warning)\[(.*?)\]", output, re.MULTILINE)
+    assert rules == [finding.split()[-1] for finding in PLANTED]
+    assert git(clone, "status", "--short") == ""

@@ -1,0 +1,38 @@
+"""The output that the manual shows is real. `make docs` writes it in afresh."""
+
+import os
+import re
+import shutil
+
+import pytest
+
+from tests.integration.programs import run
+from tests.integration.samples import FENCE, PAGES
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_console_blocks_show_what_their_commands_print(shop, project, page):
+    def replayed(block):
+        if block[1] != "console":
+            return block[0]
+        if not shutil.which("kustomize"):
+            pytest.skip("kustomize is not on PATH")
+        shop.git("restore", ".")
+        session = "".join(
+            f"$ {command}\n{run(shop.path, 'bash', '-c', command, status=None)}"
+            for command in re.findall(r"^\$ (.*)", block[2], re.MULTILINE)
+        )
+        return f"```console\n{session}```"
+
+    written = (project / page).read_text("utf-8")
+    real = FENCE.sub(replayed, written)
+    if os.environ.get("UPDATE_DOCS"):
+        (project / page).write_text(real, "utf-8")
+    else:
+        assert written == real, "run `make docs`, and read the diff"
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_to_files(project, page):
+    targets = re.findall(r"\]\(([^)#]+)", (project / page).read_text("utf-8"))
+    assert [to for to in targets if not ((project / page).parent / to).exists()] == []
