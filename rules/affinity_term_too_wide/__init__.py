@@ -19,7 +19,7 @@ def check(placement: Placement) -> Iterator[Problem]:
             yield Problem(
                 wide.at,
                 f"Affinity terms are alternatives, so {placement.workload} can land on any node "
-                f"with {listed(map(str, wide.labels))}, whether or not it has "
+                f"that meets {listed(map(str, wide.labels))}, whether or not it meets "
                 f"{listed(map(str, undone.labels))}.",
                 "If both must hold, put them in one term:",
                 paste={"nodeSelectorTerms": [{"matchExpressions": together}]},

@@ -36,8 +36,10 @@ def _kept_off(placement: Placement) -> Iterator[Problem]:
     ]
     if missed:
         taints = [taint for _, taint in missed]
+        keys = {taint.key for taint in taints}
+        near_misses = (t.at for t in placement.tolerations if keys == {t.key})
         yield Problem(
-            workload.written("tolerations"),
+            next(near_misses, workload.written("tolerations")),
             f"{workload} does not tolerate {listed(map(str, taints))}, so pods on "
             f"{listed(str(group) for group, _ in missed)} go without its {workload.node_service}.",
             "If it should run on every node, add:",

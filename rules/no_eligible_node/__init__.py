@@ -101,7 +101,7 @@ def _remedy(placement: Placement, blockers: list[Reason]) -> str:
         return sentence(listed(reason.change for reason in blockers))
     demand = demands[0]
     if demand.added_by:
-        advice = f"Label the nodes with {demand}, or exempt the pod from {demand.added_by}."
+        advice = f"Label the nodes with {demand}, or exempt the pod from what adds it."
     elif near := respelling(demand, survey):
         advice = f"Did you mean {near}?"
     elif values := sorted(survey.label_values.get(demand.key, ())):

@@ -45,14 +45,18 @@ def check(placement: Placement) -> Iterator[Problem]:
 
 def _kept_off(placement: Placement, toleration: Toleration, group: Group, taint: Taint) -> Problem:
     workload = placement.workload
-    strands = placement.stranded_by(taint.at)
-    outcome = "no node takes it" if strands else "it is kept off, and evicted if it is there"
+    strands = placement.pinned or placement.stranded_by(taint.at)
+    proven = strands and placement.cluster.complete and workload.complete
+    if placement.pinned:
+        outcome = "it is evicted from the node that it is pinned to"
+    else:
+        outcome = "no node takes it" if strands else "it is kept off, and evicted if it is there"
     return Problem(
         toleration.at,
         f"{workload} tolerates {toleration.key} for NoSchedule only, but {group} is tainted "
         f"{taint}, so {outcome}.",
         "Tolerate that effect too:",
-        placement.severity if strands else Severity.WARNING,
+        Severity.ERROR if proven else Severity.WARNING,
         paste=tolerations_for([taint]),
         related=(Related(taint.at, "the NoExecute taint"),),
         fix=adding_tolerations(workload, [taint]),

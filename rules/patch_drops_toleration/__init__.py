@@ -34,7 +34,7 @@ def check(placement: Placement) -> Iterator[Problem]:
     strands = any(placement.stranded_by(taint.at) for _, taint in closed)
     yield Problem(
         written,
-        f"This list replaces the one below it, so {workload} loses the toleration "
+        f"This list replaces an earlier layer's, so {workload} loses the toleration "
         f"{listed(map(str, needed))} and {outcome}.",
         "Lists of tolerations are replaced, never merged. Repeat it here:",
         placement.severity if strands else Severity.WARNING,

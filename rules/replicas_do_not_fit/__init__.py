@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from placement_lint.model.pod import PodTerm, Spread
+from placement_lint.model.pod import HostPort, PodTerm, Spread
 from placement_lint.model.prose import listed, sentence
 from placement_lint.model.tree import Plain
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
@@ -40,6 +40,8 @@ def _remedy(short: Shortfall, closed: list[Reason]) -> tuple[str, Plain]:
         return "Add nodes, lower replicas, or make the rule soft:", {
             "podAntiAffinity": {PREFERRED: soft}
         }
+    if isinstance(limit, HostPort):
+        return "Add nodes, lower replicas, or use a Service in place of the host port.", None
     if not isinstance(limit, Spread):
         return "Add nodes, lower replicas, or ask for less.", None
     if taints := [str(reason.taint) for reason in closed if reason.taint]:

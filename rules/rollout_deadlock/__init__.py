@@ -22,8 +22,8 @@ def check(placement: Placement) -> Iterator[Problem]:
         rules = listed(map(describe, stuck.limits)) or "the pod slots"
         yield Problem(
             rollout.at,
-            f"A rolling update of {workload} never finishes: with {rules}, its "
-            f"{counted(workload.replicas, 'replica')} leave no room for a new pod, and "
+            f"A rolling update of {workload} never finishes: with {rules} there is no room for "
+            f"a new pod beside its {counted(workload.replicas, 'replica')}, and "
             "maxUnavailable comes to 0, so no old pod may leave.",
             "Add a spare node, or let an old pod go first:",
             Severity.WARNING if placement.sees_all_it_can_use else Severity.NOTE,

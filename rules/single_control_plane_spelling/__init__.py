@@ -59,7 +59,7 @@ def _without_nodes(placement: Placement, toleration: Toleration, other: Taint) -
     yield Problem(
         toleration.at,
         f"{placement.workload} tolerates only {toleration.key}, so it is kept off a control plane "
-        f"tainted {other.key}, as by {users}.",
+        f"tainted {other.key}, the spelling of {users}.",
         "Tolerate both spellings; add:",
         Severity.WARNING if outdated else Severity.NOTE,
         paste=tolerations_for([other]),

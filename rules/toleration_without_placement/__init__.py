@@ -58,9 +58,8 @@ def _problem(
     dedicated = placement.cluster.settings.role(toleration.key) == "dedicated"
     pools = [pool for taint in taints for pool in survey.taints[taint]]
     selector = selector_for(pools, taints[0], survey) if pools else None
-    remedy = "If it belongs there, select those nodes; if not, remove the toleration."
-    if selector is None:
-        remedy += " Use a label that only they carry, such as:"
+    remedy = "Remove the toleration or, if the pod belongs there, select those nodes"
+    remedy += ":" if selector else " by a label that only they carry, such as:"
     written = workload.written("nodeSelector")
     edits = tuple(Put(written[key], value) for key, value in (selector or {}).items())
     return Problem(
