@@ -12,6 +12,8 @@ _DECLARING = re.compile(
 )
 _WORD = re.compile(r"[A-Za-z0-9](?:[-\w.]*[A-Za-z0-9])?")
 _SELECTING = re.compile(r"selector|affinity|toleration", re.IGNORECASE)
+# A baseline or a report quotes the very value that a finding says is declared nowhere.
+_OUR_OWN = re.compile(r'"(findings|check_name|placementLint/v1)":')
 _LOOK_BACK = 40
 
 
@@ -35,7 +37,7 @@ class Mentions:
         sought, found = set(self._values), set()
         for path in filter(_DECLARING.search, self._paths()):
             text = self._run.workspace.text(path)
-            if sought.isdisjoint(_WORD.findall(text)):
+            if sought.isdisjoint(_WORD.findall(text)) or _OUR_OWN.search(text):
                 continue
             lines = text.split("\n")
             for number, line in enumerate(lines):
