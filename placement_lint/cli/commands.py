@@ -38,6 +38,12 @@ def check(arguments: Namespace) -> int:
     with progress_bar() as progress:
         html = any(name == "html" for name, _ in reports)
         result = run_check(_options(arguments, progress=progress, with_explanation=html))
+    if arguments.diff:
+        # The patch takes the report's place on stdout.
+        reports = [(name, file) for name, file in reports if file not in (None, "-")]
+        deliver(result.patch, None)
+        for notice in result.notices:
+            tell(notice)
     for name, file in reports:
         deliver(formats.format_result(name, result, wants_color(file)), file)
     return int(result.failed)

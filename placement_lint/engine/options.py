@@ -35,6 +35,7 @@ class Options:
     nodes_before: tuple[str, ...] = ()
     fix: bool = False
     unsafe_fixes: bool = False
+    diff: bool = False
     with_explanation: bool = False
     """Also work out the matrix of workloads against nodes."""
     shortcuts: bool = True

@@ -79,6 +79,8 @@ class Result:
     ignored: int = 0
     baselined: int = 0
     fixed: int = 0
+    patch: str = ""
+    """The fixes that `--diff` would make."""
     clusters: tuple[ClusterSummary, ...] = ()
     notices: tuple[str, ...] = ()
     """Sentences on what more could have been checked, and how."""

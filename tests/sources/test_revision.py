@@ -101,8 +101,9 @@ def test_changed_lines(repo, text, lines):
 
 def test_the_copy_goes_on_interrupt(repo):
     with pytest.raises(KeyboardInterrupt), earlier(Workspace(repo), "HEAD") as revision:
+        copy = revision.workspace.directory
         raise KeyboardInterrupt
-    assert not revision.workspace.directory.exists()
+    assert not copy.exists()
 
 
 def test_from_a_new_folder_with_odd_names(repo):

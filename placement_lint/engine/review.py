@@ -1,0 +1,94 @@
+"""What one state of a repository comes to, as reports show it."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from placement_lint.engine.analysis import Analysis
+from placement_lint.engine.registry import page_of
+from placement_lint.engine.run import Run
+from placement_lint.engine.silencing import Heard, heard
+from placement_lint.model.cluster import Cluster
+from placement_lint.model.finding import Finding, Severity
+from placement_lint.model.inputs import Skipped
+from placement_lint.model.result import ClusterSummary, PlacementDiff, Result
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """`whole` is all that is not silenced. Under `--since`, only a part of that is `reported`."""
+
+    analysis: Analysis
+    whole: Heard
+    reported: list[Finding]
+    diff: PlacementDiff | None = None
+
+    @property
+    def run(self) -> Run:
+        return self.analysis.run
+
+
+def review(run: Run) -> Review:
+    analysis = Analysis(run)
+    outcome = heard(analysis)
+    return Review(analysis, outcome, outcome.findings)
+
+
+def is_shown(run: Run, finding: Finding) -> bool:
+    return run.options.shows(finding.severity) or finding.rule in run.selected
+
+
+def result_of(review: Review) -> Result:
+    analysis, findings = review.analysis, review.reported
+    run, reading = analysis.run, analysis.reading
+
+    def is_counted(path: str) -> bool:
+        return run.options.context is None or run.is_asked_about(path)
+
+    counts = Counter(finding.severity for finding in findings)
+    manifests = reading.scan.manifests | {w.document.home for w in reading.extract.workloads}
+    result = Result(
+        findings=tuple(finding for finding in findings if is_shown(run, finding)),
+        errors=counts[Severity.ERROR],
+        warnings=counts[Severity.WARNING],
+        notes=counts[Severity.NOTE],
+        failed=any(map(run.options.fails, counts)),
+        hidden=Counter(finding.rule for finding in findings if not is_shown(run, finding)),
+        files=sum(map(is_counted, reading.scan.files)),
+        manifests=len(manifests),
+        workloads=len({placement.workload for placement in analysis.placements}),
+        skipped=tuple(skip for skip in _skipped(analysis) if is_counted(skip.path)),
+        ignored=review.whole.ignored,
+        baselined=review.whole.baselined,
+        clusters=tuple(map(_summary, analysis.clusters)),
+        notices=tuple(reading.rendered.notices),
+        rules=tuple(map(page_of, run.rules.values())),
+        prefix=run.workspace.prefix,
+        diff=review.diff,
+    )
+    if run.options.with_explanation:
+        from placement_lint.engine.explain import explain
+
+        result = replace(result, explanation=explain(analysis))
+    return result
+
+
+def _skipped(analysis: Analysis) -> list[Skipped]:
+    skipped = set(analysis.reading.skipped)
+    if "unreadable-file" not in analysis.run.rules:
+        skipped |= {Skipped(f.at.span.path, f"unreadable: {f.reason}") for f in analysis.unreadable}
+    for placement in analysis.placements:
+        if placement.foreign and placement.cluster.pools:
+            at = placement.workload.at["schedulerName"].trace().field
+            skipped.add(Skipped(at.span.path, f"another scheduler: {placement.pod.scheduler}"))
+    return sorted(skipped)
+
+
+def _summary(cluster: Cluster) -> ClusterSummary:
+    sources = {pool.at.trace().field.span.path for pool in cluster.pools}
+    return ClusterSummary(
+        cluster.name,
+        cluster.complete,
+        len(cluster.workloads),
+        Counter(pool.kind for pool in cluster.pools),
+        tuple(sorted(sources)),
+    )
