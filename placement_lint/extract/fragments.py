@@ -167,7 +167,7 @@ def _names(holder: Field, prefix: str) -> tuple[str, str]:
     route = ".".join(filter(None, (key_path(holder), prefix)))
     file = document.home
     is_object = bool(document.kind and document.name and document.top["apiVersion"])
-    values = document.origin.label if document.origin else file.rpartition("/")[2]
+    values = document.origin.label if document.origin else "/".join(file.split("/")[-2:])
     owner = title_of(document) if is_object else values
     if route in ("spec", "spec.template.spec", "spec.values", ""):
         title = owner

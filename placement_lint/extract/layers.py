@@ -2,16 +2,23 @@
 
 import posixpath
 import re
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import replace
+from typing import TypeVar
 
 from placement_lint.extract.fragments import key_path
-from placement_lint.model.document import Document, Field
+from placement_lint.model.document import Document
 from placement_lint.model.workload import Workload
+from placement_lint.scheduling.validation.layout import pod_template
 from placement_lint.sources.workspace import Workspace
 
 _LARGEST_FAMILY = 200
 """More workloads than this under one name are copies, not layers."""
+_COMMON_VALUES = ("values", "common", "base", "../values", "../base/values", "../common/values")
+_SHARED_KEYS = ("global", "defaultPodOptions")
+
+Key = TypeVar("Key", bound=Hashable)
+_Layers = tuple[Workload, list[Workload]]
 
 
 class PatchFiles:
@@ -43,87 +50,82 @@ class PatchFiles:
         return self._listed[kustomization]
 
 
-def _target(holder: Field) -> tuple[str, str]:
+def with_other_layers(workloads: list[Workload], patch_files: PatchFiles) -> list[Workload]:
+    """The workloads, with what their other layers may add marked as unknown."""
+    written = [workload for workload in workloads if workload.document.outermost.origin is None]
+    layers: dict[Workload, list[Workload]] = {}
+    for workload, others in (
+        *_patched(written, patch_files),
+        *_stacked_values(written),
+        *_inherited([workload for workload in workloads if not workload.whole]),
+    ):
+        layers.setdefault(workload, []).extend(other for other in others if other is not workload)
+    return [_widened(workload, layers.get(workload)) for workload in workloads]
+
+
+def _widened(workload: Workload, layers: list[Workload] | None) -> Workload:
+    if not layers:
+        return workload
+    pods = [layer.pod for layer in layers]
+    keys = {toleration.key for pod in pods for toleration in pod.tolerations}
+    unknown = workload.pod.unknown_tolerations.union(keys, *(p.unknown_tolerations for p in pods))
+    return replace(workload, patched=True, pod=replace(workload.pod, unknown_tolerations=unknown))
+
+
+def _grouped(
+    workloads: list[Workload], key: Callable[[Workload], Key]
+) -> dict[Key, list[Workload]]:
+    groups: dict[Key, list[Workload]] = {}
+    for workload in workloads:
+        groups.setdefault(key(workload), []).append(workload)
+    return groups
+
+
+def _target(workload: Workload) -> tuple[str, str]:
     """The kind and name of the object that a workload is, or patches."""
-    document = holder.document
+    document = workload.document
     entry = document.host.parent if document.host is not None else None
     if entry is not None and entry["target"]:
         return entry.at("target.kind").raw, entry.at("target.name").raw
     return document.kind, document.name
 
 
-def _family(workload: Workload) -> Hashable:
-    """What the layers of one workload have in common."""
-    kind, name = _target(workload.at)
-    if name:
-        return kind, name
-    # Values files for one chart lie in one folder, or in sibling folders.
-    folder = posixpath.dirname(workload.document.path)
-    return posixpath.dirname(folder), key_path(workload.at)
+def _patched(workloads: list[Workload], patch_files: PatchFiles) -> Iterator[_Layers]:
+    """An object and its patches. Two objects of one name are alternatives, and no layers."""
+
+    def is_patch(workload: Workload) -> bool:
+        document = workload.document
+        inline = document.host is not None and document.host.name == "patch"
+        half = not workload.whole and pod_template(document) is not None
+        return inline or half or patch_files.holds(document.path)
+
+    for (_, name), family in _grouped(workloads, _target).items():
+        if name and 1 < len(family) <= _LARGEST_FAMILY and (patches := [*filter(is_patch, family)]):
+            yield from ((member, family if member in patches else patches) for member in family)
 
 
-def _is_layer(workload: Workload) -> bool:
-    return not workload.whole and workload.document.outermost.origin is None
+def _stacked_values(workloads: list[Workload]) -> Iterator[_Layers]:
+    """An environment's values lie over the common ones beside them, above them or in a base."""
+    values = [workload for workload in workloads if not workload.document.kind]
+    by_file = _grouped(values, lambda w: (posixpath.splitext(w.document.path)[0], key_path(w.at)))
+    for (stem, route), own in by_file.items():
+        for below in _COMMON_VALUES:
+            common = posixpath.normpath(posixpath.join(posixpath.dirname(stem), below))
+            yield from ((workload, by_file.get((common, route), [])) for workload in own)
 
 
-def _tolerated(workloads: Iterable[Workload]) -> set[str]:
-    pods = [workload.pod for workload in workloads]
-    return {t.key for pod in pods for t in pod.tolerations}.union(
-        *(p.unknown_tolerations for p in pods)
-    )
+def _inherited(fragments: list[Workload]) -> Iterator[_Layers]:
+    """In one document, a component inherits from above it, and from `global` beside it."""
 
+    def scope(fragment: Workload) -> tuple[Document, tuple[str | int, ...]]:
+        route = fragment.at.route
+        return fragment.document, route[:-1] if fragment.at.name in _SHARED_KEYS else route
 
-def with_other_layers(workloads: list[Workload]) -> list[Workload]:
-    """The workloads, with what their other layers may add marked as unknown."""
-    families: dict[Hashable, list[Workload]] = {}
-    by_document: dict[Document, dict[tuple[str | int, ...], list[Workload]]] = {}
-    for workload in workloads:
-        if not workload.document.outermost.origin:
-            families.setdefault(_family(workload), []).append(workload)
-        if not workload.whole:
-            routes = by_document.setdefault(workload.document, {})
-            routes.setdefault(_scope(workload), []).append(workload)
-    relatives = {
-        w: kin for kin in families.values() if 1 < len(kin) <= _LARGEST_FAMILY for w in kin
-    }
-    return [_widened(w, relatives.get(w, []), by_document.get(w.document, {})) for w in workloads]
-
-
-def _scope(fragment: Workload) -> tuple[str | int, ...]:
-    """The keys below which a fragment's values hold. `global` values hold for its neighbours."""
-    route = fragment.at.route
-    return route[:-1] if route[-1:] in (("global",), ("defaultPodOptions",)) else route
-
-
-def _widened(
-    workload: Workload,
-    relatives: list[Workload],
-    scopes: Mapping[tuple[str | int, ...], list[Workload]],
-) -> Workload:
-    layers = [
-        other
-        for other in relatives
-        if other.document is not workload.document
-        and (_is_layer(other) or (other.whole and _is_layer(workload)))
-        and _may_stack(workload, other)
-    ]
-    if not workload.whole:
-        route = workload.at.route
-        layers += (
-            w for n in range(len(route) + 1) for w in scopes.get(route[:n], ()) if w is not workload
-        )
-        if (
-            workload.at.name == "spec"
-        ):  # An operator's selector for all, and tolerations for each part.
-            layers += (w for scope, ws in scopes.items() if scope[:-1] == route for w in ws)
-    if not layers:
-        return workload
-    unknown = workload.pod.unknown_tolerations | _tolerated(layers)
-    return replace(workload, patched=True, pod=replace(workload.pod, unknown_tolerations=unknown))
-
-
-def _may_stack(one: Workload, other: Workload) -> bool:
-    """Two environments' values are alternatives; only the chart's own lie under both."""
-    if _target(one.at)[1]:
-        return True
-    return posixpath.basename(other.document.path).partition(".")[0] in ("values", "common", "base")
+    scopes = _grouped(fragments, scope)
+    parts = _grouped(fragments, lambda fragment: (fragment.document, fragment.at.route[:-1]))
+    for fragment in fragments:
+        document, route = fragment.document, fragment.at.route
+        for depth in range(len(route) + 1):
+            yield fragment, scopes.get((document, route[:depth]), [])
+        if route == ("spec",):  # An operator's selector for all, and tolerations for each part.
+            yield fragment, parts.get((document, route), [])

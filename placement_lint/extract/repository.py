@@ -97,7 +97,9 @@ class Extractor:
         found = Extract(documents=list(documents), pools=pools.pools_in(documents))
         supporting = [document for document in documents if objects.is_object(document)]
         found.objects = objects.objects_in(supporting)
-        found.workloads = with_other_layers([w for d in documents for w in self.workloads(d)])
+        found.workloads = with_other_layers(
+            [w for d in documents for w in self.workloads(d)], self._patch_files
+        )
         found.documents += (inner for document in documents for inner in self._seen[document][1])
         blocks = [block for w in found.workloads if not w.live for block in w.blocks]
         blocks += (block for document in supporting for block in objects.blocks_of(document))

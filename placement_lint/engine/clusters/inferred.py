@@ -52,7 +52,7 @@ def _repeat_names(siblings: Collection[list[Pool]]) -> bool:
     names = Counter(
         name
         for pools in siblings
-        for name in {str(pool) for pool in pools if not pool.unknown_taints}
+        for name in {str(pool) for pool in pools if not (pool.unknown_taints or pool.stub)}
     )
     return max(names.values(), default=0) > 1
 
@@ -111,10 +111,11 @@ def _by_file(part: _Part) -> Iterator[_Part]:
         stem = posixpath.splitext(posixpath.basename(_home(pool)))[0]
         by_suffix.setdefault(re.split(r"[-_.]", stem)[-1], []).append(pool)
     parents = {posixpath.basename(posixpath.dirname(_home(pool))) for pool in part.pools}
+    undeclared = len({pool.cluster for pool in part.pools}) == 1
     if len(by_suffix) > 1 and (
         all(map(_is_environment, by_suffix))
         or parents == {"clusters"}
-        or (len(parents) == 1 and _repeat_names(by_suffix.values()))
+        or (undeclared and len(parents) == 1 and _repeat_names(by_suffix.values()))
     ):
         yield from (_Part(suffix, "", pools) for suffix, pools in sorted(by_suffix.items()))
     else:

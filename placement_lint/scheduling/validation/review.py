@@ -1,5 +1,6 @@
 """The checks of type and syntax that all placement fields share."""
 
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
@@ -122,7 +123,9 @@ class Review:
         if field.text is None and not field.unknown:
             if field.raw:
                 fix = Fix((Put(field, field.raw),), safe=True)
-                self._wrong_type(field, "a string", f'Quote it: "{field.raw}".', fix)
+                reason = f"{noun(field)} must be a string, not {_describe(field)}"
+                outcome = "" if _reaches_a_cluster(field) else "it is refused if passed on as it is"
+                self.refuse(field, reason, f'Quote it: "{field.raw}".', fix, outcome)
             else:
                 self._wrong_type(field, "a string", "Write one string.")
         return field.text
@@ -216,6 +219,13 @@ class Review:
         elif operator in ("Gt", "Lt") and len(values) != 1:
             self.refuse(at, f"{operator} takes exactly one value", "Give one whole number, quoted.")
         return operator, values
+
+
+def _reaches_a_cluster(field: Field) -> bool:
+    """Objects and Helm values do as they are. Another tool's own file may be read into strings."""
+    document = field.document.outermost
+    is_values = re.search("values|helm|chart|patch|^<", document.path.lower())
+    return bool(document.kind or document.origin or is_values)
 
 
 def _describe(field: Field) -> str:

@@ -1,0 +1,70 @@
+"""Small manifests for tests, as YAML text with one entry a line."""
+
+from placement_lint.sources import emit
+
+
+def yaml(data):
+    return "\n".join(emit.block(data)) + "\n"
+
+
+def documents(*texts):
+    return "---\n".join(texts)
+
+
+def taint(text):
+    subject, _, effect = text.rpartition(":")
+    key, _, value = subject.partition("=")
+    return {"key": key, **({"value": value} if value else {}), "effect": effect}
+
+
+def deployment(name="web", namespace="shop", kind="Deployment", replicas=1, **spec):
+    """The first of `spec` stands on line 16."""
+    labels = {"app": name}
+    containers = [{"name": "main", "image": "app:1"}]
+    return yaml(
+        {
+            "apiVersion": "apps/v1",
+            "kind": kind,
+            "metadata": {"name": name, "namespace": namespace},
+            "spec": {
+                "replicas": replicas,
+                "selector": {"matchLabels": labels},
+                "template": {
+                    "metadata": {"labels": labels},
+                    "spec": {**spec, "containers": spec.get("containers", containers)},
+                },
+            },
+        }
+    )
+
+
+def node(name, *taints, **labels):
+    return yaml(
+        {
+            "apiVersion": "v1",
+            "kind": "Node",
+            "metadata": {"name": name, "labels": {"kubernetes.io/hostname": name, **labels}},
+            "spec": {"taints": [taint(text) for text in taints]},
+            "status": {"allocatable": {"cpu": "4", "memory": "8Gi", "pods": "110"}},
+        }
+    )
+
+
+def node_pool(name, *taints, **labels):
+    """It has the label `pool`, and with no others its first taint stands on line 12."""
+    spec = {"taints": [taint(text) for text in taints], "nodeClassRef": {"kind": "EC2NodeClass"}}
+    return yaml(
+        {
+            "apiVersion": "karpenter.sh/v1",
+            "kind": "NodePool",
+            "metadata": {"name": name},
+            "spec": {"template": {"metadata": {"labels": {"pool": name, **labels}}, "spec": spec}},
+        }
+    )
+
+
+BLANKET = deployment(tolerations=[{"operator": "Exists"}])
+"""Draws `empty-key-exists` on line 17."""
+ON_GPU = deployment(nodeSelector={"pool": "gpu"})
+"""Selects, on line 17, the pool that `TAINTED_GPU` closes."""
+TAINTED_GPU = node_pool("gpu", "dedicated=ml:NoSchedule")
