@@ -45,7 +45,8 @@ class Analysis:
         extract = self.reading.extract
         documents, blocks = extract.documents, list(extract.blocks)
         pools = {pool.at.document: None for cluster in self.clusters for pool in cluster.pools}
-        blocks += (block for document in pools for block in taint_blocks(document))
+        read = set(documents)
+        blocks += (block for given in pools if given not in read for block in taint_blocks(given))
         if self.run.options.cluster is not None:
             own = {placement.workload.document for placement in self.placements} | pools.keys()
             documents = [document for document in documents if document in own]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import cast
 
@@ -11,6 +11,7 @@ from placement_lint.extract.constraints import Constraints, match_labels
 from placement_lint.extract.tables import default_settings
 from placement_lint.model.document import Field
 from placement_lint.model.inputs import Block, BlockKind
+from placement_lint.model.record import record
 from placement_lint.model.settings import Injection, Reservation, Settings, TaintRole
 from placement_lint.scheduling.validation import refusals
 from placement_lint.sources.own_files import load, reject, validate
@@ -21,7 +22,7 @@ NAMES = (".placement-lint.yaml", ".placement-lint.yml")
 _INJECTED = "a policy, as the config says"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ClusterEntry:
     at: Field
     name: str
@@ -30,7 +31,7 @@ class ClusterEntry:
     complete: bool | None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Config:
     """`inside` turns a path as reports show it into one relative to the config's folder."""
 

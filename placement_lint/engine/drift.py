@@ -1,7 +1,7 @@
 """Keeps a committed pool file true: says how today's pools differ from it, and merges them in."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from io import StringIO
 from typing import Any
 
@@ -18,11 +18,12 @@ from placement_lint.extract.inventory.spelling import NODE_KEYS, Data, entry_dat
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.pool import Pool
+from placement_lint.model.record import record
 from placement_lint.sources.own_files import load
 from placement_lint.sources.workspace import Workspace
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Revision:
     """What becomes of one entry of the file, and the drift that is the reason."""
 

@@ -1,11 +1,11 @@
 """What a run is asked to do. Each field is the flag of its name."""
 
 import re
-from dataclasses import dataclass
 
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.finding import Severity
 from placement_lint.model.prose import listed
+from placement_lint.model.record import record
 from placement_lint.render.request import Mode
 from placement_lint.scheduling.versions import Version
 from placement_lint.sources.scan import Progress
@@ -15,7 +15,7 @@ FAIL_LEVELS = (*SEVERITIES, "never")
 RENDER_MODES = ("auto", "never", "always")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Options:
     paths: tuple[str, ...] = (".",)
     nodes: tuple[str, ...] = ()

@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 
 from placement_lint.engine import config
@@ -15,6 +14,7 @@ from placement_lint.extract.repository import Extract, Extractor, vocabulary
 from placement_lint.model.document import Document
 from placement_lint.model.inputs import Skipped
 from placement_lint.model.pool import Inventory
+from placement_lint.model.record import record
 from placement_lint.render import request
 from placement_lint.render.pipeline import render
 from placement_lint.render.request import Rendered, Request
@@ -27,7 +27,7 @@ IGNORE_MARK = "placement-lint:"
 OPENSHIFT_MARKS = ("openshift.io", "openshift-")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Reading:
     scan: Scan
     rendered: Rendered

@@ -1,7 +1,7 @@
 """What one state of a repository comes to, as reports show it."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.registry import page_of
@@ -10,10 +10,11 @@ from placement_lint.engine.silencing import Heard, heard
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.finding import Finding, Severity
 from placement_lint.model.inputs import Skipped
+from placement_lint.model.record import record
 from placement_lint.model.result import ClusterSummary, PlacementDiff, Result
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Review:
     """`whole` is all that is not silenced. Under `--since`, only a part of that is `reported`."""
 

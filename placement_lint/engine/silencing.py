@@ -1,7 +1,5 @@
 """Applies ignore comments and the baseline, and reports those that silence nothing."""
 
-from dataclasses import dataclass
-
 from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.baseline import Baseline
 from placement_lint.engine.findings import Placer, in_order
@@ -10,9 +8,10 @@ from placement_lint.engine.judging import judge
 from placement_lint.engine.reading import IGNORE_MARK
 from placement_lint.model.finding import Finding
 from placement_lint.model.inputs import Suppression
+from placement_lint.model.record import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Heard:
     """The findings that remain, in order, and how many were silenced."""
 

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field, fields
 from itertools import takewhile
 from typing import Generic, Protocol, TypeVar
 
 from placement_lint.model.document import Document, Field
 from placement_lint.model.pod import NodeTerm, Request, Selector, Toleration
 from placement_lint.model.pool import Pool
+from placement_lint.model.record import entity, record
 from placement_lint.model.settings import Settings
 from placement_lint.model.workload import Claim, Workload
 
 DEFAULT_CLASS = "(default)"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class RuntimeClass:
     at: Field = field(compare=False)
     node_selector: Selector
@@ -24,7 +25,7 @@ class RuntimeClass:
     overhead: tuple[Request, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Namespace:
     """A `project_selector` replaces OpenShift's default one, even when it is empty."""
 
@@ -35,13 +36,13 @@ class Namespace:
     tolerations: tuple[Toleration, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Volume:
     at: Field = field(compare=False)
     node_terms: tuple[NodeTerm, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class StorageClass:
     """`at` is its `volumeBindingMode`."""
 
@@ -52,7 +53,7 @@ class StorageClass:
     topologies: tuple[NodeTerm, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class DefaultSelector:
     """OpenShift's `defaultNodeSelector`."""
 
@@ -104,7 +105,7 @@ def _closeness(one: Document, other: Document) -> int:
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Objects:
     """Claims are named `namespace/name`, and the default StorageClass also `DEFAULT_CLASS`."""
 
@@ -116,10 +117,10 @@ class Objects:
     default_selectors: Catalog[DefaultSelector] = field(default_factory=Catalog)
 
     def where(self, belongs: Callable[[Document], bool]) -> Objects:
-        return Objects(*(getattr(self, name).where(belongs) for name in self.__slots__))
+        return Objects(*(getattr(self, one.name).where(belongs) for one in fields(self)))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@entity
 class Cluster:
     name: str = ""
     pools: tuple[Pool, ...] = ()

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from placement_lint.model.record import entity
 from placement_lint.model.tree import Mapping, Node, Opaque, Plain, Scalar, Sequence, Span, plain
 
 # Go, Jinja and Terraform expressions, shell and Kustomize variables, SOPS values, and the marks
@@ -73,7 +74,7 @@ class Duplicate(NamedTuple):
     lost_value: Node
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@entity
 class Document:
     """One YAML document, or one item of a `List`.
 

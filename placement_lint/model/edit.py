@@ -1,12 +1,11 @@
 """Fixes, as changes to fields. `sources.edits` turns them into small edits of the text."""
 
-from dataclasses import dataclass
-
 from placement_lint.model.document import Field
+from placement_lint.model.record import record
 from placement_lint.model.tree import Plain
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Put:
     """Replace a scalar, or create an absent or blank field along with any missing parents."""
 
@@ -14,7 +13,7 @@ class Put:
     value: Plain
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Append:
     """Add an item to a list, which is created if it is absent or blank."""
 
@@ -22,18 +21,18 @@ class Append:
     value: Plain
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Rename:
     at: Field
     key: str
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Remove:
     at: Field
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Move:
     """Take an entry, with its comments, to another mapping of the same document."""
 
@@ -44,7 +43,7 @@ class Move:
 Edit = Put | Append | Rename | Remove | Move
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Fix:
     """Edits that are made together or not at all.
 

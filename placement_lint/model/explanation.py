@@ -1,15 +1,15 @@
 """What `explain` says: each workload against each group of alike nodes."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from placement_lint.model.finding import Location
 from placement_lint.model.inputs import Skipped
+from placement_lint.model.record import record
 
 Outcome = Literal["schedules", "blocked", "unknown", "stays", "evicted"]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class GroupOutcome:
     nodes: tuple[str, ...]
     """The names of nodes or pools that fare alike."""
@@ -19,7 +19,7 @@ class GroupOutcome:
     """When a pod there would be evicted: `evicted after 30 s by dedicated:NoExecute`."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class InForce:
     """A toleration or a label demand. `source` is `written`, or says what added it and where."""
 
@@ -27,7 +27,7 @@ class InForce:
     source: str
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class WorkloadExplanation:
     kind: str
     namespace: str
@@ -53,7 +53,7 @@ class WorkloadExplanation:
     """Sentences on the replicas left over, the rollout, and what was assumed."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Explanation:
     workloads: tuple[WorkloadExplanation, ...]
     notices: tuple[str, ...] = ()

@@ -1,9 +1,9 @@
 """What reading a repository turns up besides workloads and nodes."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from placement_lint.model.document import Field
+from placement_lint.model.record import record
 
 BlockKind = Literal[
     "tolerations",
@@ -26,7 +26,7 @@ class Skipped(NamedTuple):
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Unreadable:
     """A file that should have been readable. `reason` is a clause: `it is larger than 1 GiB`."""
 
@@ -35,7 +35,7 @@ class Unreadable:
     remedy: str
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Block:
     """A placement field that the API server will validate.
 
@@ -49,7 +49,7 @@ class Block:
     version: tuple[int, int] = (1, 34)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class UnreadValue:
     """A placement value, set for a local chart, that reaches no rendered object."""
 
@@ -60,7 +60,7 @@ class UnreadValue:
     renderings: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Suppression:
     """One rule id of an ignore comment, or one baseline entry."""
 

@@ -7,9 +7,10 @@ Values compare by meaning: `at`, the place where one was written, plays no part 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from placement_lint.model.document import Field
+from placement_lint.model.record import entity, record
 
 NO_SCHEDULE = "NoSchedule"
 PREFER_NO_SCHEDULE = "PreferNoSchedule"
@@ -17,7 +18,7 @@ NO_EXECUTE = "NoExecute"
 EFFECTS = (NO_SCHEDULE, PREFER_NO_SCHEDULE, NO_EXECUTE)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Toleration:
     """An empty key stands for every key, and an empty effect for every effect."""
 
@@ -41,7 +42,7 @@ class Toleration:
         return subject + (f":{self.effect}" if self.effect else "")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Requirement:
     """One demand on one label. An entry of a nodeSelector is `In` with one value."""
 
@@ -67,7 +68,7 @@ class Requirement:
 Selector = tuple[Requirement, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class NodeTerm:
     """One alternative of a node affinity. `names` are its `matchFields`.
 
@@ -80,7 +81,7 @@ class NodeTerm:
     partial: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class PodTerm:
     """A pod affinity or anti-affinity term.
 
@@ -98,7 +99,7 @@ class PodTerm:
     required: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Spread:
     """A topology spread constraint. It is `required` under `DoNotSchedule`."""
 
@@ -113,7 +114,7 @@ class Spread:
     required: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Request:
     """An amount of one resource, in thousandths of its unit."""
 
@@ -122,7 +123,7 @@ class Request:
     milli: int
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class HostPort:
     at: Field = field(compare=False)
     port: int
@@ -130,7 +131,7 @@ class HostPort:
     address: str = "0.0.0.0"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Mount:
     """A claim that the pod uses, and the nodes from which its volume can be reached.
 
@@ -144,7 +145,7 @@ class Mount:
     settled: bool = False
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@entity
 class Pod:
     """A pod spec, as far as it bears on placement.
 

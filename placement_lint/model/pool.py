@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from placement_lint.model.document import Field
 from placement_lint.model.pod import Selector
+from placement_lint.model.record import entity, record
 
 HOSTNAME = "kubernetes.io/hostname"
 OS = "kubernetes.io/os"
@@ -20,7 +21,7 @@ COMPUTE_TYPE = "eks.amazonaws.com/compute-type"
 Platform = Literal["", "eks", "gke", "aks", "openshift"]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Taint:
     """`added_by` names the platform that sets the taint without being asked."""
 
@@ -34,7 +35,7 @@ class Taint:
         return f"{self.key}{'=' if self.value else ''}{self.value}:{self.effect}"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Label:
     """What one label can be on the nodes of a pool.
 
@@ -55,7 +56,7 @@ class Label:
         return None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@entity
 class Pool:
     """Nodes that were declared together.
 
@@ -112,7 +113,7 @@ class Pool:
         return known
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class PodFilter:
     """Pods of a namespace that have some labels. Both may hold `*` and `?`."""
 
@@ -120,7 +121,7 @@ class PodFilter:
     labels: tuple[tuple[str, str], ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Inventory:
     """The pools of one `--nodes` path, and whether they are all there are."""
 

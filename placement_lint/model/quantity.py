@@ -1,8 +1,6 @@
 """Resource quantities, such as `500m` and `2Gi`."""
 
-import math
 import re
-from fractions import Fraction
 
 _BINARY = {"Ki": 2**10, "Mi": 2**20, "Gi": 2**30, "Ti": 2**40, "Pi": 2**50, "Ei": 2**60}
 _DECIMAL = {"n": -9, "u": -6, "m": -3, "": 0, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
@@ -19,9 +17,11 @@ def parse_milli(quantity: object) -> int | None:
     if not match:
         return None
     number, exponent, suffix = match.groups()
-    scale = _BINARY.get(suffix) or Fraction(10) ** int(exponent or _DECIMAL[suffix])
-    amount = int(number) if number.isdigit() else Fraction(number)
-    return math.ceil(amount * scale * 1000)
+    whole, _, fraction = number.partition(".")
+    binary = _BINARY.get(suffix)
+    power = 3 - len(fraction) + (0 if binary else int(exponent or _DECIMAL[suffix]))
+    digits = int(whole + fraction) * (binary or 1)
+    return digits * int(10**power) if power >= 0 else -(-digits // int(10**-power))
 
 
 def format_milli(milli: int) -> str:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from placement_lint.model.explanation import Explanation
 from placement_lint.model.finding import Finding, Location
 from placement_lint.model.inputs import Skipped
+from placement_lint.model.record import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class RulePage:
     """A rule's documentation. `summary` is the first paragraph of the Markdown in `text`."""
 
@@ -17,7 +18,7 @@ class RulePage:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ClusterSummary:
     """What was known of one cluster's nodes. The only cluster of a tree has no name."""
 
@@ -30,7 +31,7 @@ class ClusterSummary:
     """The files that declare them."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Move:
     """A workload whose pools or placed replicas a change alters. None stands for unknown."""
 
@@ -47,7 +48,7 @@ class Move:
     """One clause for each new NoExecute taint: `evicted from gpu by dedicated=ml:NoExecute`."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class PlacementDiff:
     """What `--since` found."""
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from fnmatch import fnmatchcase
 from typing import Literal
 
 from placement_lint.model.document import Field
 from placement_lint.model.pod import Selector, Toleration
+from placement_lint.model.record import record
 
 TaintRole = Literal[
     "dedicated", "permission", "spot", "control-plane", "condition", "startup", "platform"
@@ -16,7 +17,7 @@ TaintRole = Literal[
 """Why nodes carry a taint. Only a `dedicated` or `spot` one suggests that its pods want them."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Deprecation:
     """`gone` means that current nodes no longer carry the label."""
 
@@ -24,7 +25,7 @@ class Deprecation:
     gone: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Injection:
     """What a mutating policy adds to the pods of some namespaces, or with none, of all."""
 
@@ -33,7 +34,7 @@ class Injection:
     node_selector: Selector
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Reservation:
     """Nodes on which only the pods of some namespaces may land."""
 
@@ -42,7 +43,7 @@ class Reservation:
     namespaces: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Settings:
     version: tuple[int, int] = (1, 34)
     taint_roles: Mapping[str, TaintRole] = field(default_factory=dict)

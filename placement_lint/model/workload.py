@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from placement_lint.model.document import Document, Field
 from placement_lint.model.inputs import Block
 from placement_lint.model.pod import Pod
+from placement_lint.model.record import entity, record
 
 FRAGMENT = "Fragment"
 REVISION = "(revision)"
 """Stands for the value of a label that a controller makes up, such as `pod-template-hash`."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Rollout:
     """A rolling update, with its percentages resolved."""
 
@@ -23,7 +24,7 @@ class Rollout:
     unavailable: int
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Claim:
     """A PersistentVolumeClaim, or a StatefulSet's template for one.
 
@@ -36,7 +37,7 @@ class Claim:
     access_modes: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@entity
 class Workload:
     """A *whole* workload is a complete pod spec. A *fragment* is any other mapping with placement
     fields; what it lacks, another layer may supply.

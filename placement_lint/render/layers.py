@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from placement_lint.model import tree
 from placement_lint.model.document import Field
+from placement_lint.model.record import entity
 
 Route = tuple[str | int, ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@entity
 class Layered:
     """`parts` are its entries or items, where they are no longer just those of `source`.
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from placement_lint.model.document import Document
 from placement_lint.model.inputs import Skipped, Unreadable, UnreadValue
+from placement_lint.model.record import record
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import Progress
 
@@ -17,7 +18,7 @@ KINDS = ("Application", "HelmRelease")
 WORDS = ("kustomize.toolkit.fluxcd.io",)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Request:
     mode: Mode
     vocabulary: Vocabulary

@@ -1,16 +1,16 @@
 """Finds a rendered field among the layers that it was made from."""
 
-from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from placement_lint.model.document import Document, Field, Trace
+from placement_lint.model.record import record
 from placement_lint.render.layers import Layered
 from placement_lint.sources.documents import embedded_documents
 
 _IDENTIFYING_KEYS = ("name", "topologyKey")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Site:
     """Which rendering a document belongs to; see `Origin`.
 

@@ -1,11 +1,12 @@
 """How many replicas get a node, and whether a rolling update finds room for its surge pod."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from placement_lint.model.pod import HostPort, PodTerm, Request, Spread
 from placement_lint.model.prose import listed
 from placement_lint.model.quantity import format_milli
+from placement_lint.model.record import record
 from placement_lint.model.workload import REVISION
 from placement_lint.scheduling.capacity import Capacity, Limit, limits_of
 from placement_lint.scheduling.gates import GATES
@@ -17,7 +18,7 @@ _MOST_SIMULATED = 20_000
 """Replicas times nodes. Beyond this the bound stands in for placing them one by one."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Shortfall:
     """At most `most` pods fit. `limits` combine to that end, with the closed groups `held_back`."""
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 
 from placement_lint.model.document import Document, Field
 from placement_lint.model.pool import Pool
+from placement_lint.model.record import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Declaration:
     """One kind of object that declares nodes.
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from placement_lint.model.document import Document, Field
+from placement_lint.model.record import entity
 from placement_lint.model.tree import Opaque, Span
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository, join, parent
@@ -20,7 +21,7 @@ _REMOTE = re.compile(r"git::|[a-z][a-z0-9+.-]*:/|[\w.-]+@[^/]*[:/]|github\.com[:
 _ENCODED = re.compile(r"!!binary|!<|^%TAG", re.M)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@entity
 class Patch:
     """`body` is the patch itself, unless that is in the file at `path`."""
 

@@ -1,17 +1,17 @@
 """What every gate is, and what it answers."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from placement_lint.model.document import Field
 from placement_lint.model.pod import Pod, Requirement
 from placement_lint.model.pool import Pool, Taint
+from placement_lint.model.record import record
 from placement_lint.scheduling.labels import Verdict
 from placement_lint.scheduling.scene import Scene
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Reason:
     """Why a node refuses a pod or, with no `event`, why that cannot be told.
 

@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
 
 from placement_lint.model.document import Field, is_literal
 from placement_lint.model.edit import Fix, Put, Rename
 from placement_lint.model.finding import Problem, Severity
 from placement_lint.model.inputs import Block
 from placement_lint.model.prose import listed, near_spelling, quoted, sentence
+from placement_lint.model.record import record
 from placement_lint.scheduling.validation import names
 
 _NAME_SYNTAX = "Use up to 63 letters, digits, '-', '_' and '.', with a letter or digit at each end."
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Refusal:
     """`reason` is a clause. With an `outcome`, the API server need not refuse, and that follows."""
 

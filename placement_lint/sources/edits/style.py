@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import dataclass
 from typing import TypeAlias
 
+from placement_lint.model.record import record
 from placement_lint.model.tree import Plain
 from placement_lint.sources import emit
 from placement_lint.sources.edits.outline import Outline, Piece, Place
@@ -15,7 +15,7 @@ from placement_lint.sources.edits.text import Text, indented, require
 _SPACES = re.compile(" +")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Moved:
     """An entry on its way elsewhere: its lines less their margin, and the comment after a flow."""
 
@@ -35,7 +35,7 @@ New: TypeAlias = "Plain | Moved | dict[str, New] | list[New]"
 Members: TypeAlias = "dict[str, New] | list[New]"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Style:
     """`key_quote` and `quote` go around every key and string; `usual_quote` where one is needed."""
 
