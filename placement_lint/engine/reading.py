@@ -7,7 +7,6 @@ from functools import cache
 from placement_lint.engine import config
 from placement_lint.engine.run import Run
 from placement_lint.extract import objects, pools
-from placement_lint.extract.inventory import pool_file_pools
 from placement_lint.extract.layers import PatchFiles
 from placement_lint.extract.pools.registry import POOL_FILE_KIND
 from placement_lint.extract.repository import Extract, Extractor, vocabulary
@@ -56,7 +55,7 @@ def read(run: Run) -> Reading:
         run.workspace, found, _request(run, words, extractor, written, excluded, found)
     )
     documents = [document for document in written if not rendered.replaced(document)]
-    pool_files = {d: pools for d in documents if (pools := pool_file_pools(d)) is not None}
+    pool_files = _pool_files([d for d in documents if d.kind == POOL_FILE_KIND])
     documents = [document for document in documents if document not in pool_files]
     extract = extractor.extract(documents + rendered.documents)
     skipped = [
@@ -73,6 +72,14 @@ def read(run: Run) -> Reading:
 
 def _is_template(run: Run, path: str) -> bool:
     return path.lower().endswith((".tpl", ".gotmpl")) and run.workspace.absolute(path).is_file()
+
+
+def _pool_files(documents: list[Document]) -> dict[Document, Inventory]:
+    if not documents:
+        return {}
+    from placement_lint.extract.inventory import pool_file_pools
+
+    return {d: inventory for d in documents if (inventory := pool_file_pools(d)) is not None}
 
 
 def _exclusions(run: Run) -> Callable[[str], bool]:

@@ -14,7 +14,6 @@ from typing import Any
 from placement_lint.engine.config import Config, load_config
 from placement_lint.engine.options import Options
 from placement_lint.engine.registry import all_rules, find_rule
-from placement_lint.extract.inventory import read_inventory
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.pool import Inventory
 from placement_lint.model.settings import Settings
@@ -95,10 +94,17 @@ class Run:
         """The nodes at these paths, together."""
         for path in paths:
             if path not in self.inventories:
+                from placement_lint.extract.inventory import read_inventory
+
                 self.inventories[path] = read_inventory(self.workspace, path)
         parts = [self.inventories[path] for path in dict.fromkeys(paths)]
         pools = tuple(pool for part in parts for pool in part.pools)
         return Inventory(pools, all(part.complete for part in parts))
+
+    @property
+    def has_plan(self) -> bool:
+        """Whether the nodes read so far include a Terraform plan, which knows the earlier ones."""
+        return any(inventory.before is not None for inventory in self.inventories.values())
 
     def is_asked_about(self, path: str) -> bool:
         """Whether a path is one of the PATHs, or lies below one."""

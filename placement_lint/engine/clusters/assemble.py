@@ -139,7 +139,7 @@ def _cluster(
     return replace(
         blank,
         name=site.name,
-        pools=together(pools),
+        pools=together(pools) if pools else (),
         complete=complete and bool(pools),
         workloads=tuple(workloads),
         objects=objects,
