@@ -7,7 +7,7 @@ from placement_lint.scheduling.remedies import tolerations_for
 from placement_lint.scheduling.tolerance import repels, tolerates
 
 
-@rule("empty-key-exists", on=Placement, supersedes=("control-plane-toleration",))
+@rule("empty-key-exists", on=Placement)
 def check(placement: Placement) -> Iterator[Problem]:
     workload = placement.workload
     for toleration in placement.tolerations:

@@ -6,9 +6,7 @@ from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
 from placement_lint.scheduling.contradictions import contradiction
 
 
-@rule(
-    "impossible-constraint", on=Placement, supersedes=("no-eligible-node", "affinity-term-too-wide")
-)
+@rule("impossible-constraint", on=Placement, supersedes=("no-eligible-node",))
 def check(placement: Placement) -> Iterator[Problem]:
     workload, pod = placement.workload, placement.pod
     severity = Severity.WARNING if workload.patched else Severity.ERROR

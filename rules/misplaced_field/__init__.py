@@ -20,7 +20,7 @@ def _stray(stray: Misplaced, document: Document) -> Problem:
     )
     if where == home.dotted:
         return Problem(at, message, f"Write {name}.", Severity.ERROR, fix=respelled(at, name))
-    movable = at.name == name and home.is_mapping and home[name].node is None
+    movable = at.name == name and home[name].node is None
     return Problem(
         at,
         message,

@@ -12,12 +12,7 @@ from placement_lint.scheduling.tolerance import first_tolerating, may_tolerate, 
 @rule(
     "noschedule-without-noexecute",
     on=Placement,
-    supersedes=(
-        "no-eligible-node",
-        "daemonset-misses-nodes",
-        "pinned-pod-evicted",
-        "unused-toleration",
-    ),
+    supersedes=("no-eligible-node", "daemonset-misses-nodes", "pinned-pod-evicted"),
 )
 def check(placement: Placement) -> Iterator[Problem]:
     for toleration in placement.tolerations:

@@ -1,5 +1,8 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
+from placement_lint.model.pod import NO_EXECUTE, NO_SCHEDULE, Toleration
+from placement_lint.model.pool import Taint
 from placement_lint.model.prose import near_spelling
 from placement_lint.rule_api import Placement, Problem, Severity, rule
 from placement_lint.scheduling.tolerance import tolerates
@@ -11,7 +14,7 @@ def check(placement: Placement) -> Iterator[Problem]:
     if not placement.tolerations or not placement.cluster.pools or survey.has_unknown_taints:
         return
     known = (*survey.taints, *survey.startup_taints)
-    used = [t for t in placement.tolerations if any(tolerates(t, taint) for taint in known)]
+    used = [t for t in placement.tolerations if any(_is_meant_for(t, taint) for taint in known)]
     for toleration in placement.tolerations:
         if (
             not toleration.key
@@ -33,3 +36,10 @@ def check(placement: Placement) -> Iterator[Problem]:
             else "Remove it, unless it is for nodes not listed here.",
             Severity.NOTE,
         )
+
+
+def _is_meant_for(toleration: Toleration, taint: Taint) -> bool:
+    """One that lacks only NoExecute is not unused but too narrow, which another rule reports."""
+    if (toleration.effect, taint.effect) == (NO_SCHEDULE, NO_EXECUTE):
+        toleration = replace(toleration, effect=NO_EXECUTE)
+    return tolerates(toleration, taint)
