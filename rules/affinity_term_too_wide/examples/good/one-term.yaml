@@ -1,0 +1,19 @@
+# Both expressions must hold.
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: search, namespace: shop}
+spec:
+  selector: {matchLabels: {app: search}}
+  template:
+    metadata: {labels: {app: search}}
+    spec:
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+              - matchExpressions:
+                  - {key: pool, operator: In, values: [search]}
+                  - {key: kubernetes.io/os, operator: NotIn, values: [windows]}
+      containers:
+        - name: search
+          image: registry.example/search:1.4

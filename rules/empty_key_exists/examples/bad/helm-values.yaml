@@ -1,0 +1,4 @@
+# These values do not show what kind of workload they are for.
+webhook:
+  tolerations:
+    - operator: Exists

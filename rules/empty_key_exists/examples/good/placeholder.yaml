@@ -1,0 +1,4 @@
+# Charts ship a blank toleration to show the fields.
+webhook:
+  tolerations:
+    - {key: "", operator: "", value: "", effect: ""}

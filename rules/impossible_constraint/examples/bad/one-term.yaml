@@ -1,0 +1,19 @@
+# The expressions of a term must all hold.
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: api, namespace: shop}
+spec:
+  selector: {matchLabels: {app: api}}
+  template:
+    metadata: {labels: {app: api}}
+    spec:
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+              - matchExpressions:
+                  - {key: kubernetes.io/arch, operator: In, values: [amd64]}
+                  - {key: kubernetes.io/arch, operator: In, values: [arm64]}
+      containers:
+        - name: api
+          image: registry.example/api:1.4

@@ -1,0 +1,21 @@
+# The patch may settle the contradiction, but it is not rendered.
+# flags: --render never
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: api, namespace: shop}
+spec:
+  selector: {matchLabels: {app: api}}
+  template:
+    metadata: {labels: {app: api}}
+    spec:
+      nodeSelector:
+        pool: general
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+              - matchExpressions:
+                  - {key: pool, operator: NotIn, values: [general]}
+      containers:
+        - name: api
+          image: registry.example/api:1.4

@@ -1,0 +1,17 @@
+# maxSkew starts at 1.
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: queue, namespace: shop}
+spec:
+  selector: {matchLabels: {app: queue}}
+  template:
+    metadata: {labels: {app: queue}}
+    spec:
+      topologySpreadConstraints:
+        - maxSkew: 0
+          topologyKey: topology.kubernetes.io/zone
+          whenUnsatisfiable: DoNotSchedule
+          labelSelector: {matchLabels: {app: queue}}
+      containers:
+        - name: queue
+          image: registry.example/queue:1.4

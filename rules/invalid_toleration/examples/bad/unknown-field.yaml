@@ -1,0 +1,16 @@
+# A toleration has one value.
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: reports, namespace: shop}
+spec:
+  selector: {matchLabels: {app: reports}}
+  template:
+    metadata: {labels: {app: reports}}
+    spec:
+      nodeSelector:
+        pool: batch
+      tolerations:
+        - {key: dedicated, values: [batch]}
+      containers:
+        - name: reports
+          image: registry.example/reports:1.4

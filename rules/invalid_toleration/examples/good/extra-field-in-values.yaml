@@ -1,0 +1,6 @@
+# The chart may read a field of its own.
+reports:
+  nodeSelector:
+    pool: batch
+  tolerations:
+    - {key: dedicated, operator: Exists, enabled: true}

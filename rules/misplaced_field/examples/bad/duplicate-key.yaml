@@ -1,0 +1,16 @@
+# The second selector replaces the first.
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web, namespace: shop}
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      nodeSelector:
+        pool: web
+      containers:
+        - name: web
+          image: registry.example/web:1.4
+      nodeSelector:
+        kubernetes.io/os: linux

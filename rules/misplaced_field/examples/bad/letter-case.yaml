@@ -1,0 +1,14 @@
+# Field names are case-sensitive.
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web, namespace: shop}
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      nodeselector:
+        pool: web
+      containers:
+        - name: web
+          image: registry.example/web:1.4

@@ -1,0 +1,23 @@
+# The workload is the victim, so the finding is its own.
+apiVersion: v1
+kind: Node
+metadata:
+  name: worker-1
+  labels: {pool: general}
+spec:
+  taints:
+    - {key: maintenance, effect: NoSchedule}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web, namespace: shop}
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      nodeSelector:
+        pool: general
+      containers:
+        - name: web
+          image: registry.example/web:1.4

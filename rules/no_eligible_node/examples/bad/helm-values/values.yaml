@@ -1,0 +1,5 @@
+# The values select a pool whose taint they do not tolerate.
+trainer:
+  nodeSelector:
+    pool: gpu
+  tolerations: []

@@ -1,0 +1,29 @@
+# It selects the pool and does not tolerate its taint.
+apiVersion: v1
+kind: Node
+metadata:
+  name: worker-1
+  labels: {pool: general}
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: gpu-1
+  labels: {pool: gpu}
+spec:
+  taints:
+    - {key: dedicated, value: gpu, effect: NoSchedule}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: trainer, namespace: shop}
+spec:
+  selector: {matchLabels: {app: trainer}}
+  template:
+    metadata: {labels: {app: trainer}}
+    spec:
+      nodeSelector:
+        pool: gpu
+      containers:
+        - name: trainer
+          image: registry.example/trainer:1.4

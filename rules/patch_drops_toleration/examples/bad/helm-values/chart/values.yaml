@@ -1,0 +1,4 @@
+nodeSelector:
+  pool: db
+tolerations:
+  - {key: dedicated, value: db, effect: NoSchedule}

@@ -1,0 +1,20 @@
+# The pod tolerates the taint.
+apiVersion: v1
+kind: Node
+metadata:
+  name: storage-1
+  labels: {pool: storage}
+spec:
+  taints:
+    - {key: dedicated, value: storage, effect: NoExecute}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: repair, namespace: shop}
+spec:
+  nodeName: storage-1
+  tolerations:
+    - {key: dedicated, value: storage, effect: NoExecute}
+  containers:
+    - name: repair
+      image: registry.example/repair:1.4

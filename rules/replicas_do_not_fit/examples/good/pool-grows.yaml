@@ -1,0 +1,29 @@
+# The pool can grow to hold them.
+apiVersion: eksctl.io/v1alpha5
+kind: ClusterConfig
+metadata: {name: prod, region: eu-west-1}
+managedNodeGroups:
+  - name: queue
+    minSize: 2
+    maxSize: 6
+    labels: {pool: queue}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: queue, namespace: shop}
+spec:
+  replicas: 3
+  selector: {matchLabels: {app: queue}}
+  template:
+    metadata: {labels: {app: queue}}
+    spec:
+      nodeSelector:
+        pool: queue
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - topologyKey: kubernetes.io/hostname
+              labelSelector: {matchLabels: {app: queue}}
+      containers:
+        - name: queue
+          image: registry.example/queue:1.4

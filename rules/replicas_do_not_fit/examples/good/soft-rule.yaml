@@ -1,0 +1,32 @@
+# The third replica shares a node.
+apiVersion: v1
+kind: Node
+metadata:
+  name: worker-1
+  labels: {kubernetes.io/hostname: worker-1}
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: worker-2
+  labels: {kubernetes.io/hostname: worker-2}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: queue, namespace: shop}
+spec:
+  replicas: 3
+  selector: {matchLabels: {app: queue}}
+  template:
+    metadata: {labels: {app: queue}}
+    spec:
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              podAffinityTerm:
+                topologyKey: kubernetes.io/hostname
+                labelSelector: {matchLabels: {app: queue}}
+      containers:
+        - name: queue
+          image: registry.example/queue:1.4

@@ -1,0 +1,14 @@
+# Reserved nodes need their agents too.
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: fluent-bit, namespace: kube-system}
+spec:
+  selector: {matchLabels: {app: fluent-bit}}
+  template:
+    metadata: {labels: {app: fluent-bit}}
+    spec:
+      tolerations:
+        - {key: dedicated, value: gpu, effect: NoSchedule}
+      containers:
+        - name: fluent-bit
+          image: registry.example/fluent-bit:1.4

@@ -1,0 +1,2 @@
+reserved:
+  - {nodes: {pool: gpu}, namespaces: [training]}

@@ -1,0 +1,19 @@
+# So does a negative number.
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: postgres, namespace: shop}
+spec:
+  selector: {matchLabels: {app: postgres}}
+  template:
+    metadata: {labels: {app: postgres}}
+    spec:
+      nodeSelector:
+        pool: db
+      tolerations:
+        - key: dedicated
+          value: db
+          effect: NoExecute
+          tolerationSeconds: -1
+      containers:
+        - name: postgres
+          image: registry.example/postgres:1.4

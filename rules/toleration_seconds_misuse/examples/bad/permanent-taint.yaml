@@ -1,0 +1,28 @@
+# The taint never goes away, so the pod is evicted every hour.
+apiVersion: v1
+kind: Node
+metadata:
+  name: db-1
+  labels: {pool: db}
+spec:
+  taints:
+    - {key: dedicated, value: db, effect: NoExecute}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: postgres, namespace: shop}
+spec:
+  selector: {matchLabels: {app: postgres}}
+  template:
+    metadata: {labels: {app: postgres}}
+    spec:
+      nodeSelector:
+        pool: db
+      tolerations:
+        - key: dedicated
+          value: db
+          effect: NoExecute
+          tolerationSeconds: 3600
+      containers:
+        - name: postgres
+          image: registry.example/postgres:1.4

@@ -1,0 +1,4 @@
+# Another layer of values may add the selector.
+reports:
+  tolerations:
+    - {key: dedicated, value: batch, effect: NoSchedule}

@@ -1,0 +1,14 @@
+# Tolerating spot nodes may be no more than permission.
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: reports, namespace: shop}
+spec:
+  selector: {matchLabels: {app: reports}}
+  template:
+    metadata: {labels: {app: reports}}
+    spec:
+      tolerations:
+        - {key: kubernetes.azure.com/scalesetpriority, value: spot, effect: NoSchedule}
+      containers:
+        - name: reports
+          image: registry.example/reports:1.4

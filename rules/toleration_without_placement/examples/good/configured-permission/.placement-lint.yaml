@@ -1,0 +1,2 @@
+# The config says that this taint is only a permission.
+taints: {example.com/burst: permission}

@@ -1,0 +1,23 @@
+# There is nowhere else to land.
+apiVersion: v1
+kind: Node
+metadata:
+  name: batch-1
+  labels: {pool: batch}
+spec:
+  taints:
+    - {key: dedicated, value: batch, effect: NoSchedule}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: reports, namespace: shop}
+spec:
+  selector: {matchLabels: {app: reports}}
+  template:
+    metadata: {labels: {app: reports}}
+    spec:
+      tolerations:
+        - {key: dedicated, value: batch, effect: NoSchedule}
+      containers:
+        - name: reports
+          image: registry.example/reports:1.4

@@ -1,0 +1,3 @@
+# The template reads worker.nodeSelector.
+nodeSelector:
+  pool: batch

@@ -1,0 +1,5 @@
+# An empty value would change nothing.
+worker:
+  nodeSelector:
+    pool: batch
+  tolerations: []

@@ -1,0 +1,4 @@
+# The value is where the template reads it.
+worker:
+  nodeSelector:
+    pool: batch

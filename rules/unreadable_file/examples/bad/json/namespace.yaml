@@ -1,0 +1,4 @@
+# JSON is read too.
+apiVersion: v1
+kind: Namespace
+metadata: {name: shop}

@@ -1,0 +1,5 @@
+# A template is no YAML until it is rendered.
+nodeSelector:
+%{ for key, value in labels ~}
+  ${key}: ${value}
+%{ endfor ~}

@@ -1,0 +1,15 @@
+# The comment silences nothing, so the finding shows too.
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: drainer, namespace: shop}
+spec:
+  selector: {matchLabels: {app: drainer}}
+  template:
+    metadata: {labels: {app: drainer}}
+    spec:
+      tolerations:
+        # placement-lint: ignore[empty-key-exist] must run while nodes drain
+        - operator: Exists
+      containers:
+        - name: drainer
+          image: registry.example/drainer:1.4

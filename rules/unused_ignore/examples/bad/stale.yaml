@@ -1,0 +1,15 @@
+# The toleration was narrowed, and the comment stayed.
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: drainer, namespace: shop}
+spec:
+  selector: {matchLabels: {app: drainer}}
+  template:
+    metadata: {labels: {app: drainer}}
+    spec:
+      tolerations:
+        # placement-lint: ignore[empty-key-exists] must run while nodes drain
+        - {key: node.kubernetes.io/unschedulable, operator: Exists}
+      containers:
+        - name: drainer
+          image: registry.example/drainer:1.4
