@@ -41,6 +41,12 @@ class Analysis:
         return self.reading.scan.unreadable + self.reading.rendered.unreadable
 
     @cached_property
+    def unread(self) -> set[str]:
+        """The files that could not be read or rendered, in whole or in part."""
+        skipped = (*self.reading.scan.skipped, *self.reading.rendered.skipped)
+        return {skip.path for skip in skipped} | {file.at.span.path for file in self.unreadable}
+
+    @cached_property
     def raised(self) -> list[Raised]:
         extract = self.reading.extract
         documents, blocks = extract.documents, list(extract.blocks)

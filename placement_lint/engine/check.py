@@ -11,7 +11,14 @@ from placement_lint.model.result import Result
 
 
 def run_check(options: Options) -> Result:
-    return _check(Run.start(options), review)
+    run = Run.start(options)
+    if options.since is None and not options.nodes_before:
+        return _check(run, review)
+
+    from placement_lint.engine import since
+
+    with since.revision_of(run) as revision:
+        return since.idle_result(run, revision) or _check(run, since.comparer(revision))
 
 
 def _check(run: Run, lint: Callable[[Run], Review]) -> Result:

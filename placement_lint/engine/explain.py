@@ -36,7 +36,7 @@ def explain(analysis: Analysis, name: str | None = None, pending: bool = False) 
     """`name` keeps the workloads so called, and `pending` those with a pod that has no node."""
     run, placements = analysis.run, analysis.placements
     if run.options.context is not None:
-        placements = [p for p in placements if run.is_asked_about(_location(p).path)]
+        placements = [p for p in placements if run.is_asked_about(location_of(p).path)]
     if name is not None:
         placements = _named(placements, name)
     workloads = [_explain(p) for p in placements if not pending or _is_pending(p)]
@@ -84,27 +84,34 @@ def _notices(analysis: Analysis) -> Iterator[str]:
         yield "The inventory is partial, so nodes that it does not list may take these pods."
 
 
-def _location(placement: Placement) -> Location:
+def location_of(placement: Placement) -> Location:
     workload = placement.workload
     name = workload.document.top.at("metadata.name")
     at = (name or workload.at) if workload.whole else workload.blocks[0].at
     return Location(*source_of(at).field.head)
 
 
+def replica_counts(placement: Placement) -> tuple[int | None, int | None]:
+    """How many pods are wanted, and how many of those get a node."""
+    workload, pools = placement.workload, placement.cluster.pools
+    if not (workload.is_daemon_set and all(group.pool.is_node for group in placement.groups)):
+        return workload.replicas, replicas.placed(placement)
+    wanted, placed = (
+        sum(len(group.members) for group in groups) if pools else None
+        for groups in (placement.targets.passing, placement.usable)
+    )
+    return wanted, placed
+
+
 def _explain(placement: Placement) -> WorkloadExplanation:
     workload, pod = placement.workload, placement.pod
     origin = workload.document.outermost.origin
-    wanted, placed = workload.replicas, replicas.placed(placement)
-    if workload.is_daemon_set and all(pool.is_node for pool in placement.cluster.pools):
-        wanted, placed = (
-            sum(len(group.members) for group in groups) if placement.cluster.pools else None
-            for groups in (placement.targets.passing, placement.usable)
-        )
+    wanted, placed = replica_counts(placement)
     explanation = WorkloadExplanation(
         workload.kind,
         pod.namespace,
         workload.name,
-        _location(placement),
+        location_of(placement),
         placement.cluster.name,
         origin.label if origin else "",
         _outcomes(placement),

@@ -164,7 +164,7 @@ def _objections(
     repairs: list[_Repair], before: Review, after: Review
 ) -> Iterator[tuple[_Repair, str]]:
     """The fixes that did no good, each with the reason."""
-    broken = _unread(after) - _unread(before)
+    broken = after.analysis.unread - before.analysis.unread
     # If a file of a rendering breaks, it is the rendering that is named.
     everything = broken and broken.isdisjoint(repair.path for repair in repairs)
     removed = Counter(map(_fault, before.reported)) - Counter(map(_fault, after.reported))
@@ -178,12 +178,6 @@ def _objections(
             yield repair, f"it did not remove the {repair.finding.rule} finding"
         elif caused and not repair.is_cure:
             yield repair, f"it would cause a {caused[0]} finding"
-
-
-def _unread(review: Review) -> set[str]:
-    reading = review.analysis.reading
-    skipped = {skip.path for skip in (*reading.scan.skipped, *reading.rendered.skipped)}
-    return skipped | {file.at.span.path for file in review.analysis.unreadable}
 
 
 def _troubles(review: Review) -> set[tuple[str, str]]:

@@ -4,7 +4,7 @@ from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.baseline import Baseline
 from placement_lint.engine.findings import Placer, in_order
 from placement_lint.engine.ignores import Ignores
-from placement_lint.engine.judging import judge
+from placement_lint.engine.judging import Raised, judge
 from placement_lint.engine.reading import IGNORE_MARK
 from placement_lint.model.finding import Finding
 from placement_lint.model.inputs import Suppression
@@ -18,28 +18,32 @@ class Heard:
     findings: list[Finding]
     ignored: int
     baselined: int
+    about_comments: list[Raised]
 
 
-def heard(analysis: Analysis) -> Heard:
+def heard(analysis: Analysis, raised: list[Raised] | None = None) -> Heard:
+    """`raised` takes the place of what the rules found."""
     run, options = analysis.run, analysis.run.options
     replacing = options.write_baseline is not None
     baseline = Baseline(run, options.baseline) if options.baseline and not replacing else None
     ignores = Ignores(run, analysis.reading.scan.marked[IGNORE_MARK])
-    findings = [finding for finding in analysis.findings if not ignores.silences(finding)]
-    ignored = len(analysis.findings) - len(findings)
+    placer = Placer(run)
+    found = analysis.findings if raised is None else placer.findings(raised)
+    findings = [finding for finding in found if not ignores.silences(finding)]
+    ignored = len(found) - len(findings)
     # With one cluster of several, a comment may well be for another.
     comments = [
         s for s in ignores.suppressions() if options.cluster is None or s.rule not in s.known_rules
     ]
-    findings = in_order(findings + _about(comments, analysis), run)
+    about_comments = _about(comments, analysis)
+    findings = in_order(findings + placer.findings(about_comments), run)
     if baseline is None:
-        return Heard(findings, ignored, 0)
+        return Heard(findings, ignored, 0, about_comments)
     new = [finding for finding in findings if not baseline.accepts(finding)]
-    stale = in_order(_about(list(baseline.suppressions()), analysis), run)
+    stale = in_order(placer.findings(_about(list(baseline.suppressions()), analysis)), run)
     remaining = sorted(new + stale, key=lambda finding: finding.location.span)
-    return Heard(remaining, ignored, len(findings) - len(new))
+    return Heard(remaining, ignored, len(findings) - len(new), about_comments)
 
 
-def _about(suppressions: list[Suppression], analysis: Analysis) -> list[Finding]:
-    raised = judge(analysis.run, {Suppression: suppressions}) if suppressions else []
-    return Placer(analysis.run).findings(raised)
+def _about(suppressions: list[Suppression], analysis: Analysis) -> list[Raised]:
+    return judge(analysis.run, {Suppression: suppressions}) if suppressions else []

@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from placement_lint.model.tree import Span
 from placement_lint.sources.copies import LARGE_BYTES, lay_out
 from placement_lint.sources.git import Git, merge_base, run_git
 from placement_lint.sources.workspace import Workspace, decode
@@ -24,10 +25,16 @@ _COMMON_FEATURE, _LIKELIEST = 32, 5  # These keep the search for renames linear.
 
 
 class Hunk(NamedTuple):
-    """Earlier lines and those that took their place. A removal has the line just above it."""
+    """Earlier lines, and those that took their place."""
 
     old: range
     new: range
+
+    @property
+    def lines(self) -> range:
+        """Where it shows today: for a removal, on the line just above."""
+        above = self.new.start or 1
+        return self.new or range(above, above + 1)
 
 
 @dataclass(frozen=True)
@@ -57,6 +64,9 @@ class Revision:
     def former_names(self) -> dict[str, str]:
         return {new: former for former, new in self.renamed.items()}
 
+    def name_today(self, path: str) -> str:
+        return self.renamed.get(path, path)
+
     def edited(self, current: Workspace, paths: Iterable[str]) -> "Revision":
         """The same revision, against a workspace in which these files have changed further."""
         return replace(self, current=current, changed=self.changed | set(paths))
@@ -69,6 +79,10 @@ class Revision:
         """Today's lines that were added or altered, or that stand just above removed ones."""
         return self._differences(path)[1]
 
+    def touches(self, span: Span) -> bool:
+        lines = self.changed_lines(span.path)
+        return bool(lines) and not lines.isdisjoint(range(span.line, span.end_line + 1))
+
     @cached_property
     def _differences(self) -> Callable[[str], tuple[list[Hunk], set[int]]]:
         def compare(path: str) -> tuple[list[Hunk], set[int]]:
@@ -76,7 +90,7 @@ class Revision:
                 return [], set()
             before = self.workspace.text(self.former_names.get(path, path))
             hunks = _hunks(before, self.current.text(path))
-            return hunks, {line for hunk in hunks for line in hunk.new}
+            return hunks, {line for hunk in hunks for line in hunk.lines}
 
         return cache(compare)
 
@@ -215,6 +229,6 @@ def _hunks(before: str, after: str) -> list[Hunk]:
         diff = run_git(Path(scratch), "diff", "--no-index", "-U0", *plain, "before", "after")
     headers = ([int(number or 1) for number in header] for header in _HUNK.findall(diff.stdout))
     return [
-        Hunk(range(old, old + removed), range(new or 1, (new or 1) + (added or 1)))
+        Hunk(range(old, old + removed), range(new, new + added))
         for old, removed, new, added in headers
     ]

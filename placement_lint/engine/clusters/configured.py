@@ -38,10 +38,14 @@ def _expanded(entry: ClusterEntry, run: Run, files: list[str]) -> Iterator[Clust
             for texts in (entry.paths, entry.nodes)
         )
         # One of thirty clusters may have no inventory yet. It is then judged without nodes.
-        present = tuple(p for p in nodes if run.workspace.absolute(run.config.beside(p)).exists())
+        present = tuple(p for p in nodes if _is_present(run.config.beside(p), run))
         yield replace(
             entry, name=entry.name.replace(_PLACEHOLDER, name), paths=paths, nodes=present
         )
+
+
+def _is_present(path: str, run: Run) -> bool:
+    return path in run.inventories or run.workspace.absolute(path).exists()
 
 
 def _finder(glob: str) -> re.Pattern[str]:

@@ -1,0 +1,133 @@
+"""Finds the changed line behind a new problem, since a pull request shows no other."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from placement_lint.engine.findings import source_of
+from placement_lint.engine.judging import Raised
+from placement_lint.engine.run import Run
+from placement_lint.engine.since.shifts import Shift, Shifts
+from placement_lint.engine.since.suspects import Suspect, suspects
+from placement_lint.model.finding import Location
+from placement_lint.model.tree import Span
+from placement_lint.rule_api import Field, Placement
+from placement_lint.sources.excerpts import Excerpts
+from placement_lint.sources.revision import Hunk, Revision
+from placement_lint.sources.scan import KUSTOMIZATION_NAMES
+
+_PATH = re.compile(r"[\w./-]+")
+_CHANGED, _REMOVED = "this changed", "lines were removed below this one"
+
+
+class Deletion(NamedTuple):
+    path: str
+
+
+Cause = Location | Deletion
+
+
+class Blame:
+    def __init__(self, run: Run, revision: Revision, shifts: Shifts) -> None:
+        self._run, self._revision, self._shifts = run, revision, shifts
+        self._excerpts = Excerpts(run.workspace)
+        self._mentions = cache(self._changed_mentions)
+        self._kustomizations = sorted(
+            path for path in revision.changed if posixpath.basename(path) in KUSTOMIZATION_NAMES
+        )
+        # A dump that lies untracked in the working tree is part of no pull request.
+        self._untracked = {
+            pool.at.span.path
+            for path, inventory in run.inventories.items()
+            if not revision.holds(path)
+            for pool in inventory.pools
+        }
+
+    def cause(self, raised: Raised) -> Cause | None:
+        """None if the problem stands on a changed line itself, or if no change can be named."""
+        own = source_of(raised.problem.at).field
+        if self._revision.touches(own.span):
+            is_on_it = own.span.line in self._revision.changed_lines(own.span.path)
+            return self._written(own) if raised.problem.strands and not is_on_it else None
+        subject = raised.subject
+        shift = self._shifts.of.get(subject) if isinstance(subject, Placement) else None
+        fields = list(suspects(raised, shift))
+        causes = (self._removed(at) if earlier else self._written(at) for at, earlier in fields)
+        return next(filter(None, causes), None) or self._deployed(raised, shift, fields)
+
+    def _written(self, at: Field) -> Location | None:
+        """The part of a field of today that the change wrote."""
+        field = source_of(at).field
+        path, revision = field.span.path, self._revision
+        if not revision.touches(field.span) or path in self._untracked:
+            return None
+        while field.span.line not in revision.changed_lines(path):
+            inner = next((c for c in field.children() if revision.touches(c.span)), None)
+            if inner is None:
+                break
+            field = inner
+        hunk = next(h for h in revision.hunks(path) if h.lines.stop > field.span.line)
+        if not hunk.new:
+            return self._line(path, hunk, 0)
+        return self._excerpts.locate(field, _CHANGED)
+
+    def _removed(self, at: Field) -> Cause | None:
+        """What stands where the change took out a field of the earlier state."""
+        span, revision = source_of(at).field.span, self._revision
+        if span.path in revision.deleted:
+            return Deletion(span.path)
+        path = revision.name_today(span.path)
+        for hunk in revision.hunks(path):
+            if hunk.old and hunk.old.start <= span.end_line and span.line < hunk.old.stop:
+                return self._line(path, hunk, max(span.line - hunk.old.start, 0))
+        return None
+
+    def _line(self, path: str, hunk: Hunk, offset: int) -> Location:
+        """The line is not quoted, since nothing says what else it holds."""
+        number = hunk.lines[min(offset, len(hunk.lines) - 1)]
+        text = "".join(self._excerpts.lines(path)[number - 1 : number]).rstrip()
+        span = Span(path, number, len(text) - len(text.lstrip()) + 1, number, len(text) + 1)
+        return Location(*span, _CHANGED if hunk.new else _REMOVED)
+
+    def _deployed(
+        self, raised: Raised, shift: Shift | None, fields: list[Suspect]
+    ) -> Location | None:
+        """No field changed, so it is the choice of files that did: what is deployed, and how."""
+        involved = [raised.problem.at, *(suspect.at for suspect in fields)]
+        origins = filter(None, (at.document.outermost.origin for at in involved))
+        today = self._revision.name_today
+        entry_points = [today(p) for o in origins for p in reversed(o.entry_points)]
+        files = dict.fromkeys(source_of(at).field.span.path for at in involved)
+        for path in dict.fromkeys(entry_points + self._kustomizations) if entry_points else ():
+            if found := next(filter(None, map(self._mentions(path).get, _routes(files))), None):
+                return found
+        has_moved = shift is not None and bool(shift.losses)
+        for path in (*entry_points, self._run.config.path or "") if has_moved else ():
+            for hunk in self._revision.hunks(path):
+                return self._line(path, hunk, 0)
+        return None
+
+    def _changed_mentions(self, path: str) -> dict[str, Location]:
+        """The files and folders that a file's added and removed lines name."""
+        revision, mentions = self._revision, dict[str, Location]()
+        if not (hunks := revision.hunks(path)):
+            return mentions
+        old = revision.workspace.text(revision.former_names.get(path, path)).split("\n")
+        new = self._excerpts.lines(path)
+        for hunk in hunks:
+            for lines, numbers in ((new, hunk.new), (old, hunk.old)):
+                for offset, number in enumerate(numbers):
+                    for word in _PATH.findall(lines[number - 1]):
+                        named = posixpath.normpath(posixpath.join(posixpath.dirname(path), word))
+                        mentions.setdefault(named, self._line(path, hunk, offset))
+        return mentions
+
+
+def _routes(files: Iterable[str]) -> Iterator[str]:
+    """Each file, and the folders through which it could be included."""
+    for file in files:
+        yield file
+        yield from map(str, PurePosixPath(file).parents[:-1])
