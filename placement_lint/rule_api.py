@@ -56,4 +56,6 @@ def rule(
     `Suppression`. Where a rule that this one `supersedes` reports the same cause, only this one is
     heard. A severity in the config raises the notes of a rule that is `notes_only`.
     """
+    if on not in (Placement, Survey, Block, Document, Unreadable, UnreadValue, Suppression):
+        raise TypeError(f"the rule {id} is on {on!r}, which is no subject")
     return lambda check: Rule(id, on, check, supersedes, notes_only)

@@ -78,7 +78,7 @@ class Placer:
         trace, worst = min(group, key=lambda p: (-p[1].problem.severity.rank, p[1].problem.message))
         problem = worst.problem
         alike = [one for _, one in group if one.problem.severity is problem.severity]
-        renderings = sorted({label for one in alike for label in _renderings(one)})
+        renderings = sorted({label for one in alike for label in _renderings(one)} - {"."})
         subjects = [one.subject for one in alike]
         workloads = sorted({s.workload.key for s in subjects if isinstance(s, Placement)})
         location = self._excerpts.locate(trace.field)

@@ -34,8 +34,8 @@ def _call(rule: Rule[Any], subject: object) -> list[Problem]:
     """A crash must not look like a pass."""
     try:
         problems = list(rule.check(subject))
-        if not all(isinstance(problem, Problem) for problem in problems):
-            raise TypeError("a rule must yield Problem values")
+        if not all(isinstance(p, Problem) and isinstance(p.at, Field) for p in problems):
+            raise TypeError("a rule must yield Problem values, each at a Field")
     except PlacementLintError:
         raise
     except Exception as error:

@@ -12,6 +12,10 @@ from placement_lint.model.result import ClusterSummary, Result
 WORST_FIRST = (Severity.ERROR, Severity.WARNING, Severity.NOTE)
 
 _MOST_SKIP_KINDS = 6
+_NO_NODES = (
+    "No nodes are known. To also find pods that no node takes, give --nodes a pool file or the "
+    "output of `kubectl get nodes -o yaml`."
+)
 
 
 class Statement(NamedTuple):
@@ -98,7 +102,7 @@ def _checked(result: Result) -> Iterator[str]:
 def _nodes(clusters: Sequence[ClusterSummary]) -> Iterator[str]:
     known = [cluster for cluster in clusters if cluster.pools]
     if not known:
-        yield "No nodes are known, so no workload was checked against them."
+        yield _NO_NODES
         return
     pools: Counter[str] = Counter()
     for cluster in known:

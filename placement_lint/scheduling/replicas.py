@@ -11,7 +11,7 @@ from placement_lint.model.workload import REVISION
 from placement_lint.scheduling.capacity import Capacity, Limit, limits_of
 from placement_lint.scheduling.gates import GATES
 from placement_lint.scheduling.placement import Placement
-from placement_lint.scheduling.scene import Group
+from placement_lint.scheduling.scene import Group, domain_of
 from placement_lint.scheduling.scheduler import Fit, Scheduler
 
 _MOST_SIMULATED = 20_000
@@ -34,7 +34,10 @@ class Shortfall:
             return f"on the nodes that it can use, {rules} {allow} no more"
         group = self.held_back[0]
         why = listed(reason.text for reason in placement.blockers(group))
-        return f"{rules} still counts {group} as empty, though {why}"
+        keys = (limit.topology_key for limit in self.limits if isinstance(limit, Spread))
+        domain = domain_of(group.pool, next(keys, ""))
+        empty = f"the domain {domain}, of {group}," if domain and domain != group.pool.name else group
+        return f"{rules} still counts {empty} as empty, though {why}"
 
 
 def describe(limit: Limit) -> str:

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from _ruamel_yaml import CParser
@@ -78,11 +79,24 @@ def is_plainly_valid(text: str) -> bool:
     return True
 
 
-def _undisguised(parser: Any) -> Iterator[Any]:
-    for event in iter(parser.get_event, None):
-        if type(event) is events.ScalarEvent:
-            event.value = event.value.replace(_DISGUISE, ":")
-        yield event
+def events_of(text: str) -> Iterator[Any]:
+    """The C parser's events. Raises ruamel's errors.
+
+    This libyaml refuses `[nginx:1.0]`, which kubectl reads, so it goes on with such colons hidden.
+    """
+    seen = 0
+    try:
+        for event in iter(CParser(text).get_event, None):
+            seen += 1
+            yield event
+    except MarkedYAMLError as error:
+        if error.problem != "found unexpected ':'" or _DISGUISE in text:
+            raise
+        again = iter(CParser(_INNER_COLON.sub(_DISGUISE, text)).get_event, None)
+        for event in islice(again, seen, None):
+            if type(event) is events.ScalarEvent:
+                event.value = event.value.replace(_DISGUISE, ":")
+            yield event
 
 
 class Parser:
@@ -103,7 +117,7 @@ class Parser:
         self._text, self._first_line = text, first_line
         self.__dict__.pop("_lines", None)
         try:
-            return self._build_with_colons(text)
+            return self._build(events_of(text))
         except MarkedYAMLError as error:
             mark = error.problem_mark
             since = (error.context_mark or mark).line + first_line
@@ -113,15 +127,6 @@ class Parser:
             before = _UNPRINTABLE.split(text, maxsplit=1)[0]
             point = self._point(before.count("\n"), len(before.rpartition("\n")[2]))
             raise ParseError("found a control character or binary data", point) from None
-
-    def _build_with_colons(self, text: str) -> list[Tree]:
-        """This libyaml refuses `[nginx:1.0]`, which kubectl reads, so such colons are hidden."""
-        try:
-            return self._build(iter(CParser(text).get_event, None))
-        except MarkedYAMLError as error:
-            if error.problem != "found unexpected ':'" or _DISGUISE in text:
-                raise
-        return self._build(_undisguised(CParser(_INNER_COLON.sub(_DISGUISE, text))))
 
     @cached_property
     def _lines(self) -> list[str]:

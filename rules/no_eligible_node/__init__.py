@@ -10,6 +10,7 @@ from placement_lint.scheduling.scene import Group
 
 # Nodes that the repository does not declare have these labels too, with any value.
 _EVERY_NODES_LABELS = (HOSTNAME, OS, ARCH, ZONE)
+_MOST_REASONS = 5
 
 
 @rule("no-eligible-node", on=Placement, supersedes=("unused-toleration", "leftover-taint"))
@@ -71,7 +72,7 @@ def _problem(placement: Placement, group: Group, opening: str, severity: Severit
     others = placement.selection.passing if placement.stranded else [group]
     return Problem(
         at,
-        f"{opening}: {listed(reason.text for reason in blockers)}.",
+        f"{opening}: {'; '.join(reason.text for reason in blockers[:_MOST_REASONS])}.",
         "Add:" if only_taints else _remedy(placement, blockers),
         severity,
         paste=tolerations_for(taints) if only_taints else None,
@@ -108,7 +109,8 @@ def _remedy(placement: Placement, blockers: list[Reason]) -> str:
         advice = f"Known nodes have {demand.key}={listed(values, 'or')}. Select one, or add a pool."
     else:
         advice = f"Label some nodes with {demand}, or drop the demand."
-    return f"A toleration will not help with a label. {advice}"
+    rest = listed(reason.change for reason in blockers if not reason.demand)
+    return f"A toleration will not help with a label. {advice}" + (f" Then {rest}." if rest else "")
 
 
 def _related(

@@ -19,13 +19,15 @@ def check(placement: Placement) -> Iterator[Problem]:
     related = [Related(workload.replicas_at, f"{workload.replicas} are wanted")]
     related += (Related(limit.at, describe(limit)) for limit in short.limits[1:])
     related += (Related(r.offered, "this closes a domain") for r in closed if r.offered is not None)
+    role = placement.cluster.settings.role
+    by_hand = any(reason.taint and role(reason.taint.key) == "dedicated" for reason in closed)
     remedy, paste = _remedy(short, closed)
     yield Problem(
         short.limits[0].at if short.limits else workload.replicas_at,
         f"{workload} gets at most {short.most} of {workload.replicas} replicas placed, and the "
         f"rest stay Pending. {sentence(short.cause(placement))}",
         remedy,
-        Severity.WARNING if placement.sees_all_it_can_use else Severity.NOTE,
+        Severity.WARNING if placement.sees_all_it_can_use or by_hand else Severity.NOTE,
         paste,
         tuple(related),
         harm=workload.replicas - short.most,

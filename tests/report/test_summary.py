@@ -12,7 +12,8 @@ def test_a_clean_run_says_what_it_did_not_know():
     assert headline(result_of()) == "No errors or warnings."
     assert said() == [
         "Checked 1 workload in 1 file.",
-        "No nodes are known, so no workload was checked against them.",
+        "No nodes are known. To also find pods that no node takes, give --nodes a pool file or "
+        "the output of `kubectl get nodes -o yaml`.",
     ]
 
 

@@ -17,7 +17,7 @@ _LOST_IN_A_TREE = re.compile(r"# placement-lint:|: &\w|\{\{")
 
 def _flow(node):
     if isinstance(node, ScalarNode):
-        quoted = node.style or re.search(r"[:,\[\]{}]", node.value)
+        quoted = node.style or re.search(r": |[?,\[\]{}]", node.value)
         return json.dumps(node.value) if quoted else node.value
     if isinstance(node, MappingNode):
         return "{" + ", ".join(f"{_flow(key)}: {_flow(value)}" for key, value in node.value) + "}"

@@ -51,7 +51,8 @@ class Tree:
             entry = entry or chart.metadata.span.path
             names = [path.removeprefix(f"{chart.folder}/") for path in values.files]
             shown = " and ".join(name for name in dict.fromkeys(names) if name != "values.yaml")
-            label = f"{chart.folder} with {shown}" if shown else chart.folder
+            name = chart.name if chart.folder == "." else chart.folder
+            label = f"{name} with {shown}" if shown else name
         site = site.deploying(label, entry)
         return Release(site, name, chart, values, self.repository, self.version, [*post_renderers])
 

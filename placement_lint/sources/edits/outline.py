@@ -13,13 +13,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from _ruamel_yaml import CParser
 from ruamel.yaml import events
 from ruamel.yaml.error import YAMLError
 
 from placement_lint.model.document import Field
 from placement_lint.model.tree import Span
 from placement_lint.sources.edits.text import Indentation, Splice, Text, UncleanError, require
+from placement_lint.sources.parser import events_of
 
 _GAP = re.compile(r"(?:\s++|#.*+)*+")
 _PROPERTIES = re.compile(rf"(?:[&!][^\s,\[\]{{}}]*+{_GAP.pattern})*+")
@@ -110,7 +110,7 @@ class Outline:
         padding = "" if text.chars[start] in "[{" else " " * text.column(start)
         self._line, self._origin, self._read_to = span.line, start - len(padding), start
         try:
-            self._next = CParser(padding + _SURROGATE.sub("0", text.chars[start:end])).get_event
+            self._next = events_of(padding + _SURROGATE.sub("0", text.chars[start:end])).__next__
             _stream, _document, first = self._next(), self._next(), self._next()
             require(isinstance(first, events.CollectionStartEvent))
             self.root = self._piece(first, start)
