@@ -76,8 +76,10 @@ def on_path(monkeypatch):
 
 
 @pytest.fixture
-def shop(repo, snapshot, on_path):
-    """The example as a repository of its own."""
+def shop(repo, snapshot, on_path, monkeypatch):
+    """The example as a repository of its own. A fixed date keeps the hash that the README shows."""
+    for name in ("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"):
+        monkeypatch.setenv(name, "2026-01-01T00:00:00Z")
     shutil.copytree(snapshot / "examples/shop", repo.path, dirs_exist_ok=True)
     return repo.commit()
 
