@@ -36,7 +36,9 @@ class Shortfall:
         why = listed(reason.text for reason in placement.blockers(group))
         keys = (limit.topology_key for limit in self.limits if isinstance(limit, Spread))
         domain = domain_of(group.pool, next(keys, ""))
-        empty = f"the domain {domain}, of {group}," if domain and domain != group.pool.name else group
+        empty = (
+            f"the domain {domain}, of {group}," if domain and domain != group.pool.name else group
+        )
         return f"{rules} still counts {empty} as empty, though {why}"
 
 
