@@ -52,7 +52,8 @@ class Repo:
     def found(self, *arguments):
         """Each finding as `path:line severity rule`."""
         return [
-            f"{f['path']}:{f['line']} {f['severity']} {f['rule']}" for f in self.findings(*arguments)
+            f"{f['path']}:{f['line']} {f['severity']} {f['rule']}"
+            for f in self.findings(*arguments)
         ]
 
     def git(self, *arguments):
