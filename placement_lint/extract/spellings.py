@@ -1,5 +1,6 @@
 """Which keys of a mapping are a pod's placement fields, however a chart spells them."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 
@@ -11,6 +12,8 @@ from placement_lint.sources.documents import embedded_documents
 
 _LABEL_SELECTOR_KEYS = {"matchLabels", "matchExpressions", "nodeSelectorTerms"}
 _AFFINITY_KEYS = {"nodeaffinity", "podaffinity", "podantiaffinity"}
+# CloudNativePG's `affinity` is a mapping of its own, with a pod's fields among its settings.
+_OWN_SETTING = re.compile(r"..(?:node|pod|podanti)affinity|^(?:nodeselector|tolerations)$")
 
 
 class Spellings:
@@ -53,7 +56,8 @@ def has_pod_shape(field: Field, kind: BlockKind) -> bool:
             nested = any(entry.is_mapping or entry.is_list for entry in entries.values())
             return bool(entries) and not nested and _LABEL_SELECTOR_KEYS.isdisjoint(entries)
         case "affinity":
-            return any(key.lower() in _AFFINITY_KEYS for key in entries)
+            keys = {key.lower() for key in entries}
+            return not keys.isdisjoint(_AFFINITY_KEYS) and not any(map(_OWN_SETTING.search, keys))
         case "topologySpreadConstraints":
             return any(item["topologyKey"] or item["maxSkew"] for item in field.items())
     return any(key.startswith(("requiredDuring", "preferredDuring")) for key in entries)

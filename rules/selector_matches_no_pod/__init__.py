@@ -4,7 +4,7 @@ from placement_lint.model.pod import Pod, PodTerm, Selector, Spread
 from placement_lint.model.prose import listed, near_spelling
 from placement_lint.model.tree import Plain
 from placement_lint.model.workload import REVISION
-from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
+from placement_lint.rule_api import Document, Placement, Problem, Related, Severity, rule
 from placement_lint.scheduling.labels import Verdict, meets, selects
 from placement_lint.scheduling.peers import looks_in
 
@@ -81,9 +81,16 @@ def _candidates(placement: Placement, selector: Selector) -> Iterable[Placement]
     return survey.placements
 
 
+def _has_namespace(document: Document) -> bool:
+    """One that is not written could be any. So could a chart's, rendered with Helm's default."""
+    supposed = document.origin is not None and not document.origin.namespace
+    return document.namespace not in ("", "default" if supposed else "")
+
+
 def _in_reach(placement: Placement, constraint: PodTerm | Spread, other: Placement) -> bool:
-    """A namespace that is not written is set when the object is deployed, and could be any."""
-    if not (placement.workload.document.namespace and other.workload.document.namespace):
+    if not (
+        _has_namespace(placement.workload.document) and _has_namespace(other.workload.document)
+    ):
         return True
     if isinstance(constraint, Spread):
         return other.pod.namespace == placement.pod.namespace

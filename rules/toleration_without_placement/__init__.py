@@ -24,8 +24,14 @@ def check(placement: Placement) -> Iterator[Problem]:
     wanted = {taint for found in taints.values() for taint in found}
     elsewhere = any(wanted.isdisjoint(group.pool.taints) for group in placement.usable)
     if aimless and (elsewhere or not wanted or not placement.cluster.complete):
-        first = min(aimless, key=lambda t: (role(t.key) != "dedicated", not taints[t]))
+        first = min(aimless, key=lambda t: (not _is_dedicated(placement, t), not taints[t]))
         yield _problem(placement, first, aimless, taints[first], evident=elsewhere or not wanted)
+
+
+def _is_dedicated(placement: Placement, toleration: Toleration) -> bool:
+    """Spot nodes are also marked by a value, as in `lifecycle=spot`."""
+    is_spot = toleration.value.lower() in ("spot", "ec2spot", "preemptible")
+    return placement.cluster.settings.role(toleration.key) == "dedicated" and not is_spot
 
 
 def _is_steered(placement: Placement) -> bool:
@@ -55,7 +61,7 @@ def _problem(
     evident: bool,
 ) -> Problem:
     workload, survey = placement.workload, placement.survey
-    dedicated = placement.cluster.settings.role(toleration.key) == "dedicated"
+    dedicated = _is_dedicated(placement, toleration)
     pools = [pool for taint in taints for pool in survey.taints[taint]]
     selector = selector_for(pools, taints[0], survey) if pools else None
     remedy = "Remove the toleration or, if the pod belongs there, select those nodes"

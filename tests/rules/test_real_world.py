@@ -1,6 +1,10 @@
 """Each of these was once a false or a missed finding on a real repository."""
 
-from tests.manifests import deployment, node_pool, yaml
+import shutil
+
+import pytest
+
+from tests.manifests import ON_GPU, TAINTED_GPU, deployment, documents, node_pool, taint, yaml
 
 
 def machine_set(name, labels, taints):
@@ -63,3 +67,73 @@ def test_linux_does_not_select_a_tainted_pool(repo):
     assert (
         repo.write({"a.yaml": deployment(nodeSelector={"kubernetes.io/os": "linux"})}).found() == []
     )
+
+
+def test_an_operators_own_affinity_is_searched_and_not_held_to_a_pods_keys(repo):
+    repo.write(
+        {
+            "db.yaml": """
+                apiVersion: postgresql.cnpg.io/v1
+                kind: Cluster
+                metadata: {name: db}
+                spec:
+                  affinity:
+                    enablePodAntiAffinity: true
+                    nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: []}
+                    nodeSelector: {pool: gpu}
+                """,
+            "pool.yaml": TAINTED_GPU,
+        }
+    )
+    assert repo.found() == ["db.yaml:8 warning no-eligible-node"]
+
+
+@pytest.mark.parametrize("spot", ["example.com/spot=true", "on-spot", "lifecycle=Spot"])
+def test_spot_nodes_are_accepted_and_not_sought(repo, spot):
+    repo.write({"a.yaml": deployment(tolerations=[taint(f"{spot}:NoSchedule")])})
+    assert repo.found("--select", "toleration-without-placement") == [
+        "a.yaml:17 note toleration-without-placement"
+    ]
+
+
+def test_a_stub_node_beside_a_fragment_is_no_inventory(repo):
+    stub = {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "a", "labels": {"b": "c"}}}
+    jobs = {"apiVersion": "v1", "kind": "ConfigMap", "data": {"job": "nodeSelector: {pool: tests}"}}
+    assert repo.write({"setup.yaml": documents(yaml(stub), yaml(jobs))}).found() == []
+
+
+def test_the_pools_of_one_overlay_are_not_its_siblings(repo):
+    repo.write({"nodes/overlays/east/pool.yaml": TAINTED_GPU, "cron/job.yaml": ON_GPU})
+    repo.write({f"web/overlays/{name}/web.yaml": ON_GPU for name in ("east", "west")})
+    assert repo.found() == [
+        "cron/job.yaml:17 warning no-eligible-node",
+        "web/overlays/east/web.yaml:17 warning no-eligible-node",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("guide", "found"),
+    [
+        ("```bash\nmake-pool --labels pool=batch\n```\n", []),
+        ("```bash\nls\n```\nThe batch pool is gone.\n", ["a.yaml:17 warning no-eligible-node"]),
+    ],
+)
+def test_a_guide_may_make_a_pool_by_a_command(repo, guide, found):
+    repo.write({"pool.yaml": node_pool("web"), "guide.md": guide})
+    assert repo.write({"a.yaml": deployment(nodeSelector={"pool": "batch"})}).found() == found
+
+
+@pytest.mark.skipif(not shutil.which("helm"), reason="helm is not installed")
+def test_a_chart_that_nothing_deploys_may_go_into_any_namespace(repo):
+    term = {
+        "labelSelector": {"matchLabels": {"app": "web"}},
+        "namespaces": ["kube-system"],
+        "topologyKey": "kubernetes.io/hostname",
+    }
+    affinity = {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
+    template = deployment(namespace="{{ .Release.Namespace }}", affinity=affinity)
+    chart = {"apiVersion": "v2", "name": "web", "version": "1.0.0"}
+    repo.write({"web/Chart.yaml": yaml(chart), "web/templates/web.yaml": template})
+    assert repo.found() == []
+    repo.write({"web/templates/web.yaml": deployment(affinity=affinity)})
+    assert [finding["rule"] for finding in repo.findings()] == ["selector-matches-no-pod"]

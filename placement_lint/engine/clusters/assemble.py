@@ -104,12 +104,16 @@ def _folders(paths: Iterable[str]) -> set[str]:
 
 def _with_pastes(pools: list[Pool], workloads: list[Workload], folders: Folders) -> list[Site]:
     """`Node` objects that share a file with a workload are, for that workload, all there are."""
-    written = {w.document.path for w in workloads if not w.document.outermost.origin}
+    written = [w for w in workloads if not w.document.outermost.origin]
+    beside_any = {w.document.path for w in written}
+    beside_whole = {w.document.path for w in written if w.whole}
+    # A stub beside a ConfigMap or a custom resource only labels a node, as it does elsewhere.
+    files = beside_whole | (beside_any & {p.at.document.path for p in pools if not p.stub})
     pastes: dict[str, list[Pool]] = {}
     declared: list[Pool] = []
     for pool in pools:
         document = pool.at.document
-        pasted = document.kind == "Node" and not document.origin and document.path in written
+        pasted = document.kind == "Node" and not document.origin and document.path in files
         (pastes.setdefault(document.path, []) if pasted else declared).append(pool)
     alone = len(pastes) == 1
     sites = inferred_sites(declared, folders)

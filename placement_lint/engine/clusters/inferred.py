@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from placement_lint.engine.clusters.site import Site, deploying_files, name_pattern
@@ -29,13 +30,42 @@ class Folders(NamedTuple):
 
 
 def inferred_sites(pools: list[Pool], folders: Folders) -> list[Site]:
-    """One unnamed site, unless the pools fall into several."""
+    """One site, unless the pools fall into several."""
     by_place = _by_folder(_Part("", "", pools), folders) if pools else ()
     parts = [part for placed in by_place for part in _by_declaration(placed)]
     if not any(part.name for part in parts):
-        return [Site("", pools)]
+        return [_only_site(pools, folders)]
     uses = Counter(part.name for part in parts)
     return [_site(part, is_unique=uses[part.name] == 1) for part in parts]
+
+
+def _only_site(pools: list[Pool], folders: Folders) -> Site:
+    """Pools that only `overlays/prod` deploys are not for an `overlays/dev` beside a `prod`."""
+    homes = {deploying_files(pool.at.document) for pool in pools}
+    names = [{name for _, name in _overlays(files)} for files in homes]
+    if not names or len(common := set.intersection(*names)) != 1:
+        return Site("", pools)
+    (own,) = common
+
+    def is_elsewhere(files: tuple[str, ...]) -> bool:
+        return not any(map(name_pattern(own).search, files)) and any(
+            f"{parent}{own}/" in folders.every for parent, _ in _overlays(files)
+        )
+
+    if not any(is_elsewhere((home,)) for home in folders.homes):
+        return Site("", pools)
+    return Site(own, pools, claim=lambda document: not is_elsewhere(deploying_files(document)))
+
+
+def _overlays(files: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    """The parent and the name of each folder, such as `overlays/prod`, that holds the files."""
+    known = table("clusters")
+    for file in files:
+        steps = file.split("/")[:-1]
+        for depth, (parent, name) in enumerate(pairwise(steps), start=1):
+            by_purpose = name in known["shared_folders"] or name in known["layer_folders"]
+            if parent in known["cluster_folders"] and not by_purpose:
+                yield "/".join(steps[:depth]) + "/", name
 
 
 def _home(pool: Pool) -> str:

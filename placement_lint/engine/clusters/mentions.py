@@ -8,8 +8,11 @@ from placement_lint.engine.run import Run
 from placement_lint.sources.walk import walk
 
 _DECLARING = re.compile(
-    r"\.(tf|tfvars|tftpl|hcl|jsonnet|libsonnet|cue|bicep|nix|sh|py|ts|go|toml|j2|tpl|tmpl|ya?ml|json)$"
+    r"\.(tf|tfvars|tftpl|hcl|jsonnet|libsonnet|cue|bicep|nix|sh|py|ts|go|toml|j2|tpl|tmpl|gotmpl"
+    r"|ya?ml|json|mdx?)$"
 )
+# A guide may make a pool by a command. Its prose, and any output that it shows, make none.
+_COMMANDS = re.compile(r"^ *```(?:bash|sh|shell|hcl|terraform|tf)\b.*\n((?:(?! *```).*\n)*)", re.M)
 _WORD = re.compile(r"[A-Za-z0-9](?:[-\w.]*[A-Za-z0-9])?")
 _SELECTING = re.compile(r"selector|affinity|toleration", re.IGNORECASE)
 # A baseline or a report quotes the very value that a finding says is declared nowhere.
@@ -37,6 +40,8 @@ class Mentions:
         sought, found = set(self._values), set()
         for path in filter(_DECLARING.search, self._paths()):
             text = self._run.workspace.text(path)
+            if path.endswith((".md", ".mdx")):
+                text = "".join(_COMMANDS.findall(text))
             if sought.isdisjoint(_WORD.findall(text)) or _OUR_OWN.search(text):
                 continue
             lines = text.split("\n")
