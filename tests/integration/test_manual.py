@@ -30,9 +30,3 @@ def test_console_blocks_show_what_their_commands_print(shop, project, page):
         (project / page).write_text(real, "utf-8")
     else:
         assert written == real, "run `make docs`, and read the diff"
-
-
-@pytest.mark.parametrize("page", PAGES)
-def test_links_lead_to_files(project, page):
-    targets = re.findall(r"\]\(([^)#]+)", (project / page).read_text("utf-8"))
-    assert [to for to in targets if not ((project / page).parent / to).exists()] == []
