@@ -54,6 +54,8 @@ class Revision:
     deleted: set[str] = field(default_factory=set)
     renamed: dict[str, str] = field(default_factory=dict)
     missing: set[str] = field(default_factory=set)
+    replaced: dict[str, bytes] = field(default_factory=dict)
+    """The earlier bytes of the files that differ, under their earlier names."""
 
     @property
     def workspace(self) -> Workspace:
@@ -143,6 +145,7 @@ def earlier(workspace: Workspace, ref: str, root: Path | None = None) -> Iterato
             deleted=set(map(shown, gone)) - moves.keys(),
             renamed=moves,
             missing=set(map(shown, differing - old.keys())),
+            replaced={shown(path): data for path, data in old.items()},
         )
 
 

@@ -185,3 +185,19 @@ def test_fixes_follow_what_is_new(repo):
     assert repo.run("check", *SINCE, "--fix", "--unsafe-fixes").status == 0
     assert "key: dedicated" in repo.read("web.yaml")
     assert repo.read("old.yaml") == old
+
+
+def test_a_label_value_that_leaves_terraform_is_reported_there(repo):
+    terraform = 'labels = {\n  pool = "gpu"\n}\n'
+    repo.commit({"pools.yaml": GENERAL, "web.yaml": ON_GPU, "main.tf": terraform})
+    repo.write({"main.tf": terraform.replace("gpu", "ml")})
+    assert repo.found(*SINCE) == ["main.tf:2 warning no-eligible-node"]
+    (repo.path / "main.tf").unlink()
+    assert repo.findings(*SINCE)[0]["message"].endswith("The change deletes main.tf.")
+
+
+def test_a_workload_of_no_cluster_is_not_stranded_by_the_last_one_left(repo):
+    repo.write({"prod/pool.yaml": GENERAL, "dev/pool.yaml": GENERAL})
+    repo.commit({"web.yaml": ON_GPU}).git("rm", "dev/pool.yaml")
+    assert repo.found() == ["web.yaml:17 warning no-eligible-node"]
+    assert repo.found(*SINCE) == []

@@ -140,3 +140,26 @@ def test_what_could_not_be_checked_is_said(repo, path, content, advice):
 def test_deleted_terraform_is_not_checked_either(repo):
     repo.commit({"apps/web.yaml": ON_GPU, "main.tf": TERRAFORM}).git("rm", "main.tf")
     assert [skip["path"] for skip in diff(repo, "apps")["unchecked"]] == ["main.tf"]
+
+
+def test_clusters_that_only_seem_to_split_or_merge_move_nothing(repo):
+    for name in ("a", "b"):
+        repo.write({f"{name}/pool.yaml": node_pool(name), f"{name}/app.yaml": deployment(name)})
+    repo.commit().write({"c/pool.yaml": node_pool("c", "dedicated:NoSchedule")})
+    assert diff(repo)["moves"] == []
+    repo.commit().git("rm", "c/pool.yaml")
+    assert diff(repo)["moves"] == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "reason"),
+    [
+        (deployment(), ON_GPU, "no nodes are known for it"),
+        ("size: 1\n", "size: 1\nnodeSelector: {pool: gpu}\n", "starts or stops placing"),
+        ("size: 1\nnodeSelector: {pool: gpu}\n", "size: 1\n", "starts or stops placing"),
+    ],
+)
+def test_a_move_that_cannot_be_told_is_not_denied(repo, before, after, reason):
+    (skip,) = diff(repo.commit({"web.yaml": before}).write({"web.yaml": after}))["unchecked"]
+    assert skip["path"] == "web.yaml"
+    assert reason in skip["reason"]

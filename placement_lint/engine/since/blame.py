@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from placement_lint.engine.judging import Raised
 from placement_lint.engine.run import Run
 from placement_lint.engine.since.shifts import Shift, Shifts
 from placement_lint.engine.since.suspects import Suspect, suspects
+from placement_lint.engine.since.unchecked import TERRAFORM
 from placement_lint.model.finding import Location
 from placement_lint.model.tree import Span
 from placement_lint.rule_api import Field, Placement
@@ -19,7 +20,7 @@ from placement_lint.sources.excerpts import Excerpts
 from placement_lint.sources.revision import Hunk, Revision
 from placement_lint.sources.scan import KUSTOMIZATION_NAMES
 
-_PATH = re.compile(r"[\w./-]+")
+_WORD = re.compile(r"[\w./-]+")
 _CHANGED, _REMOVED = "this changed", "lines were removed below this one"
 
 
@@ -56,7 +57,11 @@ class Blame:
         shift = self._shifts.of.get(subject) if isinstance(subject, Placement) else None
         fields = list(suspects(raised, shift))
         causes = (self._removed(at) if earlier else self._written(at) for at, earlier in fields)
-        return next(filter(None, causes), None) or self._deployed(raised, shift, fields)
+        return (
+            next(filter(None, causes), None)
+            or self._deployed(raised, shift, fields)
+            or (self._withdrawn(shift) if shift and raised.problem.strands else None)
+        )
 
     def _written(self, at: Field) -> Location | None:
         """The part of a field of today that the change wrote."""
@@ -110,6 +115,26 @@ class Blame:
                 return self._line(path, hunk, 0)
         return None
 
+    def _withdrawn(self, shift: Shift) -> Cause | None:
+        """Where Terraform had a label value that the pod selects, the only sign of such nodes."""
+        values = (value for demand in shift.after.aims for value in demand.values)
+        return next(filter(None, map(self._terraform_words.get, values)), None)
+
+    @cached_property
+    def _terraform_words(self) -> dict[str, Cause]:
+        """The words that the change takes out of Terraform files."""
+        revision, words = self._revision, dict[str, Cause]()
+        for former in sorted(path for path in revision.replaced if path.endswith(TERRAFORM)):
+            path, text = revision.name_today(former), revision.workspace.text(former)
+            if former in revision.deleted:
+                words |= dict.fromkeys(_WORD.findall(text), Deletion(former))
+            lines = text.split("\n")
+            for hunk in revision.hunks(path):
+                for offset, number in enumerate(hunk.old):
+                    cause = self._line(path, hunk, offset)
+                    words |= dict.fromkeys(_WORD.findall(lines[number - 1]), cause)
+        return words
+
     def _changed_mentions(self, path: str) -> dict[str, Location]:
         """The files and folders that a file's added and removed lines name."""
         revision, mentions = self._revision, dict[str, Location]()
@@ -120,7 +145,7 @@ class Blame:
         for hunk in hunks:
             for lines, numbers in ((new, hunk.new), (old, hunk.old)):
                 for offset, number in enumerate(numbers):
-                    for word in _PATH.findall(lines[number - 1]):
+                    for word in _WORD.findall(lines[number - 1]):
                         named = posixpath.normpath(posixpath.join(posixpath.dirname(path), word))
                         mentions.setdefault(named, self._line(path, hunk, offset))
         return mentions

@@ -18,14 +18,11 @@ from placement_lint.engine.since.moves import moves
 from placement_lint.engine.since.novelty import Novelty, sightings
 from placement_lint.engine.since.shifts import Shifts
 from placement_lint.engine.since.stranding import with_strandings
-from placement_lint.engine.since.unchecked import unchecked
+from placement_lint.engine.since.unchecked import unchecked, untold
 from placement_lint.model.finding import Finding
-from placement_lint.model.inputs import Skipped
 from placement_lint.model.result import PlacementDiff
 from placement_lint.rule_api import Placement
 from placement_lint.sources.revision import Revision
-
-_HIDDEN_POOLS = "it is no longer read, so what became of its pools is not known"
 
 
 def comparer(revision: Revision) -> Callable[[Run], Review]:
@@ -53,13 +50,12 @@ def _compare(base: Base, analysis: Analysis, revision: Revision) -> Review:
     placed = list(_placed(novelty.introduced(), run, Blame(run, revision, shifts)))
     findings = _unless_ignored(placed, run)
 
-    doubts = {path: Skipped(path, _HIDDEN_POOLS) for path in sorted(shifts.hiding_files)}
-    doubts |= {skip.path: skip for skip in (*unchecked(analysis, revision), *base.doubts)}
+    doubts = (*untold(base.analysis, analysis, shifts, revision), *unchecked(analysis, revision))
     diff = PlacementDiff(
         revision.label,
         tuple(moves(shifts.of.values())),
         tuple(_resolved(novelty, base, analysis, revision)),
-        tuple(doubts.values()),
+        (*sorted({skip.path: skip for skip in doubts}.values()), *base.doubts),
     )
     return Review(analysis, whole, in_order(findings, run), diff)
 

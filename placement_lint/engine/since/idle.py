@@ -14,6 +14,13 @@ _INERT = re.compile(
     r"|go|py|[jt]sx?|java|kt|rb|rs|c|cc|cpp|h|cs|php|sh)$"
     r"|(^|/)(Dockerfile|Makefile|LICENSE|CODEOWNERS|OWNERS)$"
 )
+# Code that makes nodes, as with Pulumi, may be the one sign that a selected label exists.
+_DECLARING = re.compile(rb"labels|taint|node.?(pool|group)", re.I)
+_PROSE = (".md", ".mdx", ".rst", ".adoc")
+
+
+def is_inert(path: str) -> bool:
+    return bool(_INERT.search(path)) and "templates/" not in path
 
 
 def idle_result(run: Run, revision: Revision) -> Result | None:
@@ -24,7 +31,11 @@ def idle_result(run: Run, revision: Revision) -> Result | None:
         not options.shortcuts
         or options.with_explanation
         or options.write_baseline
-        or not all(_INERT.search(path) and "templates/" not in path for path in paths)
+        or not all(map(is_inert, paths))
+        or any(
+            _DECLARING.search(data) and not path.endswith(_PROSE)
+            for path, data in revision.replaced.items()
+        )
         or not paths.isdisjoint(options.paths)
         or not all(os.path.lexists(run.workspace.absolute(path)) for path in options.paths)
         or _has_earlier_nodes(run)

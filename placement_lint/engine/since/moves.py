@@ -65,11 +65,12 @@ def _listed(
 
 def _move(shift: Shift, names: _Names) -> Move | None:
     before, after = shift.before, shift.after
-    pools = names.pools(shift, before, before.usable), names.pools(shift, after, shift.usable)
+    pools = names.pools(shift, before, shift.had), names.pools(shift, after, shift.has)
     (_, placed_before), (wanted, placed) = replica_counts(before), replica_counts(after)
     if shift.strands and placed_before is not None:
         placed = 0
-    recounted = None not in (placed_before, placed) and placed_before != placed
+    comparable = (shift.had, shift.has) == (before.usable, after.usable)
+    recounted = comparable and None not in (placed_before, placed) and placed_before != placed
     ends = tuple(dict.fromkeys(_evictions(shift, names.by_role(shift))))
     if pools[0] == pools[1] and not recounted and not ends:
         return None

@@ -43,7 +43,7 @@ class Novelty:
     ) -> None:
         self._before, self._after, self._shifts = before, after, shifts
         # Of two copies of one fault, the new one is that on a changed line.
-        touched = {one: revision.touches(one.source.span) for one in after}
+        self._touched = touched = {one: revision.touches(one.source.span) for one in after}
         self._former = predecessors(
             ((one, _marks(one, revision.name_today, {})) for one in before),
             (
@@ -56,7 +56,11 @@ class Novelty:
         return [one.raised for one in self._after if one.audible and self._is_new(one)]
 
     def _is_new(self, sighting: Sighting) -> bool:
-        former = self._former.get(sighting)
+        former, subject = self._former.get(sighting), sighting.raised.subject
+        if sighting.raised.problem.strands and isinstance(subject, Placement):
+            shift = self._shifts.of.get(subject)
+            if shift and shift.meets_only_strangers and not self._touched[sighting]:
+                return False
         if former is None or not former.audible:
             return True
         then, now = former.raised.problem, sighting.raised.problem
@@ -68,8 +72,7 @@ class Novelty:
 
     def resolved(self) -> list[Raised]:
         """Not those that last in some rendering, took another form, or can no longer be seen."""
-        shifts = self._shifts
-        later = {old: new for new, old in shifts.former.items()}
+        later = {old: new for new, old in self._shifts.former.items()}
         lasting = {one.spot for one in self._former.values()}
         replaced = {
             (one.raised.rule.id, one.raised.subject)
@@ -82,7 +85,7 @@ class Novelty:
                 return True
             now = later[raised.subject]
             if raised.subject.cluster.pools and raised.problem.strands:
-                return now in shifts.of and bool(shifts.of[now].usable)
+                return bool(now.usable)
             return (raised.rule.id, now) not in replaced
 
         gone = (one for one in self._before if one.audible and one.spot not in lasting)

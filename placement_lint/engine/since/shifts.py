@@ -24,20 +24,23 @@ class Fate(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Shift:
-    """One workload on both sides. `usable` is where it may run today."""
+    """One workload on both sides. It `had` some groups to run on, and `has` some today."""
 
     before: Placement
     after: Placement
-    usable: list[Group]
+    had: list[Group]
+    has: list[Group]
     fates: tuple[Fate, ...]
+    meets_only_strangers: bool
+    """It had no pool, and its cluster has none but those that used to count as another's."""
 
     @property
     def strands(self) -> bool:
-        return bool(self.fates) and not self.usable
+        return bool(self.had) and not self.has
 
     @property
     def losses(self) -> list[Fate]:
-        usable = set(self.usable)
+        usable = set(self.has)
         return [fate for fate in self.fates if fate.group not in usable]
 
 
@@ -50,7 +53,9 @@ class Shifts:
         self._former_pools = predecessors(old_pools.items(), new_pools.items())
         self._later_pools = {old: new for new, old in self._former_pools.items()}
         self._fates = cache(self._follow)
-        self._is_dissolved = cache(self._dissolved)
+        self._regrouped = cache(self._regrouped_pools)
+        self._today = today
+        self._is_inferred = not (before.run.config.clusters or after.run.config.clusters)
 
         unread = after.unread - set(map(today, before.unread))
         excluded = after.run.config.matcher(after.run.config.exclude)
@@ -71,19 +76,35 @@ class Shifts:
     def _shift(self, before: Placement, after: Placement) -> Shift | None:
         if any(side.foreign or side.workload.finished for side in (before, after)):
             return None
-        dissolved = self._is_dissolved(before.cluster, after.cluster)
-        groups = () if dissolved else after.groups
-        fates = self._fates(tuple(before.usable), groups)
-        if not (groups or dissolved) or any(fate.pool in self._hiding for fate in fates):
+        stays = self._is_inferred and _route(before, self._today) == _route(after, str)
+        regrouped = self._regrouped(before.cluster, after.cluster) if stays else frozenset()
+        had, has, groups = (
+            [group for group in some if group.pool not in regrouped]
+            for some in (before.usable, after.usable, after.groups)
+        )
+        fates = self._fates(tuple(had), tuple(groups))
+        is_astray = not groups and before.cluster.name != after.cluster.name
+        may_serve = len(had) < len(before.usable) or (
+            is_astray and any(fate.pool in self._later_pools for fate in fates)
+        )
+        is_hidden = any(fate.pool in self._hiding for fate in fates)
+        if is_hidden or (may_serve and not has):
             return None
-        return Shift(before, after, [] if dissolved else after.usable, fates)
+        return Shift(before, after, had, has, fates, bool(after.groups) and not (groups or had))
 
-    def _dissolved(self, before: Cluster, after: Cluster) -> bool:
-        """Whether a cluster's last pool is gone. Its workloads may now seem to be another's."""
-        return (
-            bool(before.pools)
-            and not any(pool in self._later_pools for pool in before.pools)
-            and all(pool in self._former_pools for pool in after.pools)
+    def _regrouped_pools(self, before: Cluster, after: Cluster) -> frozenset[Pool]:
+        """Pools that are where they were, yet belong to only one of the two clusters.
+
+        One file more or less can alter which clusters a tree seems to show. That moves nothing.
+        """
+        old, new = set(before.pools), set(after.pools)
+        twins = [(pool, self._later_pools[pool]) for pool in old & self._later_pools.keys()]
+        twins += [(self._former_pools[pool], pool) for pool in new & self._former_pools.keys()]
+        return frozenset(
+            pool
+            for then, now in twins
+            if (then in old) != (now in new) and _address(then, self._today) == _address(now, str)
+            for pool in (then, now)
         )
 
     def _follow(self, usable: tuple[Group, ...], groups: tuple[Group, ...]) -> tuple[Fate, ...]:
@@ -101,6 +122,17 @@ def path_of(pool: Pool) -> str:
     return source_of(pool.at).field.span.path
 
 
+def _route(placement: Placement, today: Naming) -> Hashable:
+    """All that sends a workload to a cluster."""
+    document = placement.workload.document.outermost
+    named = document.top.at("spec.destination.name").raw
+    return deployers(document, today), document.origin.destination if document.origin else named
+
+
+def _address(pool: Pool, today: Naming) -> Hashable:
+    return str(pool), pool.cluster, deployers(pool.at.document, today)
+
+
 def _placements(analysis: Analysis, today: Naming) -> Iterator[tuple[Placement, list[Hashable]]]:
     for placement in analysis.placements:
         workload, cluster = placement.workload, placement.cluster.name
@@ -115,6 +147,5 @@ def _placements(analysis: Analysis, today: Naming) -> Iterator[tuple[Placement, 
 
 def _pools(analysis: Analysis, today: Naming) -> Iterator[tuple[Pool, list[Hashable]]]:
     for pool in dict.fromkeys(pool for cluster in analysis.clusters for pool in cluster.pools):
-        name = (str(pool), pool.cluster)
         family = managing_pool(pool) if pool.managed else None
-        yield pool, [(name, deployers(pool.at.document, today)), name, str(pool), family]
+        yield pool, [_address(pool, today), (str(pool), pool.cluster), str(pool), family]

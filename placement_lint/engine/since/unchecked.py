@@ -4,11 +4,16 @@ import re
 from collections.abc import Iterator
 
 from placement_lint.engine.analysis import Analysis
+from placement_lint.engine.findings import source_of
+from placement_lint.engine.since.idle import is_inert
+from placement_lint.engine.since.shifts import Shifts
 from placement_lint.model.inputs import Skipped
+from placement_lint.model.pod import Requirement, Toleration
+from placement_lint.rule_api import Field, Placement
 from placement_lint.sources.revision import Revision
 from placement_lint.sources.walk import is_noise
 
-_TERRAFORM: tuple[str, ...] = (
+TERRAFORM: tuple[str, ...] = (
     ".tf",
     ".tfvars",
     ".tf.json",
@@ -25,20 +30,23 @@ _LABELS = re.compile("labels", re.I)
 
 _PLAN = "Terraform is not evaluated; give --nodes the output of `terraform show -json PLAN`"
 _GENERATE = "jsonnet is not evaluated; check its output, with the earlier nodes as --nodes-before"
-_FETCH = "this clone lacks its earlier text, so its findings count as new; fetch it with git"
+_HIDDEN_POOLS = "it is no longer read, so what became of its pools is not known"
+_NO_NODES = "it alters where {} may run, but no nodes are known for it; give them with --nodes"
+_DEFAULTS = "it starts or stops placing {}, and what its chart or operator does alone is not known"
+_FETCH = "this clone lacks its earlier text, so it was not compared; use a full clone"
 
 
 def unchecked(analysis: Analysis, revision: Revision) -> Iterator[Skipped]:
     run = analysis.run
     advice: dict[tuple[str, ...], str] = {}
     if not run.options.nodes_before:
-        advice = {_JSONNET: _GENERATE} | ({} if run.has_plan else {_TERRAFORM: _PLAN})
+        advice = {_JSONNET: _GENERATE} | ({} if run.has_plan else {TERRAFORM: _PLAN})
     excluded = run.config.matcher(run.config.exclude)
     reading = analysis.reading
     reasons = dict(skip for skip in reading.skipped if skip.path in analysis.unread)
 
     for path in sorted(revision.changed | revision.deleted):
-        if excluded(path) or is_noise(path):
+        if excluded(path) or is_noise(path) or is_inert(path):
             continue
         how = next((text for endings, text in advice.items() if path.endswith(endings)), "")
         if how and any(map(_speaks_of_nodes, _texts(path, revision))):
@@ -47,6 +55,33 @@ def unchecked(analysis: Analysis, revision: Revision) -> Iterator[Skipped]:
             yield Skipped(path, _FETCH)
         elif path in reasons and any(map(_PLACEMENT.search, _changed_blocks(path, revision))):
             yield Skipped(path, reasons[path])
+
+
+def untold(before: Analysis, after: Analysis, shifts: Shifts, revision: Revision) -> list[Skipped]:
+    """Files that alter a workload's placement, where its pools are unknown on a side."""
+    former = shifts.former
+    followed = {*former, *former.values()}
+    edited = {revision.name_today(path) for path in revision.replaced} - revision.deleted
+    found = [Skipped(path, _HIDDEN_POOLS) for path in shifts.hiding_files]
+    for placement in (*before.placements, *after.placements):
+        if placement in former:
+            if placement.cluster.pools or former[placement].cluster.pools:
+                continue
+            old, new = _asks(former[placement]), _asks(placement)
+            fields, reason = [(old | new)[ask] for ask in old.keys() ^ new.keys()], _NO_NODES
+        elif placement not in followed and not placement.workload.whole:
+            fields, reason = list(_asks(placement).values()), _DEFAULTS
+        else:
+            continue
+        paths = {revision.name_today(source_of(field).field.span.path) for field in fields}
+        found += (Skipped(path, reason.format(placement.workload)) for path in paths & edited)
+    return sorted(found)
+
+
+def _asks(placement: Placement) -> dict[object, Field]:
+    pod = placement.workload.pod
+    asks: tuple[Toleration | Requirement, ...] = (*pod.tolerations, *pod.demands)
+    return {ask: ask.at for ask in asks}
 
 
 def _speaks_of_nodes(text: str) -> bool:
