@@ -20,7 +20,7 @@ _MOST_NAMED_NODES = 50
 
 def moves(shifts: Iterable[Shift]) -> list[Move]:
     names = _Names()
-    found = filter(None, (_move(shift, names) for shift in shifts))
+    found = dict.fromkeys(filter(None, (_move(shift, names) for shift in shifts)))
     return sorted(found, key=lambda m: (m.cluster, m.workload, m.rendering, m.location.span))
 
 
@@ -67,10 +67,13 @@ def _move(shift: Shift, names: _Names) -> Move | None:
     before, after = shift.before, shift.after
     pools = names.pools(shift, before, shift.had), names.pools(shift, after, shift.has)
     (_, placed_before), (wanted, placed) = replica_counts(before), replica_counts(after)
+    if shift.had != before.usable:  # The count would take in another cluster's pools.
+        placed_before = None
+    if shift.has != after.usable:
+        placed = None
     if shift.strands and placed_before is not None:
         placed = 0
-    comparable = (shift.had, shift.has) == (before.usable, after.usable)
-    recounted = comparable and None not in (placed_before, placed) and placed_before != placed
+    recounted = None not in (placed_before, placed) and placed_before != placed
     ends = tuple(dict.fromkeys(_evictions(shift, names.by_role(shift))))
     if pools[0] == pools[1] and not recounted and not ends:
         return None
