@@ -12,6 +12,7 @@ from placement_lint.model.finding import Finding, Severity
 from placement_lint.model.inputs import Skipped
 from placement_lint.model.record import record
 from placement_lint.model.result import ClusterSummary, PlacementDiff, Result
+from placement_lint.model.workload import Workload
 
 
 @record
@@ -45,6 +46,11 @@ def result_of(review: Review) -> Result:
     def is_counted(path: str) -> bool:
         return run.options.context is None or run.is_asked_about(path)
 
+    def is_checked(workload: Workload) -> bool:
+        """Under `--context`, rendering covers only what includes the PATHs."""
+        origin = workload.document.outermost.origin
+        return bool(origin and origin.rendered) or is_counted(workload.document.home)
+
     counts = Counter(finding.severity for finding in findings)
     manifests = reading.scan.manifests | {w.document.home for w in reading.extract.workloads}
     result = Result(
@@ -56,7 +62,7 @@ def result_of(review: Review) -> Result:
         hidden=Counter(finding.rule for finding in findings if not is_shown(run, finding)),
         files=sum(map(is_counted, reading.scan.files)),
         manifests=len(manifests),
-        workloads=len({placement.workload for placement in analysis.placements}),
+        workloads=sum(map(is_checked, {placement.workload for placement in analysis.placements})),
         skipped=tuple(skip for skip in _skipped(analysis) if is_counted(skip.path)),
         ignored=review.whole.ignored,
         baselined=review.whole.baselined,

@@ -158,7 +158,8 @@ def _may_tolerate(fragment: Workload, keys: set[str]) -> Workload:
 def key_path(holder: Field) -> str:
     """The route from the top of the file's document, through any strings."""
     host = holder.document.host
-    return ".".join(filter(None, ("" if host is None else key_path(host), holder.dotted)))
+    outer, inner = "" if host is None else key_path(host), holder.dotted
+    return f"{outer}.{inner}" if outer and inner and inner[0] != "[" else outer + inner
 
 
 def _names(holder: Field, prefix: str) -> tuple[str, str]:

@@ -90,7 +90,7 @@ def skips(skipped: Sequence[Skipped]) -> Iterator[Statement]:
 
 def _checked(result: Result) -> Iterator[str]:
     files = counted(result.files, "file")
-    if not result.files:
+    if not result.files and not result.manifests:
         yield "There were no YAML or JSON files to read."
     elif not result.manifests:
         yield f"Read {files}, and saw no Kubernetes object and no placement field."

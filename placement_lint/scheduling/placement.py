@@ -194,4 +194,5 @@ def _unlikeness(demand: Requirement, pool: Pool) -> float:
     label = pool.label(demand.key)
     if label is None:
         return 2
-    return 1 - SequenceMatcher(None, "".join(demand.values[:1]), label.value or "").quick_ratio()
+    wanted, offered = "".join(demand.values[:1]).lower(), (label.value or "").lower()
+    return 1 - SequenceMatcher(None, offered, wanted).ratio()

@@ -73,7 +73,9 @@ def _problem(placement: Placement, group: Group, opening: str, severity: Severit
     return Problem(
         at,
         f"{opening}: {'; '.join(reason.text for reason in blockers[:_MOST_REASONS])}.",
-        "Add:" if only_taints else _remedy(placement, blockers),
+        "If it belongs on those nodes, tolerate their taint:"
+        if only_taints
+        else _remedy(placement, blockers),
         severity,
         paste=tolerations_for(taints) if only_taints else None,
         related=tuple(_related(placement, group, blockers, others)),

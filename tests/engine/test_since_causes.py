@@ -26,7 +26,7 @@ def test_a_new_taint_is_reported_at_the_taint(repo):
     (finding,) = repo.findings(*SINCE)
     assert (finding["path"], finding["line"], finding["severity"]) == ("pools.yaml", 12, "warning")
     assert finding["message"].startswith("Deployment shop/web fits no known node.")
-    assert finding["remedy"].startswith("Undo the change, or edit web.yaml:17. Add:\ntolerations:")
+    assert finding["remedy"].startswith("Undo the change, or edit web.yaml:17. If it belongs on")
     assert related(finding) == ["web.yaml:17"]
     assert repo.found(*SINCE, "--complete-inventory") == ["pools.yaml:12 error no-eligible-node"]
 
