@@ -23,7 +23,7 @@ def run_check(options: Options) -> Result:
 
 def _check(run: Run, lint: Callable[[Run], Review]) -> Result:
     options, last = run.options, lint(run)
-    if options.fix or options.unsafe_fixes or options.diff:
+    if options.fixing:
         from placement_lint.engine.fixes import fix
 
         last, result = fix(last, lint)

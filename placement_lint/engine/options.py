@@ -61,6 +61,10 @@ class Options:
             raise PlacementLintError(f"--kubernetes-version cannot be {given!r}: write it as 1.34")
         return 1, int(match[1])
 
+    @property
+    def fixing(self) -> bool:
+        return self.fix or self.unsafe_fixes or self.diff
+
     def fails(self, severity: Severity) -> bool:
         return self.fail_on != "never" and severity.rank >= Severity(self.fail_on).rank
 

@@ -57,7 +57,7 @@ class PlacementDiff:
     moves: tuple[Move, ...] = ()
     resolved: tuple[Finding, ...] = ()
     unchecked: tuple[Skipped, ...] = ()
-    """Changed files that may alter nodes. While there are any, never say that nothing moved."""
+    """Changed files that could not be checked. With any, never say that nothing moved."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,7 +36,7 @@ def title(diff: PlacementDiff) -> str:
         return f"Placement since {diff.base}: {counted(len(diff.moves), 'workload')} changed{harm}."
     if diff.unchecked:
         files = counted(len({path for path, _ in diff.unchecked}), "changed file")
-        return f"Placement since {diff.base} is not fully known: {files} may alter nodes."
+        return f"Placement since {diff.base} is not fully known: {files} could not be checked."
     return f"No workload moves since {diff.base}."
 
 

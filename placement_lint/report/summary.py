@@ -38,7 +38,7 @@ def headline(result: Result) -> str:
     counts = totals(result)
     counts[Severity.NOTE] = sum(finding.severity is Severity.NOTE for finding in result.findings)
     found = [counted(number, new + severity) for severity, number in counts.items() if number]
-    if not result.manifests:
+    if not result.manifests and not result.diff:
         return f"Found {listed([*found, 'no manifests'])}."
     return f"Found {listed(found)}{since}." if found else f"No {new}errors or warnings{since}."
 
@@ -90,7 +90,9 @@ def skips(skipped: Sequence[Skipped]) -> Iterator[Statement]:
 
 def _checked(result: Result) -> Iterator[str]:
     files = counted(result.files, "file")
-    if not result.files and not result.manifests:
+    if result.diff and not result.files:
+        yield "No file that bears on placement has changed."
+    elif not result.files and not result.manifests:
         yield "There were no YAML or JSON files to read."
     elif not result.manifests:
         yield f"Read {files}, and saw no Kubernetes object and no placement field."

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from tests import manifests
 from tests.manifests import ON_GPU, TAINTED_GPU, deployment, documents, node, node_pool
 
 GPU, GENERAL = node_pool("gpu"), node_pool("general")
@@ -201,3 +202,14 @@ def test_a_workload_of_no_cluster_is_not_stranded_by_the_last_one_left(repo):
     repo.commit({"web.yaml": ON_GPU}).git("rm", "dev/pool.yaml")
     assert repo.found() == ["web.yaml:17 warning no-eligible-node"]
     assert repo.found(*SINCE) == []
+
+
+def test_a_line_that_strands_many_is_one_finding_that_names_them_all(repo):
+    apps = {
+        f"{name}.yaml": manifests.deployment(name, nodeSelector={"pool": "gpu"}) for name in "abcde"
+    }
+    repo.commit({"pool.yaml": manifests.node_pool("gpu"), **apps})
+    (finding,) = repo.write({"pool.yaml": manifests.TAINTED_GPU}).findings("--since", "HEAD")
+    assert finding["path"] == "pool.yaml"
+    assert finding["message"].endswith("This line does the same to 4 more workloads.")
+    assert [place["path"] for place in finding["related"]] == list(apps)

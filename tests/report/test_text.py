@@ -123,7 +123,7 @@ def test_nothing_is_said_to_stay_while_a_changed_file_is_unchecked(name):
     assert "No workload moves since main." in format_result(name, result_of(diff=still))
     report = format_result(name, result_of(diff=replace(still, unchecked=DIFF.unchecked)))
     assert "No workload moves" not in report
-    assert "Placement since main is not fully known: 1 changed file may alter nodes." in report
+    assert "Placement since main is not fully known: 1 changed file could not be checked." in report
     assert "eks.tf: pass its plan to --nodes" in report
 
 

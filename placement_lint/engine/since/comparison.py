@@ -14,6 +14,7 @@ from placement_lint.engine.run import Run
 from placement_lint.engine.silencing import heard
 from placement_lint.engine.since.base import Base, base_of
 from placement_lint.engine.since.blame import Blame, Cause, Deletion
+from placement_lint.engine.since.crowds import gathered
 from placement_lint.engine.since.moves import moves
 from placement_lint.engine.since.novelty import Novelty, sightings
 from placement_lint.engine.since.shifts import Shifts
@@ -49,6 +50,8 @@ def _compare(base: Base, analysis: Analysis, revision: Revision) -> Review:
     novelty = Novelty(before, list(sightings(raised, whole)), shifts, revision)
     placed = list(_placed(novelty.introduced(), run, Blame(run, revision, shifts)))
     findings = _unless_ignored(placed, run)
+    if not run.options.fixing:  # Each victim has a fix of its own.
+        findings = list(gathered(in_order(findings, run)))
 
     doubts = (*untold(base.analysis, analysis, shifts, revision), *unchecked(analysis, revision))
     diff = PlacementDiff(

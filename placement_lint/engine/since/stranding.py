@@ -62,4 +62,4 @@ def _problem(shift: Shift) -> Problem:
     if len(taints) < len(blockers):
         return problem
     fix = adding_tolerations(workload, taints) if placement.aims else None
-    return replace(problem, remedy="Add:", paste=tolerations_for(taints), fix=fix)
+    return replace(problem, remedy="Tolerate the taint:", paste=tolerations_for(taints), fix=fix)
