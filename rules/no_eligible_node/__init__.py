@@ -45,8 +45,12 @@ def _severity(placement: Placement) -> Severity | None:
 
 
 def _selects_tainted_pool(placement: Placement, blockers: list[Reason]) -> bool:
+    verdict, pool = placement.selection.verdicts[placement.closest], placement.closest.pool
+    # A label that it may or may not have, such as an instance type, does not undo naming it.
+    written = {key for key, label in pool.labels.items() if label.at.name == key}
+    named = any(demand.key in written for demand in placement.aims)
     return (
-        placement.selection.verdicts[placement.closest] is Verdict.OPEN
+        (verdict is Verdict.OPEN or (verdict is Verdict.UNKNOWN and named))
         and any(reason.taint for reason in blockers)
         and any(demand.key != ZONE for demand in placement.aims)
     )

@@ -137,3 +137,10 @@ def test_a_chart_that_nothing_deploys_may_go_into_any_namespace(repo):
     assert repo.found() == []
     repo.write({"web/templates/web.yaml": deployment(affinity=affinity)})
     assert [finding["rule"] for finding in repo.findings()] == ["selector-matches-no-pod"]
+
+
+def test_a_label_in_doubt_does_not_hide_that_a_tainted_pool_is_named(repo):
+    size = {"node.kubernetes.io/instance-type": "m7g.large"}
+    repo.write({"pool.yaml": TAINTED_GPU, "unnamed.yaml": deployment("a", nodeSelector=size)})
+    repo.write({"named.yaml": deployment(nodeSelector={"pool": "gpu", **size})})
+    assert repo.found() == ["named.yaml:17 warning no-eligible-node"]
