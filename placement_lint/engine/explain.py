@@ -73,6 +73,8 @@ def _is_pending(placement: Placement) -> bool:
     workload = placement.workload
     if workload.kind == "Pod" and (workload.live or placement.survey.scheduler.scene.lists_pods):
         return not placement.pinned and not workload.finished
+    if workload.is_daemon_set and len(placement.usable) < len(placement.targets.passing):
+        return True
     return placement.stranded or replicas.shortfall(placement) is not None
 
 
@@ -107,6 +109,8 @@ def _explain(placement: Placement) -> WorkloadExplanation:
     workload, pod = placement.workload, placement.pod
     origin = workload.document.outermost.origin
     wanted, placed = replica_counts(placement)
+    if _waits(placement) and placed and (_held_by(placement) or not _has_open_node(placement)):
+        placed = 0
     explanation = WorkloadExplanation(
         workload.kind,
         pod.namespace,
@@ -115,8 +119,8 @@ def _explain(placement: Placement) -> WorkloadExplanation:
         placement.cluster.name,
         origin.label if origin else "",
         _outcomes(placement),
-        tuple(map(_in_force, pod.tolerations)),
-        tuple(map(_in_force, pod.node_selector)),
+        tuple(_in_force(toleration, workload.live) for toleration in pod.tolerations),
+        tuple(_in_force(demand, workload.live) for demand in pod.node_selector),
         placement.event,
         wanted,
         placed,
@@ -134,12 +138,12 @@ def _explain(placement: Placement) -> WorkloadExplanation:
     )
 
 
-def _in_force(value: Toleration | Requirement) -> InForce:
+def _in_force(value: Toleration | Requirement, live: bool) -> InForce:
     seconds = value.seconds if isinstance(value, Toleration) else None
     text = str(value) + ("" if seconds is None else f" for {seconds} s")
     if not value.added_by:
         return InForce(text, "written")
-    written = value.at and value.at.name != "tolerations"
+    written = not live and value.at and value.at.name != "tolerations"
     span = source_of(value.at).field.span if written else None
     return InForce(
         text, f"added by {value.added_by}" + (f" ({span.path}:{span.line})" if span else "")
@@ -183,7 +187,33 @@ def _notes(placement: Placement, placed: int | None) -> Iterator[str]:
     elif stuck := replicas.surge_shortfall(placement):
         rules = listed(map(replicas.describe, stuck.limits)) or "the pod slots"
         yield f"A rolling update never finishes: with {rules}, the surge pod has no node."
-    if placed and not placement.pinned and Verdict.OPEN not in placement.fit.verdicts.values():
+    if placed and not placement.pinned and not _has_open_node(placement):
         yield "The count of replicas takes what is unknown as open."
-    if workload.live and not placement.pinned and placement.usable:
-        yield "A node may be open now: the scheduler may not have tried again yet."
+    if gates := _held_by(placement):
+        yield f"The scheduler tries no node until {listed(gates)} is removed from schedulingGates."
+    elif _waits(placement) and not placement.stranded:
+        if said := _last_failure(placement):
+            yield f"The scheduler last said: {said}"
+        if _has_open_node(placement):
+            yield "By this input a node is open: the scheduler may not have tried again yet."
+
+
+def _waits(placement: Placement) -> bool:
+    """Whether it is a pod from a dump that has no node."""
+    workload = placement.workload
+    return workload.live and not placement.pinned and not workload.finished
+
+
+def _has_open_node(placement: Placement) -> bool:
+    return Verdict.OPEN in placement.fit.verdicts.values()
+
+
+def _held_by(placement: Placement) -> list[str]:
+    return [gate["name"].raw for gate in placement.workload.at["schedulingGates"].items()]
+
+
+def _last_failure(placement: Placement) -> str:
+    """The first sentence of the pod's own account. What follows it is about preemption."""
+    conditions = placement.workload.document.top.at("status.conditions").items()
+    message = next((c["message"].raw for c in conditions if c["type"].raw == "PodScheduled"), "")
+    return message and message.split(". ")[0].removesuffix(".") + "."

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from placement_lint.model.cluster import DEFAULT_CLASS, Cluster, StorageClass
+from placement_lint.model.cluster import DEFAULT_CLASS, Cluster, StorageClass, Volume
 from placement_lint.model.pod import (
     NO_EXECUTE,
     NO_SCHEDULE,
     Mount,
+    NodeTerm,
     Pod,
     Requirement,
     Selector,
@@ -149,6 +150,13 @@ def class_of(claim: Claim, cluster: Cluster) -> StorageClass | None:
     return cluster.objects.storage_classes.find(name, claim.at.document)
 
 
+def _reach(volume: Volume) -> tuple[NodeTerm, ...]:
+    """Mirrors `CheckNodeAffinity`, which is given no node name and so passes over `matchFields`."""
+    if any(term.names and not (term.labels or term.partial) for term in volume.node_terms):
+        return ()
+    return tuple(replace(term, names=()) for term in volume.node_terms)
+
+
 def _mounts(workload: Workload, cluster: Cluster) -> Iterator[Mount]:
     for mount in workload.pod.mounts:
         claim = claim_of(mount, workload, cluster)
@@ -156,7 +164,7 @@ def _mounts(workload: Workload, cluster: Cluster) -> Iterator[Mount]:
             yield mount
         elif claim.volume:
             volume = cluster.objects.volumes.find(claim.volume, claim.at.document)
-            yield replace(mount, reach=volume.node_terms, settled=True) if volume else mount
+            yield replace(mount, reach=_reach(volume), settled=True) if volume else mount
         else:
             storage = class_of(claim, cluster)
             made_for_the_pod = mount.claim in workload.claim_templates

@@ -13,17 +13,14 @@ from dataclasses import dataclass, field
 
 from placement_lint.model.pod import HostPort, PodTerm, Request, Spread
 from placement_lint.model.pool import HOSTNAME
-from placement_lint.scheduling.gates import GATES, resources, spread
+from placement_lint.scheduling.gates import resources, spread
 from placement_lint.scheduling.labels import Verdict
-from placement_lint.scheduling.peers import spread_counts, term_matches
+from placement_lint.scheduling.peers import incoming_term_matches, spread_counts
 from placement_lint.scheduling.placement import Placement
 from placement_lint.scheduling.scene import Group, domain_of
 
 Limit = PodTerm | Spread | HostPort | Request
 """A part of the pod that caps its replicas."""
-
-# A node that running pods have filled up to the skew opens again as the other domains catch up.
-_LASTING_GATES = tuple(gate for gate in GATES if gate is not spread.GATE)
 
 
 def limits_of(placement: Placement) -> list[Limit]:
@@ -32,7 +29,7 @@ def limits_of(placement: Placement) -> list[Limit]:
     repelling = (
         term
         for term in pod.anti_affinity
-        if term.required and term_matches(term, pod, pod, placement.scene) is Verdict.OPEN
+        if term.required and incoming_term_matches(term, pod, pod, placement.scene) is Verdict.OPEN
     )
     spreading = (s for s in pod.spreads if s.required and spread_counts(s, pod, pod))
     return [*repelling, *spreading, *pod.host_ports[:1], *(r for r in pod.requests if r.milli)]
@@ -62,13 +59,11 @@ class Capacity:
         requests = [limit for limit in self.limits if isinstance(limit, Request)]
         one_each = any(isinstance(limit, HostPort) for limit in self.limits)
         spreads = [limit for limit in self.limits if isinstance(limit, Spread)]
-        crowded = spreads and placement.scene.residents
-        groups = placement.fit_of(_LASTING_GATES).passing if crowded else placement.usable
         self._per_node = {
             group: min(
                 resources.room(requests, group.pool, placement.scene), 1 if one_each else math.inf
             )
-            for group in groups
+            for group in _open_in_time(placement)
             if all(group.pool.label(s.topology_key) for s in placement.pod.spreads if s.required)
         }
         for limit in self.limits:
@@ -166,6 +161,19 @@ class Capacity:
             if any(count > partition.caps[domain] for domain, count in nodes.items()):
                 return True
         return False
+
+
+def _open_in_time(placement: Placement) -> list[Group]:
+    """A node that running pods have filled up to the skew opens again as replicas fill the rest."""
+    pod = placement.pod
+    levelling = [s.at for s in pod.spreads if s.required and spread_counts(s, pod, pod)]
+    if not (levelling and placement.scene.residents):
+        return placement.usable
+    return [
+        group
+        for group in placement.groups
+        if all(reason.asked in levelling for reason in placement.blockers(group))
+    ]
 
 
 def _is_own_domain(group: Group, key: str) -> bool:

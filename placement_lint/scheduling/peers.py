@@ -5,6 +5,7 @@ from placement_lint.scheduling.labels import Verdict, selects
 from placement_lint.scheduling.scene import Scene
 
 _NAME_LABEL = "kubernetes.io/metadata.name"
+_EXCLUDES_NO_NAMESPACE = ((1, 34), (1, 35))
 
 
 def _agree(keys: tuple[str, ...], owner: Pod, other: Pod) -> list[bool]:
@@ -39,6 +40,18 @@ def term_matches(term: PodTerm, owner: Pod, other: Pod, scene: Scene) -> Verdict
     if labels_match(term, owner, other):
         return looks_in(term, owner, other.namespace, scene)
     return Verdict.UNKNOWN if "labels" in other.unknown else Verdict.CLOSED
+
+
+def incoming_term_matches(term: PodTerm, pod: Pod, other: Pod, scene: Scene) -> Verdict:
+    """The same, for a term of the pod that is being scheduled.
+
+    Some schedulers also try its namespaceSelector on an empty set of labels, so one that only
+    excludes selects every namespace (kubernetes/kubernetes#141526, seen on v1.34.3).
+    """
+    everywhere = scene.version in _EXCLUDES_NO_NAMESPACE and selects(term.namespace_selector, {})
+    if everywhere and labels_match(term, pod, other):
+        return Verdict.OPEN
+    return term_matches(term, pod, other, scene)
 
 
 def spread_counts(spread: Spread, owner: Pod, other: Pod) -> bool:

@@ -7,7 +7,7 @@ from placement_lint.model.pool import Pool
 from placement_lint.model.prose import listed
 from placement_lint.scheduling.gates.gate import Filter, Gate, Reason
 from placement_lint.scheduling.labels import Verdict
-from placement_lint.scheduling.peers import term_matches
+from placement_lint.scheduling.peers import incoming_term_matches, term_matches
 from placement_lint.scheduling.scene import Scene, domain_of
 
 
@@ -24,7 +24,7 @@ def _attraction(pod: Pod, scene: Scene) -> Filter:
     terms = required(pod.affinity)
 
     def matches(other: Pod) -> Verdict:
-        return max(term_matches(term, pod, other, scene) for term in terms)
+        return max(incoming_term_matches(term, pod, other, scene) for term in terms)
 
     partners = [(node, matches(other)) for node, other in scene.running()] if terms else []
     joined = {
@@ -107,7 +107,7 @@ def _their_reason(term: PodTerm) -> Reason:
 
 def _prepare(pod: Pod, scene: Scene) -> Filter:
     own = (
-        (node, term, term_matches(term, pod, other, scene))
+        (node, term, incoming_term_matches(term, pod, other, scene))
         for term in required(pod.anti_affinity)
         for node, other in scene.running()
     )

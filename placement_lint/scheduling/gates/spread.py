@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 
 from placement_lint.model.pod import Pod, Spread
 from placement_lint.model.pool import Pool
+from placement_lint.model.prose import counted
 from placement_lint.scheduling.gates import node_affinity, taints
 from placement_lint.scheduling.gates.gate import Filter, Gate, Reason, verdict_of
 from placement_lint.scheduling.labels import Verdict
@@ -49,24 +50,25 @@ def population(pod: Pod, spread: Spread, scene: Scene) -> Counter[str]:
     )
 
 
-def _emptiest(pod: Pod, spread: Spread, scene: Scene, pods: Counter[str]) -> int:
-    """The global minimum, which is zero with fewer domains than `minDomains`."""
-    if not pods:
-        return 0
+def _floor(pod: Pod, spread: Spread, scene: Scene, pods: Counter[str]) -> tuple[int, str]:
+    """The global minimum, and a clause that says what sets it."""
     counts = counting(pod, spread, scene)
     nodes = (node for node in scene.nodes.values() if counts(node) is not Verdict.CLOSED)
     domains = {
         domain for node in nodes if (domain := domain_of(node, spread.topology_key)) is not None
     }
-    return min(pods[domain] for domain in domains) if len(domains) >= spread.min_domains else 0
+    if len(domains) < spread.min_domains:
+        return 0, f"there are fewer domains than minDomains {spread.min_domains}"
+    fewest, emptiest = min((pods[domain], domain) for domain in domains)
+    return fewest, f"the domain {emptiest} holds {counted(fewest, 'such pod')}"
 
 
 def _prepare(pod: Pod, scene: Scene) -> Filter:
     spreads = [(s, population(pod, s, scene)) for s in pod.spreads if s.required]
-    floors = [_emptiest(pod, spread, scene, pods) for spread, pods in spreads]
+    floors = [_floor(pod, spread, scene, pods) if pods else (0, "") for spread, pods in spreads]
 
     def reasons(pool: Pool) -> Iterator[Reason]:
-        for (spread, pods), floor in zip(spreads, floors, strict=True):
+        for (spread, pods), (floor, why) in zip(spreads, floors, strict=True):
             key = spread.topology_key
             domain = domain_of(pool, key)
             change = f"write whenUnsatisfiable: ScheduleAnyway in the spread over {key}"
@@ -79,7 +81,7 @@ def _prepare(pod: Pod, scene: Scene) -> Filter:
                 skew = pods[domain] + spread_counts(spread, pod, pod) - floor
                 if skew > spread.max_skew:
                     text = f"the skew over {key} would be {skew}, above maxSkew {spread.max_skew}"
-                    yield Reason(text, _EVENT, change, spread.at)
+                    yield Reason(f"{text}, as {why}", _EVENT, change, spread.at)
         if "spread" in pod.unknown:
             yield Reason("the pod's spread constraints are not all known")
 

@@ -25,6 +25,11 @@ TEMPLATES = {
 _POD_FIELDS = ("tolerations", "nodeSelector", "affinity", "topologySpreadConstraints", "nodeName")
 _AFFINITIES = ("nodeAffinity", "podAffinity", "podAntiAffinity")
 PLACEMENT_FIELDS = frozenset({*_POD_FIELDS, *_AFFINITIES, "taints", "nodeSelectorTerms"})
+_OTHER_HOLDERS = {
+    ("v1", "Node"): ("spec", ("taints",)),
+    ("v1", "PersistentVolume"): ("spec", ("nodeAffinity",)),
+    ("node.k8s.io/v1", "RuntimeClass"): ("scheduling", ("nodeSelector", "tolerations")),
+}
 _FREE_FORM = frozenset(
     {"annotations", "labels", "managedFields", "matchLabels", "options", "selector", "status"}
     | {"strategy", "volumeAttributes"}
@@ -51,9 +56,9 @@ def misplaced(document: Document) -> Iterator[Misplaced]:
     if (template := pod_template(document)) is not None:
         spec = template["spec"]
         homes = dict.fromkeys(_POD_FIELDS, spec) | dict.fromkeys(_AFFINITIES, spec["affinity"])
-    elif document.kind == "Node" and document.top["apiVersion"].text == "v1":
-        spec = document.top["spec"]
-        homes = {"taints": spec}
+    elif holder := _OTHER_HOLDERS.get((document.top["apiVersion"].raw, document.kind)):
+        spec = document.top[holder[0]]
+        homes = dict.fromkeys(holder[1], spec)
     else:
         return
     by_lower = {name.lower(): name for name in homes}

@@ -23,6 +23,9 @@ def node_affinity(review: Review, affinity: Field) -> None:
 
 def volume_affinity(review: Review, affinity: Field) -> None:
     if review.struct(affinity, ("required",)):
+        if not any(affinity.children()):
+            remedy = "Give required.nodeSelectorTerms, or remove nodeAffinity."
+            review.refuse(affinity, "nodeAffinity holds no terms", remedy)
         _selector(review, affinity["required"])
 
 

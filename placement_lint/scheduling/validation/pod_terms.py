@@ -110,11 +110,16 @@ def _match_label_keys(review: Review, term: Field) -> dict[str, Field]:
     template = next((field for field in term.ancestors() if field["spec"].is_mapping), term)
     for key, item in keys.items():
         carried = bool(template["metadata"]["labels"][key]) and not template["metadata"]["uid"]
-        if review.strict and selected.count(key) + carried > 1:
+        written, added = selected.count(key), carried * term["matchLabelKeys"].strings.count(key)
+        if review.strict and written + added > 1:
+            # Nothing is added to a template, which passes until a pod is made from it.
+            at_once = written > 1 or term.document.kind == "Pod"
             review.refuse(
                 item,
-                f"{key} is in both matchLabelKeys and the labelSelector",
-                "Keep it in one of them.",
-                outcome="" if term.document.kind == "Pod" else "its pods are refused",
+                f"{key} is in both matchLabelKeys and the labelSelector"
+                if written
+                else f"{key} is in matchLabelKeys twice",
+                "Name it only once.",
+                outcome="" if at_once else "its pods are refused",
             )
     return keys

@@ -1,5 +1,7 @@
 """Mirrors `ValidateTolerations` and `validateNodeTaints`."""
 
+import re
+
 from placement_lint.model.document import Field
 from placement_lint.model.edit import Fix, Remove
 from placement_lint.model.pod import EFFECTS, NO_EXECUTE
@@ -8,6 +10,7 @@ from placement_lint.scheduling.validation.review import Refusal, Review
 from placement_lint.scheduling.versions import TOLERATION_COMPARISONS
 
 TOLERATION_KEYS = ("key", "operator", "value", "effect", "tolerationSeconds")
+_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d?:\d\d:\d\d([.,]\d+)?(Z|[-+]\d\d:\d\d)")
 
 
 def tolerations(review: Review, field: Field) -> None:
@@ -72,6 +75,13 @@ def _operator(review: Review, field: Field) -> str | None:
     return review.choice(field, ("Equal", "Exists"))
 
 
+def _time(review: Review, field: Field) -> None:
+    text = review.string(field)
+    if field and text is not None and not _TIME.fullmatch(text):
+        remedy = "Remove it, or write it as 2025-01-31T12:00:00Z."
+        review.refuse(field, f"{field.name} is not an RFC 3339 time", remedy)
+
+
 def taints(review: Review, field: Field) -> None:
     seen = set()
     for item in review.items(field) or ():
@@ -79,6 +89,7 @@ def taints(review: Review, field: Field) -> None:
         if review.struct(item, ("key", "value", "effect", "timeAdded")):
             key = review.key(item["key"])
             review.value(item["value"])
+            _time(review, item["timeAdded"])
             effect = review.choice(item["effect"], EFFECTS, required=True)
             if key and effect and (key, effect) in seen:
                 reason = f"{key} is tainted {effect} twice"

@@ -1,0 +1,1 @@
+"""Holds placement-lint's verdicts against a real control plane. See docs/conformance.md."""
