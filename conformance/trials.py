@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from conformance.api import address, until
 from conformance.cluster import Cluster, failure, is_bound
@@ -59,6 +60,11 @@ def _pod(scenario: Scenario, cluster: Cluster, product: Product) -> Comparison:
     return Comparison([re.sub(r"^[0-9]+ ", "", reason) for reason in reasons], differences)
 
 
+def _required(subject: Json, kind: str) -> list[Json]:
+    affinity = template_of(subject)["spec"].get("affinity", {})
+    return [*affinity.get(kind, {}).get(REQUIRED, ())]
+
+
 def _order_can_matter(subject: Json) -> bool:
     """With two hard rules among its own pods, or an affinity to them, the first node counts."""
     template = template_of(subject)
@@ -68,10 +74,7 @@ def _order_can_matter(subject: Json) -> bool:
         wanted = (rule.get("labelSelector", {}).get("matchLabels", {}) for rule in rules)
         return sum(selector.items() <= labels.items() for selector in wanted)
 
-    attracting, repelling = (
-        spec.get("affinity", {}).get(kind, {}).get(REQUIRED, [])
-        for kind in ("podAffinity", "podAntiAffinity")
-    )
+    attracting, repelling = _required(subject, "podAffinity"), _required(subject, "podAntiAffinity")
     spreads = spec.get("topologySpreadConstraints", [])
     spreading = [spread for spread in spreads if spread["whenUnsatisfiable"] == "DoNotSchedule"]
     return own(attracting) > 0 or own(repelling + spreading) > 1
@@ -95,15 +98,24 @@ def _replicas(scenario: Scenario, cluster: Cluster, product: Product) -> Compari
 
 
 def _rollout(scenario: Scenario, cluster: Cluster, product: Product) -> Comparison:
-    with cluster.holding(scenario.subject, scenario.order) as live:
-        pods = cluster.tried(live, live["spec"]["replicas"])
-        if not all(map(is_bound, pods)):
-            return Comparison(["the replicas do not fit to begin with"], [])
-        stuck = _update_sticks(live, pods, cluster)
+    """Replicas that do not fit are cut to as many as do, which leaves the nodes just full."""
+    subject, wanted = scenario.subject, scenario.subject["spec"]["replicas"]
+    with cluster.holding(subject, scenario.order) as live:
+        running = [*filter(is_bound, cluster.tried(live, wanted))]
+        stuck = len(running) == wanted and _update_sticks(live, running, cluster)
+    if 0 < len(running) < wanted:
+        fewer = {**subject, "spec": {**subject["spec"], "replicas": len(running)}}
+        return _rollout(replace(scenario, subject=fewer), cluster, product)
     claimed = bool(product.findings(scenario.manifests, "--select=rollout-deadlock"))
-    excused = stuck and _order_can_matter(scenario.subject)
-    differences = [] if excused else [*_equal("stuck", stuck, claimed)]
-    return Comparison(["stuck" if stuck else "advances"], differences)
+    # How many domains the old pods bar to a new revision depends on where they landed.
+    scattered = wanted > 1 and any(
+        "pod-template-hash" in term.get("mismatchLabelKeys", ())
+        for term in _required(subject, "podAntiAffinity")
+    )
+    if stuck and not claimed and (scattered or _order_can_matter(subject)):
+        return Comparison(["stuck without a finding, where order can matter"], [])
+    outcome = "stuck" if stuck else "advances" if running else "none placed"
+    return Comparison([outcome], [*_equal("stuck", stuck, claimed)])
 
 
 def _update_sticks(deployment: Json, old: list[Json], cluster: Cluster) -> bool:

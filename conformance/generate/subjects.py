@@ -9,7 +9,7 @@ World = tuple[Json, ...]
 
 def _pod(dice: Dice, world: World, picky: float, social: float) -> Json:
     # With no running pod in its input, placement-lint does not assume that an affinity finds none.
-    attracted = social * 0.6 if worlds.of_kind("Pod", world) else 0
+    attracted = social * 0.4 if worlds.of_kind("Pod", world) else 0
     spec = pods.containers(dice, hungry=picky * 1.5, listening=0.15)
     spec |= pods.placement(dice, picky, social, attracted)
     namespace = worlds.namespace(dice)
@@ -33,25 +33,28 @@ def controller(kind: str, pod: Json, **spec: object) -> Json:
     )
 
 
+def _easygoing(dice: Dice, world: World) -> Json:
+    """Few nodes refuse it on their own account, so that it is other pods that decide."""
+    made = _pod(dice, world, picky=0.08, social=0.55)
+    made["spec"] |= dice.some(tolerations=(0.7, [{"operator": "Exists"}]))
+    return made
+
+
 def pod(dice: Dice, world: World) -> Json:
-    return _pod(dice, world, picky=dice.one(0.1, 0.4), social=0.4)
+    return _easygoing(dice, world) if dice.chance(0.4) else _pod(dice, world, picky=0.4, social=0.3)
 
 
 def deployment(dice: Dice, world: World) -> Json:
-    template = _pod(dice, world, picky=0.15, social=0.5)
+    template = _easygoing(dice, world) if dice.chance(0.7) else _pod(dice, world, 0.25, 0.3)
     return controller("Deployment", template, replicas=dice.randint(2, 8))
 
 
 def rolling_deployment(dice: Dice, world: World) -> Json:
-    """It has few replicas and tolerates all, so that they often fit and just fill the nodes."""
-    template = _pod(dice, world, picky=0.1, social=0.6)
-    template["spec"] |= {
-        "tolerations": [{"operator": "Exists"}],
-        "terminationGracePeriodSeconds": 0,
-    }
+    template = _easygoing(dice, world)
+    template["spec"]["terminationGracePeriodSeconds"] = 0
     pace = dice.some(maxSurge=(0.3, dice.one(1, "50%")), maxUnavailable=(0.4, dice.one(0, 0, 1)))
-    replicas = dice.randint(1, len(worlds.of_kind("Node", world)))
-    return controller("Deployment", template, replicas=replicas, strategy={"rollingUpdate": pace})
+    strategy = {"rollingUpdate": pace}
+    return controller("Deployment", template, replicas=dice.randint(1, 6), strategy=strategy)
 
 
 def daemon_set(dice: Dice, world: World) -> Json:

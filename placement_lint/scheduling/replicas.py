@@ -10,6 +10,8 @@ from placement_lint.model.record import record
 from placement_lint.model.workload import REVISION
 from placement_lint.scheduling.capacity import Capacity, Limit, limits_of
 from placement_lint.scheduling.gates import GATES
+from placement_lint.scheduling.labels import Verdict
+from placement_lint.scheduling.peers import incoming_term_matches
 from placement_lint.scheduling.placement import Placement
 from placement_lint.scheduling.scene import Group, domain_of
 from placement_lint.scheduling.scheduler import Fit, Scheduler
@@ -99,7 +101,23 @@ def surge_shortfall(placement: Placement) -> Shortfall | None:
         if not isinstance(limit, PodTerm | Spread) or revised.isdisjoint(limit.match_label_keys)
     ]
     stuck = _shortfall(placement, across, workload.replicas + 1)
+    if not stuck and (term := _bars_new_revision(placement, revised)):
+        stuck = Shortfall(workload.replicas, (term,), ())
     return stuck if stuck and not shortfall(placement) else None
+
+
+def _bars_new_revision(placement: Placement, revised: set[str]) -> PodTerm | None:
+    """An anti-affinity to other revisions alone, where all usable nodes lie in one domain."""
+    pod = placement.pod
+    for term in pod.anti_affinity:
+        if term.required and not revised.isdisjoint(term.mismatch_label_keys):
+            old = replace(pod, labels={**pod.labels, **dict.fromkeys(revised, "")})
+            nodes = (node for group in placement.usable for node in group.members)
+            domains = {domain_of(node, term.topology_key) for node in nodes}
+            repels = incoming_term_matches(term, pod, old, placement.scene) is Verdict.OPEN
+            if repels and len(domains) == 1 and None not in domains:
+                return term
+    return None
 
 
 def placed(placement: Placement) -> int | None:

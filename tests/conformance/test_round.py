@@ -32,7 +32,7 @@ def test_a_seeded_round_agrees(judges):
     assert set(tally.agreed) == set(get_args(Kind))
 
 
-def test_a_wrong_verdict_is_caught_and_cut_down(judges, monkeypatch, repo):
+def test_a_wrong_verdict_is_caught_and_cut_down(judges, monkeypatch, repo, capsys):
     def node(name, **spec):
         status = {"allocatable": {"pods": "9"}}
         return worlds.manifest("v1", "Node", {"name": name}, spec=spec, status=status)
@@ -46,6 +46,7 @@ def test_a_wrong_verdict_is_caught_and_cut_down(judges, monkeypatch, repo):
         broken.setattr(taints, "repels", lambda taint: False)
         (report,) = run([scenario], *judges, stop_at=1).disagreements
 
+    assert capsys.readouterr().out == f"{report}\n"
     lines = report.splitlines()
     assert lines[1] == "# nodes: Kubernetes has [], placement-lint ['tainted']"
     kinds = Counter(line.removeprefix("kind: ") for line in lines if line.startswith("kind: "))

@@ -60,3 +60,12 @@ def test_running_pods_close_a_domain_for_good_only_if_replicas_do_not_count(lab,
     pod = lab.pod(topologySpreadConstraints=spreads)
     explained = lab.explain(*nodes, *running, lab.controller("Deployment", pod, replicas=4))
     assert explained["replicas"]["placed"] == placed
+
+
+@pytest.mark.parametrize(("zones", "rules"), [("aa", ["rollout-deadlock"]), ("ab", [])])
+def test_repelling_other_revisions_sticks_a_rollout_in_one_domain(lab, zones, rules):
+    term = {"topologyKey": ZONE, "labelSelector": {}, "mismatchLabelKeys": ["pod-template-hash"]}
+    repelling = {"requiredDuringSchedulingIgnoredDuringExecution": [term]}
+    nodes = [lab.node(f"n{number}", {ZONE: zone}) for number, zone in enumerate(zones)]
+    deployment = lab.controller("Deployment", lab.pod(affinity={"podAntiAffinity": repelling}))
+    assert [finding["rule"] for finding in lab.findings(*nodes, deployment)] == rules
