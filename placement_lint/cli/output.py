@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from placement_lint.model.errors import PlacementLintError
@@ -10,7 +11,7 @@ from placement_lint.sources.writing import write_whole
 
 
 def wants_color(output: str | None) -> bool:
-    on_terminal = output in (None, "-") and sys.stdout.isatty()
+    on_terminal = output in (None, "-") and sys.stdout is not None and sys.stdout.isatty()
     return on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
@@ -20,6 +21,8 @@ def deliver(report: str, output: str | None) -> None:
     if output not in (None, "-"):
         write_whole(Path(output or ""), data)
         return
+    if sys.stdout is None:
+        raise PlacementLintError("cannot write the report: stdout is closed")
     try:
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
@@ -30,4 +33,7 @@ def deliver(report: str, output: str | None) -> None:
 
 
 def tell(message: str) -> None:
-    print(printable(f"placement-lint: {message}"), file=sys.stderr)
+    """A stderr that is closed or full changes neither the report nor the exit status."""
+    if sys.stderr is not None:
+        with suppress(OSError):
+            print(printable(f"placement-lint: {message}"), file=sys.stderr)

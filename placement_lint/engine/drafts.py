@@ -16,19 +16,19 @@ def drafted(analysis: Analysis, drafts: Mapping[str, bytes], scratch: str) -> Ru
     """The same run, with `drafts` for those files. Where it renders, on a copy in `scratch`."""
     run = analysis.run
     workspace, buffers = run.workspace, {**run.workspace.buffers, **drafts}
-    directory = workspace.directory
     if tops := _rendered_trees(analysis):
         named = (*analysis.reading.scan.paths, *filter(None, [run.options.baseline]))
         same = [*map(workspace.absolute, named), *(file for top in tops for file in _files(top))]
         other = {str(workspace.absolute(path)): data for path, data in drafts.items()}
-        roots = {root for root in map(repository_root, (*tops, directory)) if root}
-        directory = lay_out(scratch, workspace, roots, map(str, same), other).directory
+        roots = {root for root in map(repository_root, (*tops, workspace.directory)) if root}
+        workspace = lay_out(scratch, workspace, roots, map(str, same), other)
     untouched = {
         path: inventory
         for path, inventory in run.inventories.items()
         if not any(f"{draft}/".startswith(f"{path}/".removeprefix("./")) for draft in drafts)
     }
-    return Run(Workspace(directory, buffers), run.options, run.config, untouched)
+    fresh = Workspace(workspace.directory, buffers, workspace.tracked)
+    return Run(fresh, run.options, run.config, untouched)
 
 
 def _rendered_trees(analysis: Analysis) -> set[Path]:

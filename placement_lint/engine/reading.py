@@ -38,7 +38,7 @@ class Reading:
 
 def read(run: Run) -> Reading:
     options = run.options
-    words = vocabulary(run.config.fields, request.KINDS, request.WORDS, not options.shortcuts)
+    words = vocabulary(run.config.fields, request.KINDS, request.WORDS, options.shortcuts)
     excluded = _exclusions(run)
     # A hook names every staged file, also those that a walk leaves out.
     noise = [path for path in options.paths if options.context and is_noise(path)]

@@ -30,7 +30,9 @@ class PatchFiles:
         self._listed: dict[str, set[str]] = {}
         for path, text in kustomizations.items():
             for name in (
-                set(re.findall(r"[\w.-]+\.(?:ya?ml|json)\b", text)) if "patches" in text else ()
+                set(re.findall(r"(?<![\w.-])[\w.-]+\.(?:ya?ml|json)\b", text))
+                if "patches" in text
+                else ()
             ):
                 self._naming.setdefault(name, []).append(path)
 

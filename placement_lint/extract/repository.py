@@ -32,7 +32,7 @@ def vocabulary(
     spellings: Iterable[str] = (),
     other_kinds: Iterable[str] = (),
     other_words: Iterable[str] = (),
-    everything: bool = False,
+    shortcuts: bool = True,
 ) -> Vocabulary:
     """The words and kinds that extraction acts on, with those that others need parsed."""
     return Vocabulary(
@@ -40,7 +40,7 @@ def vocabulary(
         (*TEMPLATES, *pools.KINDS),
         (*objects.GROUPS, *other_kinds, "NodeList", "PodList"),
         other_words,
-        everything,
+        shortcuts=shortcuts,
     )
 
 

@@ -55,7 +55,10 @@ def lay_out(
     for path, target in targets.items():
         with suppress(OSError, ValueError):
             copy_of(path).symlink_to(target)
-    return Workspace(copy_of(str(workspace.directory)))
+    return Workspace(
+        copy_of(str(workspace.directory)),
+        tracked=lambda root: workspace.tracked(Path(str(root).removeprefix(top))),
+    )
 
 
 def _unless_bulk(path: str) -> bytes | None:

@@ -1,10 +1,11 @@
 """A file's text to its documents, with what had to be passed over."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from placement_lint.model.document import Document, Field
+from placement_lint.model.document import Document, Duplicate, Field
 from placement_lint.model.inputs import Skipped, Unreadable
 from placement_lint.model.tree import Mapping, Opaque, Scalar, Span
 from placement_lint.sources import limits, relevance
@@ -12,17 +13,18 @@ from placement_lint.sources.parser import LimitError, ParseError, Parser, Tree, 
 from placement_lint.sources.relevance import Vocabulary
 
 EVERYTHING = Vocabulary(everything=True)
+ENCRYPTED = "encrypted"
 TEMPLATE = "template"
 
 _Part = tuple[int, str]
 """A document's first line, and its text."""
 
-_SEPARATOR = re.compile(r"\n(?=---(?:\s|$))")
-_JSON_SEPARATOR = re.compile(r"\}[ \t\r]*\n\s*(?<=\n)(?=\{)")
+_MOST_ERRORS = 20
+_SEPARATOR = re.compile(r"\n---(?![^\s#])")
+_SEPARATOR_OR_END = re.compile(r"\n(?:---|\.\.\.)(?![^\s#])")
+_JSON_SEPARATOR = re.compile(r"\n\{(?:(?<=\}\n\{)|(?<=\}\r\n\{))")
 _ONLY_PREAMBLE = re.compile(r"(?:\s*+(?:[#%].*+|---|\.\.\.))*+\s*+\Z")
-# JSON allows both, and libyaml refuses them or counts them as line ends. Each stand-in is as long.
-_SURROGATE = re.compile(r"(?<=\\u)[dD][89a-fA-F][0-9a-fA-F]{2}")
-_LINE_END_IN_YAML_ONLY = re.compile("[\x85\u2028\u2029]")
+_LINE_END_IN_YAML_ONLY = re.compile("[\x85\u2028\u2029]")  # No editor counts these.
 
 
 @dataclass(slots=True)
@@ -31,7 +33,7 @@ class Contents:
     skipped: list[Skipped] = field(default_factory=list)
     unreadable: list[Unreadable] = field(default_factory=list)
     errors: list[ParseError] = field(default_factory=list)
-    """Every failure to parse, whatever was made of it."""
+    """The failures to parse, whatever was made of it."""
     passed_over: list[_Part] = field(default_factory=list)
     """Valid documents that bear on nothing, and so got no tree."""
 
@@ -51,28 +53,61 @@ def place(span: Span, text: str = "") -> Field:
 def read_documents(text: str, path: str, vocabulary: Vocabulary = EVERYTHING) -> Contents:
     """Like kubectl, split at `---` first, so that one broken document hides no other."""
     contents = Contents()
-    reasons = ["encrypted"] if relevance.is_encrypted(text) else []
-    parts = [(line, part) for line, part in _split(text) if not relevance.is_definition(part)]
-    wanted = [vocabulary.worth_parsing(part) for _, part in parts]
-    if any(wanted):
-        needed: list[_Part] = []
-        for part, is_wanted in zip(parts, wanted, strict=True):
-            (needed if is_wanted or not is_plainly_valid(part[1]) else contents.passed_over).append(
-                part
-            )
-        trees = _parse(needed, Parser(path), contents)
-        is_template = any(tree.templated for tree in trees) and relevance.has_directive(text)
-        if contents.errors and _broken_by_template(text, contents.errors):
-            # A directive may span documents, or choose between them, so none can be trusted.
-            trees, is_template, contents.passed_over = [], True, []
-        elif contents.errors and any(vocabulary.names_placement(part) for _, part in parts):
-            contents.unreadable = [_unreadable(error) for error in contents.errors]
-        if is_template:
-            reasons.append(TEMPLATE + (": only its literal values were checked" if trees else ""))
-        reasons += [f"custom tag {tree.custom_tag}" for tree in trees if tree.custom_tag][:1]
-        contents.documents = [document for tree in trees for document in _unpack(tree)]
+    reasons = [ENCRYPTED] if relevance.is_encrypted(text) else []
+    if excess := limits.excess(text):
+        contents.errors = [LimitError(excess, Span(path, 1, 1, 1, 1))]
+        if vocabulary.names_placement(text):
+            contents.unreadable = [_unreadable(contents.errors[0])]
+        else:
+            reasons.append(f"too large: {excess}")
+    else:
+        reasons += _read(text, path, vocabulary, contents)
     contents.skipped = [Skipped(path, reason) for reason in reasons[:1]]
     return contents
+
+
+def _read(text: str, path: str, vocabulary: Vocabulary, contents: Contents) -> list[str]:
+    """Fill `contents`, and give the reasons for which a part of the text could not be checked."""
+    needed: list[_Part] = []
+    idle: list[_Part] = []
+    unread: list[_Part] = []
+    for part in _split(text):
+        if relevance.is_definition(part[1]):
+            unread.append(part)
+        else:
+            (needed if vocabulary.worth_parsing(part[1]) else idle).append(part)
+    trees: list[Tree] = []
+    reasons: list[str] = []
+    if needed:
+        for part in idle:
+            is_spared = vocabulary.shortcuts and is_plainly_valid(part[1])
+            (contents.passed_over if is_spared else needed).append(part)
+        trees, reasons = _judge(text, path, sorted(needed), vocabulary, contents)
+    else:
+        unread += idle
+    if not vocabulary.shortcuts and TEMPLATE not in reasons:
+        trees += _parse(unread, Parser(path), Contents())
+        trees.sort(key=lambda tree: tree.root.span)
+    contents.documents = [document for tree in trees for document in _unpack(tree)]
+    return reasons
+
+
+def _judge(
+    text: str, path: str, parts: list[_Part], vocabulary: Vocabulary, contents: Contents
+) -> tuple[list[Tree], list[str]]:
+    """Parse the parts, and tell a template from a broken file."""
+    trees = _parse(parts, Parser(path), contents)
+    errors = contents.errors
+    if errors and _broken_by_template(text, errors):
+        # A directive may span documents, or choose between them, so none can be trusted.
+        contents.passed_over = []
+        return [], [TEMPLATE]
+    if errors and not any(vocabulary.names_placement(part) for _, part in parts):
+        errors = [error for error in errors if isinstance(error, LimitError)]
+    contents.unreadable = [_unreadable(error) for error in errors]
+    if any(tree.templated for tree in trees) and relevance.has_directive(text):
+        return trees, [f"{TEMPLATE}: only its literal values were checked"]
+    return trees, [f"custom tag {tree.custom_tag}" for tree in trees if tree.custom_tag]
 
 
 def embedded_documents(string: Field) -> list[Document]:
@@ -99,42 +134,48 @@ def embedded_documents(string: Field) -> list[Document]:
         Document(tree.root, tuple(tree.duplicates), string, quotable=outer.quotable)
         for tree in trees
         if not isinstance(tree.root, Scalar | Opaque)
+        and Document(tree.root).kind != relevance.DEFINITION
     ]
 
 
 def _split(text: str) -> Iterator[_Part]:
-    """JSON objects may follow each other with no `---`."""
-    separator = (
-        _JSON_SEPARATOR
-        if text[:100].lstrip().startswith("{") and "\n---" not in text
-        else _SEPARATOR
-    )
+    """Each part but the first starts with its separator. JSON objects need none."""
+    separator = _SEPARATOR_OR_END if "\n..." in text else _SEPARATOR
+    if text[:100].lstrip().startswith("{") and "\n---" not in text:
+        separator = _JSON_SEPARATOR
     start, line = 0, 1
     for match in separator.finditer(text):
-        part = text[start : match.end()]
+        part = text[start : match.start() + 1]
         yield line, part
-        start, line = match.end(), line + part.count("\n")
+        start, line = match.start() + 1, line + part.count("\n")
     yield line, text[start:]
 
 
 def _parse(parts: list[_Part], parser: Parser, contents: Contents) -> list[Tree]:
     trees = []
+    past_a_limit = False
     for line, part in parts:
         if _ONLY_PREAMBLE.match(part):
             continue
-        if "\\u" in part:
-            part = _SURROGATE.sub("fffd", part)
-        if not part.isascii():
-            # Files joined with `cat` keep a byte order mark at the start of each.
-            part = _LINE_END_IN_YAML_ONLY.sub(" ", part).replace("\n\ufeff", "\n")
         try:
-            trees += parser.parse(part, line)
-        except LimitError as error:
-            contents.errors.append(error)
-            return []
+            trees += parser.parse(_as_libyaml_needs(part), line)
         except ParseError as error:
-            contents.errors.append(error)
+            is_limit = isinstance(error, LimitError)
+            if len(contents.errors) < _MOST_ERRORS and not (is_limit and past_a_limit):
+                # A copy, since the traceback holds the C parser and its buffers.
+                contents.errors.append(type(error)(error.problem, error.span, error.since))
+            past_a_limit |= is_limit
     return trees
+
+
+def _as_libyaml_needs(part: str) -> str:
+    """The same document, with every value in its place."""
+    if part.startswith(("---#", "...")):
+        part = "   " + part[3:]
+    if part.isascii():
+        return part
+    # Files joined with `cat` keep a byte order mark at the start of each.
+    return _LINE_END_IN_YAML_ONLY.sub(" ", part).replace("\n\ufeff", "\n")
 
 
 def _broken_by_template(text: str, errors: list[ParseError]) -> bool:
@@ -157,20 +198,29 @@ def _unreadable(error: ParseError) -> Unreadable:
 
 
 def _unpack(tree: Tree) -> Iterator[Document]:
-    """The document, or the items of the `List` that it is."""
+    """The document, or the items of the `List` that it is; but no CustomResourceDefinition."""
     pending = [Document(tree.root, tuple(tree.duplicates))]
     while pending:
         document = pending.pop()
-        items = document.top["items"]
-        if not (document.kind.endswith("List") and items.is_list):
-            yield document
+        kind, items = document.kind, document.top["items"]
+        if not (kind.endswith("List") and items.is_list):
+            if kind != relevance.DEFINITION:
+                yield document
             continue
+        duplicates = sorted(document.duplicates, key=lambda duplicate: duplicate.lost_key)
         for item in reversed(items.items()):
             if isinstance(root := item.node, Mapping):
                 _name_kind(root, document)
                 root.shared |= document.root.shared or bool(items.node and items.node.shared)
-                inside = (d for d in document.duplicates if root.span.covers(d.lost_key))
-                pending.append(Document(root, tuple(inside)))
+                pending.append(Document(root, _within(root.span, duplicates)))
+
+
+def _within(span: Span, duplicates: list[Duplicate]) -> tuple[Duplicate, ...]:
+    first, last = (
+        bisect_left(duplicates, edge, key=lambda duplicate: duplicate.lost_key[1:3])
+        for edge in (span[1:3], span[3:5])
+    )
+    return tuple(duplicates[first:last])
 
 
 def _name_kind(item: Mapping, typed_list: Document) -> None:

@@ -1,5 +1,7 @@
 """The source lines that reports quote."""
 
+import re
+
 from placement_lint.model.document import Field
 from placement_lint.model.finding import Location, SourceLine
 from placement_lint.model.tree import Span
@@ -8,6 +10,8 @@ from placement_lint.sources.workspace import Workspace
 _MOST_LINES = 8
 _WIDTH = 140
 _DEEPEST_INDENT = 40
+_PRIVATE = re.compile(r'":|\b(?:kind|env|data):|(?i:secret|passw|token)')
+"""Signs that a line goes on beyond placement: JSON, a whole object in flow style, a credential."""
 
 
 class Excerpts:
@@ -38,13 +42,12 @@ class Excerpts:
 
 
 def _cut(number: int, text: str, span: Span) -> SourceLine:
-    """The line, less whatever else shares it with the span if it is long or JSON."""
+    """The line, less whatever else shares it with the span if that is long or may hold secrets."""
     length = len(text) - text.endswith("\r")
     end = min(span.end_column - 1, length) if number == span.end_line else length
     start = span.column - 1 if number == span.line else len(text) - len(text.lstrip())
     start = min(start, end)
-    crowded = length > _WIDTH or '":' in text[:start] or '":' in text[end:]
-    if not crowded:
+    if length <= _WIDTH and not _PRIVATE.search(text[:start] + text[end:]):
         return SourceLine(number, text[:length], start, end)
     lead = text[:start] if start < _DEEPEST_INDENT and not text[:start].strip(" \t-") else "… "
     marked = text[start : min(end, start + _WIDTH)]

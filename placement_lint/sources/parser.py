@@ -7,10 +7,9 @@ needs no recursion, and lets depth and alias expansion be counted on the way.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 from _ruamel_yaml import CParser
@@ -21,14 +20,14 @@ from ruamel.yaml.reader import ReaderError
 from placement_lint.model.document import Duplicate
 from placement_lint.model.tree import Mapping, Node, Opaque, Scalar, Sequence, Span
 from placement_lint.sources import limits
+from placement_lint.sources.events import events_of, is_json, json_events
 from placement_lint.sources.scalars import as_key, resolve
 
 _CORE_TAG = "tag:yaml.org,2002:"
 _RESOLVED_TAGS = {_CORE_TAG + name for name in ("bool", "int", "float", "null", "merge")}
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
-_INNER_COLON = re.compile(r""":(?<![\s"']:)(?=[^\s,\[\]{}])""")
-_ALIAS = re.compile(r"\*\w")
-_DISGUISE = "\uf8f0"
+_ALIAS = re.compile(r"\*[\w-]")
+_CHARACTERS_PER_VALUE = 32  # An alias to a long string costs as much as one to many values.
 _new_span = tuple.__new__  # Skips NamedTuple's Python-level constructor, on the hottest path.
 
 
@@ -79,24 +78,8 @@ def is_plainly_valid(text: str) -> bool:
     return True
 
 
-def events_of(text: str) -> Iterator[Any]:
-    """The C parser's events. Raises ruamel's errors.
-
-    This libyaml refuses `[nginx:1.0]`, which kubectl reads, so it goes on with such colons hidden.
-    """
-    seen = 0
-    try:
-        for event in iter(CParser(text).get_event, None):
-            seen += 1
-            yield event
-    except MarkedYAMLError as error:
-        if error.problem != "found unexpected ':'" or _DISGUISE in text:
-            raise
-        again = iter(CParser(_INNER_COLON.sub(_DISGUISE, text)).get_event, None)
-        for event in islice(again, seen, None):
-            if type(event) is events.ScalarEvent:
-                event.value = event.value.replace(_DISGUISE, ":")
-            yield event
+def _bulk(first: Any, last: Any) -> int:
+    return int(last.end_mark.index - first.start_mark.index) // _CHARACTERS_PER_VALUE
 
 
 class Parser:
@@ -110,14 +93,16 @@ class Parser:
         self._path = path
         self._shift = shift + 1
         self._pinned = pinned
-        self._aliased = 0
+        self._aliased = self._allowance = 0
 
     def parse(self, text: str, first_line: int = 1) -> list[Tree]:
         """The trees in `text`, which starts at `first_line` of the file. Raises `ParseError`."""
         self._text, self._first_line = text, first_line
         self.__dict__.pop("_lines", None)
+        earned = self._allowance + limits.ALIASED_PER_CHARACTER * len(text)
+        self._allowance = min(earned, limits.ALIASED_VALUES)
         try:
-            return self._build(events_of(text))
+            return self._build_either(text)
         except MarkedYAMLError as error:
             mark = error.problem_mark
             since = (error.context_mark or mark).line + first_line
@@ -127,6 +112,14 @@ class Parser:
             before = _UNPRINTABLE.split(text, maxsplit=1)[0]
             point = self._point(before.count("\n"), len(before.rpartition("\n")[2]))
             raise ParseError("found a control character or binary data", point) from None
+
+    def _build_either(self, text: str) -> list[Tree]:
+        try:
+            return self._build(events_of(text))
+        except YAMLError:
+            if not is_json(text):
+                raise
+        return self._build(json_events(text))
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -177,7 +170,7 @@ class Parser:
                     node = Scalar(_new_span(Span, path + ends), resolve(text), text)
                 values += 1
                 if event.anchor:
-                    anchors[event.anchor] = (node, 1, 0)
+                    anchors[event.anchor] = (node, 1 + _bulk(event, event), 0)
             elif kind is events.MappingStartEvent or kind is events.SequenceStartEvent:
                 children = []
                 stack.append(_Open(event, values, children))
@@ -190,7 +183,8 @@ class Parser:
                 children = stack[-1].children
                 stack[-1].height = max(stack[-1].height, done.height + 1)
                 if done.start.anchor:
-                    anchors[done.start.anchor] = (node, values - done.first_value, done.height + 1)
+                    size = values - done.first_value + _bulk(done.start, event)
+                    anchors[done.start.anchor] = (node, size, done.height + 1)
             elif kind is events.AliasEvent:
                 node, size, height = self._alias(event, anchors)
                 values += size
@@ -226,9 +220,8 @@ class Parser:
         node, size, _ = anchored = anchors[event.anchor]
         node.shared = True
         self._aliased += size
-        if self._aliased > limits.ALIASED_VALUES:
-            problem = f"its aliases expand to more than {limits.ALIASED_VALUES:,} values"
-            raise LimitError(problem, span)
+        if self._aliased > self._allowance:
+            raise LimitError("its aliases expand to too many values", span)
         return anchored
 
     def _scalar(self, event: Any) -> Node:

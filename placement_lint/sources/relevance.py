@@ -4,13 +4,24 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-_KIND = re.compile(r"""kind["']?[ \t]*:\s*(?:#.*\s*)?(?:[&!]\S+\s+)?["']?(\*|\w+)""")
-_ESCAPED_LETTER = re.compile(r"\\(?:x|u00|U000000)[4-7][0-9a-fA-F]")
+from placement_lint.sources import limits
+
+DEFINITION = "CustomResourceDefinition"
+
+_KIND = re.compile(
+    r"""kind["']?\s*+:\s*+(?:#.{0,400}+\s*+){0,20}+(?:[&!]\S{1,200}+\s++){0,2}+["']?(\*|[|>]|\w+)"""
+)
+_ESCAPED_LETTER = re.compile(
+    r"\\(?:(?:x|u00|U000000)[4-7][0-9a-fA-F]|(?<=[a-zA-Z]\\)\r?\n *[a-zA-Z])"
+)
 _CUSTOM_TAG = re.compile(r"!(?<![^\s\[,{]!)[A-Za-z<!]")
-_DEFINITION = re.compile(r"""\nkind: *["']?CustomResourceDefinition\b""")
+_KIND_LINE = re.compile(r"""\nkind: *["']?(\w*)""")
 _JSON_DEFINITION = re.compile(
     r'\s*\{\s*("apiVersion": *"[^"]*",\s*)?"kind": *"CustomResourceDefinition"'
 )
+_ADJACENT_OBJECTS = re.compile(r"\}\s*+\{")
+_ALIAS = re.compile(r"\*(?<=[\s\[,]\*)[\w-]")
+_OPEN_BRACKETS = re.compile(r"[\[{](?:[^\[\]{}]*+[\[{]){50}")
 _MARK = re.compile(r"\{(?:[{%#]|(?<=[%$]\{))")
 # A template mark where YAML wants structure: opening a line, a list item or an unquoted value.
 _BEFORE_DIRECTIVE = re.compile(r"[ \t-]*+(?:[^\s#\"'][^\n#\"']{0,200}: +)?")
@@ -22,8 +33,8 @@ class Vocabulary:
     """The words by which text shows that it may bear on placement.
 
     `words` match anywhere, in any letter case. `kinds` name workloads and node declarations, and
-    `supporting` kinds and words are needed to judge those. With `everything`, all
-    text is parsed.
+    `supporting` kinds and words are needed to judge those. With `everything`, all text bears on it.
+    Without `shortcuts`, the rest is parsed too, which must change no result.
     """
 
     def __init__(
@@ -33,16 +44,18 @@ class Vocabulary:
         supporting: Iterable[str] = (),
         supporting_words: Iterable[str] = (),
         everything: bool = False,
+        shortcuts: bool = True,
     ) -> None:
         self._words = tuple(word.lower() for word in words)
         self._kinds = frozenset(kinds)
         self._supporting = frozenset(supporting)
         self._supporting_words = tuple(supporting_words)
-        self.everything = everything
+        self._everything = everything
+        self.shortcuts = shortcuts
 
     @cached_property
     def _wanted(self) -> frozenset[str]:
-        return self._kinds | self._supporting | {"*"}  # An alias could be any kind.
+        return self._kinds | self._supporting | {"*", "|", ">"}  # These could be any kind.
 
     def has_word(self, text: str) -> bool:
         lower = text.lower()
@@ -55,24 +68,42 @@ class Vocabulary:
     def worth_parsing(self, text: str) -> bool:
         """False only if parsing the text could change no result."""
         return (
-            self.everything
+            self._everything
             or not self._wanted.isdisjoint(_KIND.findall(text))
             or self.has_word(text)
             or any(map(text.__contains__, self._supporting_words))
             or has_directive(text)
             or ("!" in text and bool(_CUSTOM_TAG.search(text)))
             or ("\\" in text and bool(_ESCAPED_LETTER.search(text)))
+            or _may_be_a_bomb(text)
         )
 
 
+def _may_be_a_bomb(text: str) -> bool:
+    """Whether it has the many aliases, or the run of openings, that pass a limit."""
+    if len(text) > limits.DEPTH and "- " * 50 in text:
+        return True
+    if "&" in text and len(_ALIAS.findall(text)) > 15:
+        return True
+    many = len(text) > limits.DEPTH and text.count("[") + text.count("{") > limits.DEPTH
+    return many and bool(_OPEN_BRACKETS.search(text))
+
+
 def is_definition(document: str) -> bool:
-    """Whether it is a CustomResourceDefinition, which describes placement fields and sets none."""
-    return "CustomResourceDefinition" in document and bool(
-        _DEFINITION.search("\n" + document) or _JSON_DEFINITION.match(document)
-    )
+    """Whether it is surely a CustomResourceDefinition, which describes fields and sets none.
+
+    Where a `---` was forgotten after one, the last `kind` wins.
+    """
+    if DEFINITION not in document:
+        return False
+    if _JSON_DEFINITION.match(document):
+        return not _ADJACENT_OBJECTS.search(document)
+    lines = "\n" + document
+    return _KIND_LINE.findall(lines) == [DEFINITION] and "\napiVersion:" in lines
 
 
 def is_encrypted(text: str) -> bool:
+    """Whether Ansible Vault or SOPS wrote it."""
     return text.startswith("$ANSIBLE_VAULT;") or "ENC[AES256_GCM," in text
 
 

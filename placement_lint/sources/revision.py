@@ -132,7 +132,8 @@ def earlier(workspace: Workspace, ref: str, root: Path | None = None) -> Iterato
         same = (blobs.keys() - differing) | (_outside_git(git, nested) - added - differing)
         links = [f"{top}/{path}" for path in old if tree[path][0] == _LINK]
         other = {f"{top}/{path}": data for path, data in old.items()}
-        return lay_out(scratch, workspace, [top], (f"{top}/{p}" for p in same), other, links)
+        copied = lay_out(scratch, workspace, [top], (f"{top}/{p}" for p in same), other, links)
+        return replace(copied, tracked=lambda root: blobs)
 
     moves = {shown(former): shown(new) for former, new in renamed}
     with TemporaryDirectory(prefix="placement-lint-") as scratch:

@@ -41,7 +41,9 @@ def resolve(text: str) -> Value:
 def _number(text: str) -> Value:
     digits = text.replace("_", "")
     if match := _INTEGER.fullmatch(digits):
-        return int(digits, 8 if match["octal"] else 0)
+        whole = int(digits, 8 if match["octal"] else 0)
+        if -(2**63) <= whole < 2**64:
+            return whole
     # Go gives up on a float that overflows, such as the commit id 12e4567, and keeps the string.
     if _FLOAT.fullmatch(digits) and abs(number := float(digits)) != float("inf"):
         return number

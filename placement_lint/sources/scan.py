@@ -10,9 +10,9 @@ from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.inputs import Skipped, Unreadable
 from placement_lint.model.tree import Span
-from placement_lint.sources.documents import place, read_documents
+from placement_lint.sources.documents import ENCRYPTED, TEMPLATE, place, read_documents
 from placement_lint.sources.relevance import Vocabulary
-from placement_lint.sources.walk import is_manifest_name, walk
+from placement_lint.sources.walk import is_manifest_name, is_template_name, walk
 from placement_lint.sources.workspace import RefusedFileError, Workspace, decode
 
 Progress = Callable[[str, int, int], None]
@@ -68,6 +68,13 @@ def scan(
             _read(workspace, path, vocabulary, found)
         except RefusedFileError as refusal:
             found.refuse(path, str(refusal))
+        except MemoryError:
+            found.refuse(path, "it does not fit in memory")
+    for path in found.paths:
+        is_unread = not wanted[path] and is_template_name(path)
+        is_own = is_unread and not workspace.absolute(path).is_symlink()
+        if is_own and vocabulary.names_placement(workspace.text(path)):
+            found.skipped.append(Skipped(path, TEMPLATE))
     return found
 
 
@@ -82,7 +89,7 @@ def _expand(
         if not excluded(target):
             yield target, True
         return
-    for relative, error in walk(location):
+    for relative, error in walk(location, workspace.tracked):
         path = posixpath.normpath(f"{target}/{relative}") if target != "." else relative
         if path.startswith("../") and workspace.directory.is_relative_to(location):
             path = workspace.relative(path)
@@ -112,7 +119,12 @@ def _follow(workspace: Workspace, link: str, tree: Path, found: Scan) -> Iterato
 
 
 def _read(workspace: Workspace, path: str, vocabulary: Vocabulary, found: Scan) -> None:
-    text = decode(workspace.read_bytes(path))
+    data = workspace.read_bytes(path)
+    if data.startswith(b"\0GITCRYPT"):
+        found.skipped.append(Skipped(path, ENCRYPTED))
+        return
+    text = decode(data)
+    del data  # A dump can be large, and its tree is yet to be built.
     if "\0" in text:
         raise RefusedFileError("it holds binary data")
     if "apiVersion" in text and "kind" in text:

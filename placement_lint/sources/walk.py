@@ -2,10 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from placement_lint.model.errors import PlacementLintError
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -14,6 +17,10 @@ _NOISE_FOLDERS = frozenset(
     {".git", ".terraform", ".venv", "node_modules", "vendor", "testdata", "test-data", "test_data"}
 )
 _NOISE_FILES = (".schema.json", ".schema.yaml")
+_TEMPLATE_FILES = (".gotmpl", ".j2", ".jinja", ".jinja2", ".tftpl", ".tmpl", ".tpl")
+
+Tracked = Callable[[Path], Iterable[str]]
+"""The files that git tracks in the repository with this root."""
 
 _Ignores = tuple[tuple[str, tuple[str, ...], Callable[[], "GitIgnoreSpec"]], ...]
 """For each `.gitignore`: its folder, the literal parts of its patterns, and their matcher."""
@@ -21,6 +28,11 @@ _Ignores = tuple[tuple[str, tuple[str, ...], Callable[[], "GitIgnoreSpec"]], ...
 
 def is_manifest_name(path: str) -> bool:
     return path.lower().endswith((".yaml", ".yml", ".json")) or path.endswith("Kustomization")
+
+
+def is_template_name(path: str) -> bool:
+    """A template by its name alone. A chart's `_helpers.tpl` is no document of its own."""
+    return path.endswith(_TEMPLATE_FILES) and "templates/_" not in path
 
 
 def is_noise(path: str) -> bool:
@@ -51,18 +63,34 @@ def patterns(lines: list[str]) -> "GitIgnoreSpec":
         return GitIgnoreSpec.from_lines(filter(is_valid, lines))
 
 
-def walk(directory: Path) -> Iterator[tuple[str, OSError | None]]:
+def tracked_files(root: Path) -> list[str]:
+    """The files in a repository's index; none if git cannot tell."""
+    from placement_lint.sources.git import run_git
+
+    try:
+        return os.fsdecode(run_git(root, "ls-files", "-z").stdout).split("\0")
+    except PlacementLintError:
+        return []
+
+
+def walk(directory: Path, tracked: Tracked = tracked_files) -> Iterator[tuple[str, OSError | None]]:
     """Every file below an absolute directory, as a relative path, in order.
 
-    Leaves out noise and what `.gitignore` files do. Links to folders are not entered, so there are
-    no loops. A folder that cannot be listed comes with its error.
+    Leaves out noise, and what `.gitignore` files do unless it is tracked all the same. Links to
+    folders are not entered, so there are no loops. A folder that cannot be listed comes with its
+    error.
     """
-    top = directory.as_posix().rstrip("/") + "/"
-    root = repository_root(directory) or directory
+    top = _as_folder(directory)
+    root = repository_root(directory)
+    index = cache(lambda: sorted(_as_folder(root) + name for name in tracked(root)) if root else [])
+
+    def is_left_out(path: str, ignores: _Ignores) -> bool:
+        return _is_ignored(path, ignores) and not _holds(index(), path)
+
     inherited: _Ignores = ()
     for parent in reversed(directory.parents):
-        if parent.is_relative_to(root):
-            inherited += _ignores_of(parent.as_posix().rstrip("/") + "/")
+        if root and parent.is_relative_to(root):
+            inherited += _ignores_of(_as_folder(parent))
     if _is_ignored(top, inherited):  # It was asked for by name.
         inherited = ()
     pending = [(top, inherited)]
@@ -79,10 +107,20 @@ def walk(directory: Path) -> Iterator[tuple[str, OSError | None]]:
         for name in sorted(entries):
             path = folder + name
             if not entries[name]:
-                if not name.endswith(_NOISE_FILES) and not _is_ignored(path, ignores):
+                if not name.endswith(_NOISE_FILES) and not is_left_out(path, ignores):
                     yield path[len(top) :], None
-            elif name not in _NOISE_FOLDERS and not _is_ignored(path + "/", ignores):
+            elif name not in _NOISE_FOLDERS and not is_left_out(path + "/", ignores):
                 pending.append((path + "/", ignores))
+
+
+def _as_folder(path: Path) -> str:
+    return path.as_posix().rstrip("/") + "/"
+
+
+def _holds(index: list[str], path: str) -> bool:
+    """Whether the sorted files include this file, or one in this folder."""
+    following = "".join(index[(place := bisect_left(index, path)) : place + 1])
+    return following.startswith(path) if path.endswith("/") else following == path
 
 
 def _ignores_of(folder: str) -> _Ignores:
@@ -111,7 +149,18 @@ def _is_ignored(path: str, ignores: _Ignores) -> bool:
         relative = path[len(folder) - 1 :]
         if (
             any(map(relative.__contains__, parts))
-            and (verdict := spec().check_file(relative[1:]).include) is not None
+            and (verdict := _verdict(spec(), relative[1:])) is not None
         ):
             return verdict
     return False
+
+
+def _verdict(spec: "GitIgnoreSpec", path: str) -> bool | None:
+    """pathspec judges files. For a folder the last pattern wins, as in `*` and then `!*/`."""
+    if not path.endswith("/"):
+        return spec.check_file(path).include
+    for pattern in reversed(spec.patterns):
+        is_for_folders = str(pattern.pattern).rstrip().endswith("/")
+        if pattern.match_file(path if is_for_folders else path[:-1]):
+            return pattern.include
+    return None

@@ -10,7 +10,7 @@ from pathlib import Path
 from placement_lint.model.document import Document
 from placement_lint.sources import limits
 from placement_lint.sources.documents import Contents, read_documents
-from placement_lint.sources.walk import repository_root
+from placement_lint.sources.walk import Tracked, repository_root, tracked_files
 
 STDIN = "<stdin>"
 
@@ -34,6 +34,7 @@ class Workspace:
 
     directory: Path
     buffers: dict[str, bytes] = field(default_factory=dict)
+    tracked: Tracked = tracked_files
     _documents: dict[str, list[Document]] = field(default_factory=dict, repr=False)
     _scanned: dict[str, Contents] = field(default_factory=dict, repr=False)
 

@@ -16,6 +16,8 @@ def write_whole(path: Path, data: bytes) -> None:
             _replace(path.resolve(), data)
     except BrokenPipeError:
         raise
+    except RuntimeError:
+        raise PlacementLintError(f"cannot write {path}: it is a link to itself") from None
     except OSError as error:
         raise PlacementLintError(f"cannot write {path}: {error.strerror}") from None
 

@@ -33,7 +33,8 @@ class Mentions:
         root, workspace = self._run.repository, self._run.workspace
         if root is None or (root == workspace.directory and self._run.is_asked_about("./*")):
             return self._scanned
-        return (workspace.relative(root / path) for path, error in walk(root) if not error)
+        files = walk(root, workspace.tracked)
+        return (workspace.relative(root / path) for path, error in files if not error)
 
     @cached_property
     def _mentioned(self) -> set[str]:

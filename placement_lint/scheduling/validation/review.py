@@ -87,8 +87,7 @@ class Review:
             if name in keys or not is_literal(name):
                 continue
             near = near_spelling(name, keys)
-            # Outside a built-in kind, `topologyKeys` is a slip, and `keyPrefix` a field of its own.
-            if near and (self.strict or not name.startswith(near) or name == near + "s"):
+            if near and (self.strict or _is_slip(name, near)):
                 fix = respelled(entry, near, may_guess=False)
                 self.refuse(
                     entry, f"{quoted(name)} is not a field here", f"Did you mean {near}?", fix
@@ -219,6 +218,11 @@ class Review:
         elif operator in ("Gt", "Lt") and len(values) != 1:
             self.refuse(at, f"{operator} takes exactly one value", "Give one whole number, quoted.")
         return operator, values
+
+
+def _is_slip(name: str, near: str) -> bool:
+    """`topologyKeys` is one. A word more or less, as in `antiAffinity`, is a chart's own field."""
+    return name == near + "s" or (abs(len(name) - len(near)) <= 2 and not name.startswith(near))
 
 
 def _reaches_a_cluster(field: Field) -> bool:

@@ -19,7 +19,7 @@ from ruamel.yaml.error import YAMLError
 from placement_lint.model.document import Field
 from placement_lint.model.tree import Span
 from placement_lint.sources.edits.text import Indentation, Splice, Text, UncleanError, require
-from placement_lint.sources.parser import events_of
+from placement_lint.sources.events import events_of
 
 _GAP = re.compile(r"(?:\s++|#.*+)*+")
 _PROPERTIES = re.compile(rf"(?:[&!][^\s,\[\]{{}}]*+{_GAP.pattern})*+")
