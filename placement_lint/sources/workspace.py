@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import stat
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,9 +20,15 @@ class RefusedFileError(Exception):
     """The message is a clause: `it is a named pipe`."""
 
 
-def decode(data: bytes) -> str:
+def decode_exactly(data: bytes) -> str:
     """Text as kubectl reads it, UTF-16 included. Bytes that are not text become U+FFFD."""
     return data.decode(json.detect_encoding(data), "replace")
+
+
+def decode(data: bytes) -> str:
+    """The text with a line feed for each lone carriage return, which ends a line in YAML too."""
+    text = decode_exactly(data)
+    return re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
 
 
 @dataclass

@@ -144,3 +144,11 @@ def test_a_label_in_doubt_does_not_hide_that_a_tainted_pool_is_named(repo):
     repo.write({"pool.yaml": TAINTED_GPU, "unnamed.yaml": deployment("a", nodeSelector=size)})
     repo.write({"named.yaml": deployment(nodeSelector={"pool": "gpu", **size})})
     assert repo.found() == ["named.yaml:17 warning no-eligible-node"]
+
+
+@pytest.mark.parametrize(
+    ("key", "found"), [("antiAffinity", 0), ("enableNodeAffinity", 0), ("podAntiAfinity", 1)]
+)
+def test_a_word_more_or_less_is_a_charts_own_field(repo, key, found):
+    repo.write({"values.yaml": f"affinity: {{{key}: {{a: b}}, nodeAffinity: {{}}}}"})
+    assert len(repo.found()) == found

@@ -7,7 +7,7 @@ import random
 import pytest
 
 from placement_lint.sources import limits
-from tests.manifests import BLANKET, deployment
+from tests.manifests import BLANKET, deployment, documents
 
 posix = pytest.mark.skipif(os.name != "posix", reason="uses links and pipes")
 
@@ -118,3 +118,12 @@ def test_a_file_without_permission(repo, refusal, monkeypatch):
     monkeypatch.setattr("placement_lint.sources.workspace.open", guarded, raising=False)
     repo.write({"bad.yaml": BLANKET})
     assert "Permission denied" in refusal()
+
+
+def test_a_carriage_return_alone_ends_a_line(repo):
+    text = documents(deployment("first"), deployment(nodeSelector={"spot": True}))
+    (finding,) = repo.write({"web.yaml": text}).findings()
+    (same,) = repo.write({"web.yaml": text.replace("\n", "\r").encode()}).findings()
+    assert (same["fingerprint"], same["line"]) == (finding["fingerprint"], finding["line"])
+    repo.run("check", "--fix")
+    assert b"\n" not in (repo.path / "web.yaml").read_bytes()

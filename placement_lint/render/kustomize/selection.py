@@ -8,8 +8,9 @@ from placement_lint.render.layers import Layered
 
 _REQUIREMENT = re.compile(r"(!?)\s*([\w./-]+)\s*(?:(!=|==?)\s*([\w.-]*)|(in|notin)\s*\(([^)]*)\))?")
 _REPETITION = re.compile(r"[*+?{]")
-_REPEATED_GROUP = re.compile(r"\)[*+{]")
+_REPEATED_GROUP_OR_ODD_SET = re.compile(r"\)[*+{]|\[.*(?:\[[:\[]|--|&&|\|\||~~)|\[\[")
 _MOST_REPETITIONS = 3
+_LONGEST = 253
 
 
 @dataclass
@@ -55,11 +56,13 @@ def _matches(pattern: str, texts: list[str]) -> bool:
     """A pattern that Python cannot run safely is taken to match; the output has the last word."""
     if not pattern or pattern in texts:
         return True
-    if _REPEATED_GROUP.search(pattern) or len(_REPETITION.findall(pattern)) > _MOST_REPETITIONS:
+    if len(pattern) > _LONGEST or _REPEATED_GROUP_OR_ODD_SET.search(pattern):
+        return True
+    if len(_REPETITION.findall(pattern)) > _MOST_REPETITIONS:
         return True
     try:
-        return "[:" in pattern or any(re.fullmatch(pattern, text[:253]) for text in texts)
-    except re.error:
+        return any(re.fullmatch(pattern, text[:_LONGEST]) for text in texts)
+    except (re.error, OverflowError):
         return True
 
 

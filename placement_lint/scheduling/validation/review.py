@@ -145,7 +145,8 @@ class Review:
         return None
 
     def choice(self, field: Field, choices: Collection[str], required: bool = False) -> str | None:
-        text = self.string(field)
+        # Quoting would not help a number or a boolean here.
+        text = field.raw if field and field.raw and not field.unknown else self.string(field)
         if text is None or text in choices or not (text or required):
             return text
         options = f"Write {listed(choices, 'or', limit=8)}."

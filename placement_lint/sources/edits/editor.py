@@ -13,7 +13,7 @@ from placement_lint.sources import relevance
 from placement_lint.sources.edits.outline import Outline
 from placement_lint.sources.edits.plan import Claim, Plan
 from placement_lint.sources.edits.text import Splice, Text, UncleanError, require
-from placement_lint.sources.workspace import decode
+from placement_lint.sources.workspace import decode_exactly
 
 # Bytes that were not text, and what the parser counts differently when it gives lines and columns.
 _UNCERTAIN = re.compile("[\ufffd\ufeff\x85\u2028\u2029]|\r(?!\n)")
@@ -95,7 +95,7 @@ def apply_fixes(data: bytes, fixes: Sequence[Fix]) -> tuple[bytes, list[Fix]]:
 
     The fixes must come from these very bytes. Those left out may apply once it is read again.
     """
-    text, applied = Editor(decode(data)).apply(fixes)
+    text, applied = Editor(decode_exactly(data)).apply(fixes)
     if not applied:
         return data, []
     mark = next(filter(data.startswith, _BYTE_ORDER_MARKS), b"")
