@@ -14,8 +14,8 @@ from placement_lint.model.inputs import Block, BlockKind
 from placement_lint.model.record import record
 from placement_lint.model.settings import Injection, Reservation, Settings, TaintRole
 from placement_lint.scheduling.validation import refusals
+from placement_lint.sources.gitignore import patterns
 from placement_lint.sources.own_files import load, reject, validate
-from placement_lint.sources.walk import patterns
 from placement_lint.sources.workspace import Workspace
 
 NAMES = (".placement-lint.yaml", ".placement-lint.yml")

@@ -37,7 +37,8 @@ class Interest:
         text = self._text(path)
         if "argoproj.io" not in text and "toolkit.fluxcd.io" not in text:
             return False
-        if documents := self._repository.workspace.documents(path):
+        scanned = self._repository.scan.documents.get(path)  # It has all that deploy.
+        if documents := scanned or self._repository.workspace.documents(path):
             return any(map(self._names_local_source, documents))
         return bool(_DEPLOYING.search(text))
 

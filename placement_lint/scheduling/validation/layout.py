@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from placement_lint.model.document import Document, Field
 from placement_lint.model.prose import near_spelling
-from placement_lint.model.tree import Mapping, Sequence
+from placement_lint.model.tree import Mapping, Node, Sequence
 
 _APPS = ("apps", "extensions")
 TEMPLATES = {
@@ -62,12 +62,13 @@ def misplaced(document: Document) -> Iterator[Misplaced]:
     else:
         return
     by_lower = {name.lower(): name for name in homes}
-    pending = [document.top]
+    # Routes, since fields cost more to make and nearly none is needed.
+    pending: list[tuple[Node, tuple[str | int, ...]]] = [(document.root, ())]
     while pending:
-        parent = pending.pop()
-        node = parent.node
+        node, route = pending.pop()
         if type(node) is Sequence:
-            pending += (item for item in parent.items() if item.is_mapping)
+            items = enumerate(node.items)
+            pending += ((item, (*route, i)) for i, item in items if type(item) is Mapping)
         elif type(node) is Mapping:
             in_spec = node is spec.node
             for key, (_, value) in node.entries.items():
@@ -76,6 +77,12 @@ def misplaced(document: Document) -> Iterator[Misplaced]:
                     name = near_spelling(key, homes)
                 if name is None:
                     if type(value) in (Mapping, Sequence) and key not in _FREE_FORM:
-                        pending.append(parent[key])
+                        pending.append((value, (*route, key)))
                 elif key != name or homes[name].node is not node:
-                    yield Misplaced(parent[key], name, homes[name])
+                    yield Misplaced(_follow(document.top, route)[key], name, homes[name])
+
+
+def _follow(field: Field, route: tuple[str | int, ...]) -> Field:
+    for step in route:
+        field = field[step] if isinstance(step, str) else field.items()[step]
+    return field
