@@ -24,7 +24,7 @@
 - id: placement-lint-changes
   name: placement-lint (what this commit changes)
   description: Reports only what the commit introduces, so old findings need no baseline.
-  entry: placement-lint check --since HEAD
+  entry: placement-lint check --since HEAD --tracked-only
   language: python
   pass_filenames: false
   always_run: true

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from placement_lint.engine.options import FAIL_LEVELS, RENDER_MODES, SEVERITIES
 from placement_lint.model.errors import PlacementLintError
-from placement_lint.model.version import VERSION
+from placement_lint.model.version import KUBERNETES, VERSION
 from placement_lint.report.formats import CHECK_FORMATS, EXPLAIN_FORMATS, RULES_FORMATS
 
 _EXAMPLES = {
@@ -98,9 +98,10 @@ def _input(parser: argparse.ArgumentParser) -> None:
     )
     add("--complete-inventory", action="store_true", help="the known nodes are all there are")
     add("--context", metavar="DIR", help="also read DIR, but report only what touches the PATHs")
+    add("--tracked-only", action="store_true", help="leave out files that git does not track")
     add("--config", metavar="FILE", help="default: the nearest .placement-lint.yaml")
     add("--cluster", metavar="NAME", help="only this cluster")
-    add("--kubernetes-version", metavar="X.Y", help="default: 1.34")
+    add("--kubernetes-version", metavar="X.Y", help="default: {}.{}".format(*KUBERNETES))
     add(
         "--render",
         choices=RENDER_MODES,

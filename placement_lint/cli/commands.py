@@ -67,6 +67,8 @@ def nodes(arguments: Namespace) -> int:
     from placement_lint.report.pool_file import format_pool_file
 
     kept = arguments.check or arguments.update
+    if arguments.update and arguments.output:
+        raise PlacementLintError("--update writes its own file, so it takes no --output")
     with progress_bar() as progress:
         run = Run.start(_options(arguments, progress=progress))
         file = kept and run.workspace.relative(kept)

@@ -44,7 +44,7 @@ class Config:
     clusters: tuple[ClusterEntry, ...] = ()
 
     def matcher(self, globs: Iterable[str]) -> Callable[[str], bool]:
-        lines = [glob.removeprefix("./") for glob in globs]
+        lines = ["**" if glob in (".", "./") else glob.removeprefix("./") for glob in globs]
         if not lines:
             return lambda path: False
         spec = patterns(lines)

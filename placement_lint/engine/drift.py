@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from io import StringIO
-from typing import Any
 
 from placement_lint.extract.inventory.compare import (
     Listing,
@@ -14,7 +12,8 @@ from placement_lint.extract.inventory.compare import (
 )
 from placement_lint.extract.inventory.condense import anonymous, condense, likeness
 from placement_lint.extract.inventory.pool_file import Entry, PoolFile, read_pool_file
-from placement_lint.extract.inventory.spelling import NODE_KEYS, Data, entry_data, is_exact, lines
+from placement_lint.extract.inventory.rewriting import rewrite
+from placement_lint.extract.inventory.spelling import entry_data, is_exact
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.pool import Pool
@@ -55,7 +54,7 @@ def updated(workspace: Workspace, path: str, clusters: Sequence[Cluster]) -> str
     text = workspace.text(path)
     if not revised and not added:
         return text
-    text = _rewrite(text, file, revised, list(map(entry_data, added)))
+    text = rewrite(text, file, revised, list(map(entry_data, added)))
     if left := drift(Workspace(workspace.directory, {path: text.encode()}), path, clusters):
         raise PlacementLintError(f"{path}: cannot be updated as it is laid out; {left[0]}")
     return text
@@ -125,6 +124,9 @@ def _revise_nodes(entry: Entry, today: list[Pool]) -> _Revision:
             news = [] if listing.accounting_for(node) else listing.news(node)
         revision.pools.append(_confirmed(old, node) if old and not news else node)
         revision.drift.extend(f"node {node.name} {clause}" for clause in news)
+    names, present = {node.name for node in today}, Listing(today)
+    gone = (old for old in entry.pools if old.name not in names and not present.accounting_for(old))
+    revision.drift.extend(f"node {old.name} is gone, and no other is like it" for old in gone)
     return revision
 
 
@@ -172,54 +174,3 @@ def _in_the_manner_of(sample: Pool, pool: Pool) -> Pool:
         unknown_taints=sample.unknown_taints,
         allocatable=None,
     )
-
-
-def _rewrite(text: str, file: PoolFile, revised: dict[int, Data], added: list[Data]) -> str:
-    """Change only what differs, so that comments and hand-written settings stay."""
-    from ruamel.yaml import YAML
-
-    yaml = YAML()
-    yaml.preserve_quotes, yaml.width = True, 4096
-    first = next(iter(file.top["pools"].items()), None)
-    offset = 0 if first and first.span.column == len("- x") else 2
-    yaml.indent(mapping=2, sequence=offset + 2, offset=offset)
-    tree = yaml.load(text)
-    for number, data in revised.items():
-        keys = (*NODE_KEYS, "serves") if "serves" in data else NODE_KEYS
-        _merge(tree["pools"][number], yaml.load("\n".join(lines(data))), keys)
-    if not tree["pools"]:
-        tree["pools"].fa.set_block_style()
-    for data in added:
-        own = {key: value for key, value in data.items() if tree.get(key) != value}
-        tree["pools"].append(yaml.load("\n".join(lines(own))))
-    output = StringIO()
-    yaml.dump(tree, output)
-    return output.getvalue()
-
-
-def _merge(old: Any, new: Any, keys: Sequence[str]) -> None:
-    for key in keys:
-        was, now = old.get(key), new.get(key)
-        if now is None:
-            old.pop(key, None)
-        elif was == now:
-            continue
-        elif type(was) is not type(now) or not isinstance(was, dict | list) or _is_shared(was):
-            old[key] = now
-        elif isinstance(was, dict):
-            _merge(was, now, list({**was, **now}))
-        else:
-            _merge_items(was, now)
-
-
-def _merge_items(old: Any, new: Any) -> None:
-    wanted, present = set(map(repr, new)), set(map(repr, old))
-    for index in reversed(range(len(old))):
-        if repr(old[index]) not in wanted:
-            del old[index]
-    old.extend(item for item in new if repr(item) not in present)
-
-
-def _is_shared(collection: Any) -> bool:
-    """Whether an anchor or a merge key ties it to other entries, which must not change with it."""
-    return bool(collection.anchor.value or getattr(collection, "merge", None))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from placement_lint.engine.analysis import Analysis
-from placement_lint.engine.findings import source_of
+from placement_lint.engine.findings import location_of, source_of
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.explanation import (
     Explanation,
@@ -13,8 +13,6 @@ from placement_lint.model.explanation import (
     Outcome,
     WorkloadExplanation,
 )
-from placement_lint.model.finding import Location
-from placement_lint.model.inputs import Skipped
 from placement_lint.model.pod import Requirement, Toleration
 from placement_lint.model.prose import listed, near_spelling, sentence
 from placement_lint.rule_api import Placement
@@ -43,8 +41,7 @@ def explain(analysis: Analysis, name: str | None = None, pending: bool = False) 
     workloads.sort(
         key=lambda w: (w.cluster, w.namespace, w.name, w.kind, w.rendering, w.location.span)
     )
-    skipped = [*analysis.reading.skipped]
-    skipped += (Skipped(f.at.span.path, f"unreadable: {f.reason}") for f in analysis.unreadable)
+    skipped = [*analysis.reading.skipped, *(file.as_skipped for file in analysis.unreadable)]
     notices = (*_notices(analysis), *analysis.reading.rendered.notices)
     return Explanation(tuple(workloads), notices, tuple(skipped))
 
@@ -86,29 +83,10 @@ def _notices(analysis: Analysis) -> Iterator[str]:
         yield "The inventory is partial, so nodes that it does not list may take these pods."
 
 
-def location_of(placement: Placement) -> Location:
-    workload = placement.workload
-    name = workload.document.top.at("metadata.name")
-    at = (name or workload.at) if workload.whole else workload.blocks[0].at
-    return Location(*source_of(at).field.head)
-
-
-def replica_counts(placement: Placement) -> tuple[int | None, int | None]:
-    """How many pods are wanted, and how many of those get a node."""
-    workload, pools = placement.workload, placement.cluster.pools
-    if not (workload.is_daemon_set and all(group.pool.is_node for group in placement.groups)):
-        return workload.replicas, replicas.placed(placement)
-    wanted, placed = (
-        sum(len(group.members) for group in groups) if pools else None
-        for groups in (placement.targets.passing, placement.usable)
-    )
-    return wanted, placed
-
-
 def _explain(placement: Placement) -> WorkloadExplanation:
     workload, pod = placement.workload, placement.pod
     origin = workload.document.outermost.origin
-    wanted, placed = replica_counts(placement)
+    wanted, placed = replicas.counts(placement)
     if _waits(placement) and placed and (_held_by(placement) or not _has_open_node(placement)):
         placed = 0
     explanation = WorkloadExplanation(

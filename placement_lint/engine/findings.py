@@ -13,7 +13,7 @@ from placement_lint.engine.judging import Raised
 from placement_lint.engine.run import Run
 from placement_lint.extract.fragments import key_path
 from placement_lint.model.document import Field, Trace
-from placement_lint.model.edit import Edit, Fix, Move
+from placement_lint.model.edit import Append, Edit, Fix, Move
 from placement_lint.model.finding import Finding, Location
 from placement_lint.model.inputs import UnreadValue
 from placement_lint.model.prose import listed
@@ -36,6 +36,13 @@ def source_of(field: Field) -> Trace:
     from placement_lint.render.tracing import written
 
     return written(field)
+
+
+def location_of(placement: Placement) -> Location:
+    workload = placement.workload
+    name = workload.document.top.at("metadata.name")
+    at = (name or workload.at) if workload.whole else workload.blocks[0].at
+    return Location(*source_of(at).field.head)
 
 
 def identity_of(field: Field) -> str:
@@ -97,7 +104,7 @@ class Placer:
                 )
             ),
             renderings=tuple(renderings),
-            fix=self._fix(problem.fix, location.path) if trace.sure and agreed else None,
+            fix=self._fix(problem.fix, trace.field) if trace.sure and agreed else None,
             identity=identity_of(trace.field),
             workloads=tuple(workloads),
             harm=max(one.problem.harm for one in alike),
@@ -123,9 +130,10 @@ class Placer:
 
         return Editor(self._run.workspace.text(path))
 
-    def _fix(self, fix: Fix | None, path: str) -> Fix | None:
+    def _fix(self, fix: Fix | None, at: Field) -> Fix | None:
         """The fix on the source's own fields, if they are all certain and in the finding's file."""
-        edits = [_in_source(edit) for edit in fix.edits] if fix else []
+        path = at.span.path
+        edits = [_in_layer_of(at, _in_source(edit)) for edit in fix.edits] if fix else []
         made = tuple(edit for edit in edits if edit and edit.at.document.path == path)
         if fix is None or not made or len(made) < len(edits) or not made[0].at.document.quotable:
             return None
@@ -136,8 +144,8 @@ class Placer:
 def _in_source(edit: Edit) -> Edit | None:
     def same(field: Field) -> Field | None:
         source, sure = source_of(field)
-        alike = source.name == field.name and (source.data == field.data or source.is_mapping)
-        return source if sure and alike else None
+        alike = source.data == field.data or (source.data == [] and not field) or source.is_mapping
+        return source if sure and alike and source.name == field.name else None
 
     if (at := same(edit.at)) is None:
         return None
@@ -145,6 +153,19 @@ def _in_source(edit: Edit) -> Edit | None:
         return replace(edit, at=at)
     into = same(edit.into)
     return None if into is None else Move(at, into)
+
+
+def _in_layer_of(at: Field, edit: Edit | None) -> Edit | None:
+    """A list that weaker layers leave empty is begun beside the selector at `at`."""
+    if not isinstance(edit, Append) or edit.at.items() or edit.at.span.path == at.span.path:
+        return edit
+    holder = edit.at.route[:-1]
+    for field in at.ancestors():
+        if field.name in ("nodeSelector", "affinity") and field.parent is not None:
+            route = field.parent.route
+            if route[len(route) - len(holder) :] == holder:
+                return replace(edit, at=field.parent[str(edit.at.name)])
+    return edit
 
 
 def _reach(raised: list[Raised], renderings: list[str]) -> str:

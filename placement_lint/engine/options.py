@@ -13,6 +13,7 @@ from placement_lint.sources.scan import Progress
 SEVERITIES = tuple(severity.value for severity in Severity)
 FAIL_LEVELS = (*SEVERITIES, "never")
 RENDER_MODES = ("auto", "never", "always")
+_VERSION = re.compile(r"v?1\.([0-9]{1,3})(\.[0-9]+([-+].*)?)?")
 
 
 @record
@@ -33,6 +34,7 @@ class Options:
     write_baseline: str | None = None
     since: str | None = None
     nodes_before: tuple[str, ...] = ()
+    tracked_only: bool = False
     fix: bool = False
     unsafe_fixes: bool = False
     diff: bool = False
@@ -50,16 +52,14 @@ class Options:
         ):
             if value not in choices:
                 raise PlacementLintError(f"{flag} cannot be {value!r}: use {listed(choices, 'or')}")
+        if self.kubernetes_version is not None and self.version is None:
+            given = self.kubernetes_version
+            raise PlacementLintError(f"--kubernetes-version cannot be {given!r}: write it as 1.34")
 
     @property
     def version(self) -> Version | None:
-        if self.kubernetes_version is None:
-            return None
-        match = re.fullmatch(r"v?1\.([0-9]{1,3})(\.[0-9]+([-+].*)?)?", self.kubernetes_version)
-        if not match:
-            given = self.kubernetes_version
-            raise PlacementLintError(f"--kubernetes-version cannot be {given!r}: write it as 1.34")
-        return 1, int(match[1])
+        match = _VERSION.fullmatch(self.kubernetes_version or "")
+        return (1, int(match[1])) if match else None
 
     @property
     def fixing(self) -> bool:

@@ -1,5 +1,6 @@
 """From a run's paths to the model: scan, render, extract."""
 
+import os
 import posixpath
 from collections.abc import Callable
 from functools import cache
@@ -7,10 +8,11 @@ from functools import cache
 from placement_lint.engine import config
 from placement_lint.engine.run import Run
 from placement_lint.extract import objects, pools
-from placement_lint.extract.layers import PatchFiles
+from placement_lint.extract.kustomizations import Kustomizations
 from placement_lint.extract.pools.registry import POOL_FILE_KIND
 from placement_lint.extract.repository import Extract, Extractor, vocabulary
 from placement_lint.model.document import Document
+from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.inputs import Skipped
 from placement_lint.model.pool import Inventory
 from placement_lint.model.record import record
@@ -48,8 +50,8 @@ def read(run: Run) -> Reading:
         targets = [path for path in targets if not _is_template(run, path)] + [options.context]
     marks = (IGNORE_MARK, *OPENSHIFT_MARKS)
     found = scan(run.workspace, targets, words, excluded, options.progress, marks)
-    patch_files = PatchFiles(run.workspace, found.kustomizations)
-    extractor = Extractor(run.config.fields, run.settings.version, patch_files)
+    kustomizations = Kustomizations(run.workspace, found.kustomizations)
+    extractor = Extractor(run.config.fields, run.settings.version, kustomizations)
     written = [document for documents in found.documents.values() for document in documents]
     rendered = render(
         run.workspace, found, _request(run, words, extractor, written, excluded, found)
@@ -86,9 +88,25 @@ def _exclusions(run: Run) -> Callable[[str], bool]:
     """The config's `exclude`, our own files, and inventories that may not be quoted."""
     given = run.inventory(run.options.nodes).pools
     own = {pool.at.span.path for pool in given if not pool.at.document.quotable}
-    own |= {path for path in (run.config.path, run.options.baseline) if path}
-    matches = run.config.matcher(run.config.exclude)
-    return lambda path: path in own or posixpath.basename(path) in config.NAMES or matches(path)
+    own |= {path for path in (run.config.path, run.options.baseline) if path} | run.left_out
+    matches, is_untracked = run.config.matcher(run.config.exclude), _untracked(run)
+    return lambda path: (
+        path in own
+        or posixpath.basename(path) in config.NAMES
+        or matches(path)
+        or is_untracked(path)
+    )
+
+
+def _untracked(run: Run) -> Callable[[str], bool]:
+    workspace, root = run.workspace, run.repository
+    if not run.options.tracked_only:
+        return lambda path: False
+    if root is None:
+        raise PlacementLintError("--tracked-only needs a git repository")
+    kept = {os.path.normpath(root / name) for name in workspace.tracked(root)}
+    directory = str(workspace.directory)
+    return lambda path: os.path.normpath(os.path.join(directory, path)) not in kept
 
 
 def _alters_all_pods(document: Document) -> bool:

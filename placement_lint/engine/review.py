@@ -1,18 +1,22 @@
 """What one state of a repository comes to, as reports show it."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 from placement_lint.engine.analysis import Analysis
+from placement_lint.engine.findings import source_of
 from placement_lint.engine.registry import page_of
 from placement_lint.engine.run import Run
 from placement_lint.engine.silencing import Heard, heard
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.finding import Finding, Severity
 from placement_lint.model.inputs import Skipped
+from placement_lint.model.prose import listed
 from placement_lint.model.record import record
 from placement_lint.model.result import ClusterSummary, PlacementDiff, Result
 from placement_lint.model.workload import Workload
+from placement_lint.scheduling.gates.node_affinity import mismatches
 
 
 @record
@@ -67,7 +71,7 @@ def result_of(review: Review) -> Result:
         ignored=review.whole.ignored,
         baselined=review.whole.baselined,
         clusters=tuple(map(_summary, analysis.clusters)),
-        notices=tuple(reading.rendered.notices),
+        notices=(*reading.rendered.notices, *_idle_settings(analysis)),
         rules=tuple(map(page_of, run.rules.values())),
         prefix=run.workspace.prefix,
         diff=review.diff,
@@ -82,16 +86,32 @@ def result_of(review: Review) -> Result:
 def _skipped(analysis: Analysis) -> list[Skipped]:
     skipped = set(analysis.reading.skipped)
     if "unreadable-file" not in analysis.run.rules:
-        skipped |= {Skipped(f.at.span.path, f"unreadable: {f.reason}") for f in analysis.unreadable}
+        skipped |= {file.as_skipped for file in analysis.unreadable}
     for placement in analysis.placements:
         if placement.foreign and placement.cluster.pools:
-            at = placement.workload.at["schedulerName"].trace().field
+            at = source_of(placement.workload.at["schedulerName"]).field
             skipped.add(Skipped(at.span.path, f"another scheduler: {placement.pod.scheduler}"))
     return sorted(skipped)
 
 
+def _idle_settings(analysis: Analysis) -> Iterator[str]:
+    """A slip in the config would otherwise turn a check off in silence."""
+    run = analysis.run
+    if run.options.cluster is not None or not run.is_asked_about("./*"):
+        return
+    for entry in run.config.clusters:
+        matches = run.config.matcher(glob.replace("{cluster}", "*") for glob in entry.paths)
+        if entry.paths and not any(map(matches, analysis.reading.scan.paths)):
+            yield f"The paths of cluster {entry.name} in {run.config.path} match no file."
+    pools = [pool for cluster in analysis.clusters for pool in cluster.pools]
+    for reservation in run.settings.reserved if pools else ():
+        if all(mismatches(reservation.nodes, (), pool) for pool in pools):
+            nodes = listed(map(str, reservation.nodes))
+            yield f"No known node has {nodes}, which {run.config.path} reserves."
+
+
 def _summary(cluster: Cluster) -> ClusterSummary:
-    sources = {pool.at.trace().field.span.path for pool in cluster.pools}
+    sources = {source_of(pool.at).field.span.path for pool in cluster.pools}
     return ClusterSummary(
         cluster.name,
         cluster.complete,

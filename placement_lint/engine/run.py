@@ -32,6 +32,8 @@ class Run:
     config: Config
     inventories: dict[str, Inventory] = field(default_factory=dict)
     """Each path of nodes that has been read."""
+    left_out: frozenset[str] = frozenset()
+    """Files to pass over, besides those that the config excludes."""
 
     @classmethod
     def start(cls, options: Options) -> Run:

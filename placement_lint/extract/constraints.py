@@ -146,8 +146,9 @@ class Constraints:
     def _pod_affinity(self, kind: str, field: Field) -> None:
         required = self._sound_items(field[REQUIRED], "podAffinity")
         self._pod_terms[kind] += (_pod_term(item, required=True) for item in required)
-        for item in self._sound_items(field[PREFERRED], "pod preference"):
-            self._pod_terms[kind].append(_pod_term(item["podAffinityTerm"], required=False))
+        for item in field[PREFERRED].items():
+            if item and self._is_sound(item):
+                self._pod_terms[kind].append(_pod_term(item["podAffinityTerm"], required=False))
 
 
 def _pod_term(term: Field, required: bool) -> PodTerm:

@@ -124,8 +124,9 @@ class FragmentFinder:
         name, title = _names(holder, prefix)
         blocks = tuple(Block(at, kind, title, False, self._version) for kind, at in shaped)
         outermost = holder.document.outermost
+        target = outermost.top.at("spec.targetNamespace").raw  # Flux's.
         pod = Pod(
-            namespace=outermost.namespace,
+            namespace=target or outermost.namespace,
             node_name=holder["nodeName"].text or "",
             runtime_class=holder["runtimeClassName"].raw,
             scheduler=holder["schedulerName"].raw,
@@ -146,6 +147,7 @@ class FragmentFinder:
             agent=agent,
             long_running=long_running,
             replicas=None,
+            disabled=any(at["enabled"].boolean is False for at in (holder, *holder.ancestors())),
         )
         return [workload]
 

@@ -2,67 +2,45 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
 from placement_lint.extract.fragments import key_path
-from placement_lint.model.document import Document
+from placement_lint.extract.kustomizations import Kustomizations
 from placement_lint.model.workload import Workload
 from placement_lint.scheduling.validation.layout import pod_template
-from placement_lint.sources.workspace import Workspace
 
 _LARGEST_FAMILY = 200
 """More workloads than this under one name are copies, not layers."""
 _COMMON_VALUES = ("values", "common", "base", "../values", "../base/values", "../common/values")
-_SHARED_KEYS = ("global", "defaultPodOptions")
+_SHARED_KEYS = ("all", "common", "defaultPodOptions", "defaults", "global")
+_PLAIN_NAME = re.compile(r"[\w.-]+")
 
 Key = TypeVar("Key", bound=Hashable)
 _Layers = tuple[Workload, list[Workload]]
 
 
-class PatchFiles:
-    """Tells the files that a kustomization lists as patches, parsing as few as it can."""
-
-    def __init__(self, workspace: Workspace, kustomizations: Mapping[str, str]) -> None:
-        self._workspace = workspace
-        self._naming: dict[str, list[str]] = {}
-        self._listed: dict[str, set[str]] = {}
-        for path, text in kustomizations.items():
-            for name in (
-                set(re.findall(r"(?<![\w.-])[\w.-]+\.(?:ya?ml|json)\b", text))
-                if "patches" in text
-                else ()
-            ):
-                self._naming.setdefault(name, []).append(path)
-
-    def holds(self, path: str) -> bool:
-        candidates = self._naming.get(posixpath.basename(path), ())
-        return any(path in self._patches(kustomization) for kustomization in candidates)
-
-    def _patches(self, kustomization: str) -> set[str]:
-        if kustomization not in self._listed:
-            folder = posixpath.dirname(kustomization)
-            self._listed[kustomization] = {
-                posixpath.normpath(posixpath.join(folder, item.raw or item["path"].raw))
-                for document in self._workspace.documents(kustomization)
-                for key in ("patches", "patchesStrategicMerge")
-                for item in document.top[key].items()
-            }
-        return self._listed[kustomization]
-
-
-def with_other_layers(workloads: list[Workload], patch_files: PatchFiles) -> list[Workload]:
+def with_other_layers(workloads: list[Workload], kustomizations: Kustomizations) -> list[Workload]:
     """The workloads, with what their other layers may add marked as unknown."""
     written = [workload for workload in workloads if workload.document.outermost.origin is None]
     layers: dict[Workload, list[Workload]] = {}
     for workload, others in (
-        *_patched(written, patch_files),
+        *_patched(written, kustomizations),
+        *_post_rendered(workloads),
         *_stacked_values(written),
         *_inherited([workload for workload in workloads if not workload.whole]),
     ):
         layers.setdefault(workload, []).extend(other for other in others if other is not workload)
-    return [_widened(workload, layers.get(workload)) for workload in workloads]
+    unnamed = (workload for workload in written if not workload.document.outermost.namespace)
+    nameless = {w for w in unnamed if w.document.path in kustomizations.given_a_namespace}
+    widened = ((w, _widened(w, layers.get(w))) for w in workloads)
+    return [_in_any_namespace(new) if old in nameless else new for old, new in widened]
+
+
+def _in_any_namespace(workload: Workload) -> Workload:
+    pod = workload.pod
+    return replace(workload, pod=replace(pod, unknown=pod.unknown | {"namespace"}))
 
 
 def _widened(workload: Workload, layers: list[Workload] | None) -> Workload:
@@ -92,42 +70,70 @@ def _target(workload: Workload) -> tuple[str, str]:
     return document.kind, document.name
 
 
-def _patched(workloads: list[Workload], patch_files: PatchFiles) -> Iterator[_Layers]:
+def _patched(workloads: list[Workload], kustomizations: Kustomizations) -> Iterator[_Layers]:
     """An object and its patches. Two objects of one name are alternatives, and no layers."""
 
     def is_patch(workload: Workload) -> bool:
         document = workload.document
         inline = document.host is not None and document.host.name == "patch"
         half = not workload.whole and pod_template(document) is not None
-        return inline or half or patch_files.holds(document.path)
+        return inline or half or bool(kustomizations.patching_with(document.path))
 
     for (_, name), family in _grouped(workloads, _target).items():
         if name and 1 < len(family) <= _LARGEST_FAMILY and (patches := [*filter(is_patch, family)]):
             yield from ((member, family if member in patches else patches) for member in family)
+    by_file = _grouped([w for w in workloads if w.whole], lambda workload: workload.document.path)
+    for patch in workloads:
+        kind, name = _target(patch)
+        if not _PLAIN_NAME.fullmatch(name) and is_patch(patch):  # It may mean any object.
+            for path in kustomizations.reach_of_patch(patch.document.path) & by_file.keys():
+                yield from ((w, [patch]) for w in by_file[path] if kind in ("", w.kind))
+
+
+def _post_rendered(workloads: list[Workload]) -> Iterator[_Layers]:
+    """A HelmRelease's values, as they stand or merged, and the patches of its `postRenderers`."""
+
+    def is_patch(workload: Workload) -> bool:
+        host = workload.document.host
+        return host is not None and "postRenderers" in host.route
+
+    patches = [workload for workload in workloads if is_patch(workload)]
+    for workload in workloads if patches else ():
+        own = workload.document.outermost
+        merged_from = own.origin.entry_points if own.origin and not own.origin.rendered else ()
+        for patch in patches:
+            if patch.document.outermost is own or patch.document.home in merged_from:
+                yield workload, [patch]
 
 
 def _stacked_values(workloads: list[Workload]) -> Iterator[_Layers]:
-    """An environment's values lie over the common ones beside them, above them or in a base."""
+    """An environment's values lie over the common ones beside them, above them or in a base.
+
+    Its own list of tolerations replaces theirs.
+    """
     values = [workload for workload in workloads if not workload.document.kind]
     by_file = _grouped(values, lambda w: (posixpath.splitext(w.document.path)[0], key_path(w.at)))
     for (stem, route), own in by_file.items():
         for below in _COMMON_VALUES:
             common = posixpath.normpath(posixpath.join(posixpath.dirname(stem), below))
-            yield from ((workload, by_file.get((common, route), [])) for workload in own)
+            inheriting = (w for w in own if not w.written("tolerations").is_list)
+            yield from ((workload, by_file.get((common, route), [])) for workload in inheriting)
 
 
 def _inherited(fragments: list[Workload]) -> Iterator[_Layers]:
-    """In one document, a component inherits from above it, and from `global` beside it."""
+    """In one document, a component inherits from `global` and its like, beside it or above it.
 
-    def scope(fragment: Workload) -> tuple[Document, tuple[str | int, ...]]:
-        route = fragment.at.route
-        return fragment.document, route[:-1] if fragment.at.name in _SHARED_KEYS else route
-
-    scopes = _grouped(fragments, scope)
+    An operator also hands down what is written above a component. Charts seldom do.
+    """
+    by_route = _grouped(fragments, lambda fragment: (fragment.document, fragment.at.route))
     parts = _grouped(fragments, lambda fragment: (fragment.document, fragment.at.route[:-1]))
     for fragment in fragments:
         document, route = fragment.document, fragment.at.route
+        is_values = not document.kind or not {"values", "valuesObject"}.isdisjoint(route)
         for depth in range(len(route) + 1):
-            yield fragment, scopes.get((document, route[:depth]), [])
+            for key in _SHARED_KEYS:
+                yield fragment, by_route.get((document, (*route[:depth], key)), [])
+            if depth == len(route) or not is_values:
+                yield fragment, by_route.get((document, route[:depth]), [])
         if route == ("spec",):  # An operator's selector for all, and tolerations for each part.
             yield fragment, parts.get((document, route), [])

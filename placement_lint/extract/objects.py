@@ -108,13 +108,14 @@ def _storage_class(document: Document) -> StorageClass:
         )
         for term in top["allowedTopologies"].items()
     )
+    is_sound = all(demand.key and demand.values for term in topologies for demand in term.labels)
     mode = top["volumeBindingMode"]
     return StorageClass(
         mode,
         document.name,
         top["provisioner"].raw,
         None if mode.unknown else mode.raw == "WaitForFirstConsumer",
-        topologies if top["allowedTopologies"].literal else (),
+        topologies if is_sound and top["allowedTopologies"].literal else (),
     )
 
 
@@ -130,12 +131,15 @@ def _namespace(document: Document) -> Namespace:
     project = annotations["openshift.io/node-selector"]
     defaults = annotations["scheduler.alpha.kubernetes.io/defaultTolerations"]
     lists = [Block(inner.top, "tolerations", source) for inner in embedded_documents(defaults)]
+    selector = annotations["scheduler.alpha.kubernetes.io/node-selector"]
     return Namespace(
         metadata["name"],
         {key: entry.raw for key, entry in metadata["labels"].entries().items()},
-        _selector_string(annotations["scheduler.alpha.kubernetes.io/node-selector"], source),
+        _selector_string(selector, source),
         None if project.node is None else _selector_string(project, source),
         tuple(replace(t, at=defaults) for t in Constraints(lists, source).tolerations),
+        frozenset({"nodeSelector"} if selector.unknown or project.unknown else ()),
+        frozenset({""} if defaults.unknown else ()),
     )
 
 

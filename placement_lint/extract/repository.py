@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from placement_lint.extract import objects, pools
 from placement_lint.extract.fragments import FragmentFinder
-from placement_lint.extract.layers import PatchFiles, with_other_layers
+from placement_lint.extract.kustomizations import Kustomizations
+from placement_lint.extract.layers import with_other_layers
 from placement_lint.extract.spellings import Spellings
 from placement_lint.extract.workloads import is_complete, whole_workload
 from placement_lint.model.cluster import Objects
@@ -59,12 +60,12 @@ class Extractor:
     """Remembers each document's workloads, since rendering asks for them before the rules do."""
 
     def __init__(
-        self, spellings: Mapping[str, BlockKind], version: Version, patch_files: PatchFiles
+        self, spellings: Mapping[str, BlockKind], version: Version, kustomizations: Kustomizations
     ) -> None:
         words = Vocabulary((*PLACEMENT_WORDS, *spellings))
         self._finder = FragmentFinder(Spellings(spellings), words, version)
         self._version = version
-        self._patch_files = patch_files
+        self._kustomizations = kustomizations
         self._seen: dict[Document, tuple[list[Workload], list[Document]]] = {}
 
     def workloads(self, document: Document) -> list[Workload]:
@@ -85,7 +86,7 @@ class Extractor:
             if objects.is_object(document) or pools.declares_nodes(document):
                 return [], []
         elif is_complete(template) and (
-            document.origin or not self._patch_files.holds(document.path)
+            document.origin or not self._kustomizations.patching_with(document.path)
         ):
             workload = whole_workload(template, self._version)
             # A dump's ReplicaSets and Jobs only repeat what their controllers say.
@@ -98,7 +99,7 @@ class Extractor:
         supporting = [document for document in documents if objects.is_object(document)]
         found.objects = objects.objects_in(supporting)
         found.workloads = with_other_layers(
-            [w for d in documents for w in self.workloads(d)], self._patch_files
+            [w for d in documents for w in self.workloads(d)], self._kustomizations
         )
         found.documents += (inner for document in documents for inner in self._seen[document][1])
         blocks = [block for w in found.workloads if not w.live for block in w.blocks]

@@ -105,7 +105,7 @@ def _bare_pod(template: Field, version: Version, live: bool) -> Pod:
     labels |= dict.fromkeys(_NAME_LABELS.get(document.kind, ()), document.name)
     if key := _REVISION_LABELS.get(document.kind):
         labels[key] = REVISION
-    strays = {stray.name for stray in misplaced(document)}
+    strays = {str(name) for s in misplaced(document) for name in (s.name, s.home.name)}
     unknown = {_UNKNOWN_WHEN_MISPLACED[name] for name in strays & _UNKNOWN_WHEN_MISPLACED.keys()}
     doubts = {
         "labels": not written.literal,
@@ -131,7 +131,10 @@ def _bare_pod(template: Field, version: Version, live: bool) -> Pod:
 
 def _replicas_field(template: Field) -> Field:
     holder = template.parent if template.parent is not None else template["spec"]
-    return holder["parallelism" if template.document.kind in ("Job", "CronJob") else "replicas"]
+    if template.document.kind not in ("Job", "CronJob"):
+        return holder["replicas"]
+    at_once, in_all = holder["parallelism"], holder["completions"]
+    return in_all if 0 < (in_all.integer or 0) < (at_once.integer or 0) else at_once
 
 
 def _replicas(kind: str, field: Field) -> int | None:
@@ -143,7 +146,10 @@ def _replicas(kind: str, field: Field) -> int | None:
 
 
 def _rollout(document: Document, replicas: int | None) -> Rollout | None:
-    """Mirrors `ResolveFenceposts`: the surge rounds up, and the unavailable share down."""
+    """Mirrors `ResolveFenceposts`: the surge rounds up, and the unavailable share down.
+
+    If both come to 0, one pod may be unavailable.
+    """
     strategy = document.top.at("spec.strategy")
     rolling, parameters = _ROLLING.get(document.kind, ("", ""))
     if (
@@ -157,8 +163,7 @@ def _rollout(document: Document, replicas: int | None) -> Rollout | None:
     unavailable = _share(strategy[parameters]["maxUnavailable"], replicas)
     if surge is None or unavailable is None:
         return None
-    most, fewest = math.ceil(surge), math.floor(unavailable)
-    return Rollout(strategy, most, fewest if most or fewest else 1)
+    return Rollout(strategy, math.floor(unavailable) or int(not math.ceil(surge)))
 
 
 def _share(field: Field, replicas: int) -> float | None:

@@ -27,13 +27,18 @@ class RuntimeClass:
 
 @record
 class Namespace:
-    """A `project_selector` replaces OpenShift's default one, even when it is empty."""
+    """A `project_selector` replaces OpenShift's default one, even when it is empty.
+
+    What its annotations hold that is not literal is left out, and marked as in a `Pod`.
+    """
 
     at: Field = field(compare=False)
     labels: Mapping[str, str]
     node_selector: Selector = ()
     project_selector: Selector | None = None
     tolerations: tuple[Toleration, ...] = ()
+    unknown: frozenset[str] = frozenset()
+    unknown_tolerations: frozenset[str] = frozenset()
 
 
 @record

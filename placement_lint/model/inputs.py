@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from placement_lint.model.document import Field
 from placement_lint.model.record import record
+from placement_lint.model.version import KUBERNETES
 
 BlockKind = Literal[
     "tolerations",
@@ -28,11 +29,15 @@ class Skipped(NamedTuple):
 
 @record
 class Unreadable:
-    """A file that should have been readable. `reason` is a clause: `it is larger than 1 GiB`."""
+    """A file that should have been readable. `reason` is a clause: `it holds binary data`."""
 
     at: Field
     reason: str
     remedy: str
+
+    @property
+    def as_skipped(self) -> Skipped:
+        return Skipped(self.at.span.path, f"unreadable: {self.reason}")
 
 
 @record
@@ -46,7 +51,7 @@ class Block:
     kind: BlockKind
     owner: str
     strict: bool = True
-    version: tuple[int, int] = (1, 34)
+    version: tuple[int, int] = KUBERNETES
 
 
 @record

@@ -150,7 +150,8 @@ class Pod:
     """A pod spec, as far as it bears on placement.
 
     What could not be read, or would be refused, is left out and its field named in `unknown`:
-    `labels`, `nodeName`, `nodeSelector`, `nodeAffinity`, `podAffinity`, `spread` or `resources`.
+    `labels`, `nodeName`, `nodeSelector`, `nodeAffinity`, `preference`, `podAffinity`, `spread`,
+    `resources`, `runtimeClass` or `namespace`.
     `unknown_tolerations` has the keys of such tolerations, with the empty key for any.
     `node_terms` is the required node affinity; with none, every node matches.
     """

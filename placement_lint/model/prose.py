@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
+_LONGEST_QUOTE = 80
 
-def counted(number: int, noun: str, plural: str = "") -> str:
+
+def counted(number: int, noun: str) -> str:
     """`1 node`, `3 nodes`."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def listed(words: Iterable[str], conjunction: str = "and", limit: int = 4) -> str:
@@ -32,6 +34,6 @@ def near_spelling(word: str, choices: Iterable[str], likeness: float = 0.8) -> s
     return by_lower[matches[0]] if matches else None
 
 
-def quoted(text: str, longest: int = 80) -> str:
+def quoted(text: str) -> str:
     """Users' text inside a sentence, where its exact characters matter."""
-    return repr(text if len(text) <= longest else text[:longest] + "…")
+    return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…")

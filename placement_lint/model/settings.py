@@ -10,6 +10,7 @@ from typing import Literal
 from placement_lint.model.document import Field
 from placement_lint.model.pod import Selector, Toleration
 from placement_lint.model.record import record
+from placement_lint.model.version import KUBERNETES
 
 TaintRole = Literal[
     "dedicated", "permission", "spot", "control-plane", "condition", "startup", "platform"
@@ -45,7 +46,7 @@ class Reservation:
 
 @record
 class Settings:
-    version: tuple[int, int] = (1, 34)
+    version: tuple[int, int] = KUBERNETES
     taint_roles: Mapping[str, TaintRole] = field(default_factory=dict)
     """By key, or by a pattern with `*`. The first pattern that matches counts."""
     deprecated_labels: Mapping[str, Deprecation] = field(default_factory=dict)

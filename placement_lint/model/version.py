@@ -1,3 +1,5 @@
 """The release number: not derived from tags, since pre-commit installs from shallow clones."""
 
 VERSION = "0.1.0"
+KUBERNETES = (1, 34)
+"""The Kubernetes version that is assumed unless another is given."""

@@ -17,10 +17,9 @@ REVISION = "(revision)"
 
 @record
 class Rollout:
-    """A rolling update, with its percentages resolved."""
+    """A rolling update, with the number of pods that it may take down at first."""
 
     at: Field
-    surge: int
     unavailable: int
 
 
@@ -55,6 +54,8 @@ class Workload:
     whole: bool = True
     patched: bool = False
     """A patch that was not rendered may change its placement."""
+    disabled: bool = False
+    """A fragment at or below an `enabled: false`."""
     agent: bool = False
     """It runs on every node: a DaemonSet, or a fragment that plainly configures one."""
     node_service: str = ""

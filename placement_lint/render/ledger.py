@@ -70,6 +70,8 @@ class Ledger:
             documents,
             is_replaced,
             {path for path in self.rendered if "templates/" in path},
+            self.rendered,
+            self._unrendered,
             sorted(self._skipped),
             list(self._unreadable.values()),
         )

@@ -43,6 +43,10 @@ class Rendered:
     """Whether `documents` stand for a scanned document, which then needs no check of its own."""
     rendered_files: set[str] = field(default_factory=set)
     """The charts' templates that were rendered."""
+    included: set[str] = field(default_factory=set)
+    """The files that some rendering read."""
+    passed_over: set[str] = field(default_factory=set)
+    """The files of the renderings that were not made."""
     skipped: list[Skipped] = field(default_factory=list)
     unreadable: list[Unreadable] = field(default_factory=list)
     unread: list[UnreadValue] = field(default_factory=list)

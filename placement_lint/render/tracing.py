@@ -54,7 +54,7 @@ class LayeredOrigin:
 
     def trace(self, field: Field) -> Trace:
         value, sure = self.find(field)
-        source = written(value.source)
+        source = written(_amendment(value) or value.source)
         return Trace(source.field, sure and source.sure)
 
     def replaced(self, field: Field) -> tuple[Field, ...]:
@@ -69,6 +69,15 @@ class LayeredOrigin:
             if layer is not value:
                 lists.append(written(layer.source).field)
         return tuple(lists)
+
+
+def _amendment(value: Layered) -> Field | None:
+    """Where a patch altered one part of a toleration or a taint, which then is its source."""
+    own = value.source
+    if not isinstance(value.parts, dict) or own.route[-2:-1] not in (("tolerations",), ("taints",)):
+        return None
+    parts = (part.source for part in value.parts.values())
+    return next((part for part in parts if part.document is not own.document), None)
 
 
 class Copied(LayeredOrigin):

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
 
-from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.explanation import Explanation
-from placement_lint.model.prose import listed
 from placement_lint.model.result import Result, RulePage
 
 CHECK_FORMATS = ("text", "json", "sarif", "github", "gitlab", "markdown", "html")
@@ -19,7 +17,7 @@ def format_result(name: str, result: Result, color: bool = False) -> str:
         from placement_lint.report import text
 
         return text.format_result(result, color)
-    return str(_module(name, CHECK_FORMATS).format_result(result))
+    return str(_module(name).format_result(result))
 
 
 def format_explanation(name: str, explanation: Explanation, color: bool = False) -> str:
@@ -27,7 +25,7 @@ def format_explanation(name: str, explanation: Explanation, color: bool = False)
         from placement_lint.report import text_explain
 
         return text_explain.format_explanation(explanation, color)
-    return str(_module(name, EXPLAIN_FORMATS).format_explanation(explanation))
+    return str(_module(name).format_explanation(explanation))
 
 
 def format_rules(name: str, pages: Sequence[RulePage], color: bool = False) -> str:
@@ -36,7 +34,7 @@ def format_rules(name: str, pages: Sequence[RulePage], color: bool = False) -> s
         from placement_lint.report import text_rules
 
         return text_rules.format_rules(pages, color)
-    return str(_module(name, RULES_FORMATS).format_rules(pages))
+    return str(_module(name).format_rules(pages))
 
 
 def format_page(page: RulePage, color: bool = False) -> str:
@@ -46,9 +44,6 @@ def format_page(page: RulePage, color: bool = False) -> str:
     return text_rules.format_page(page, color)
 
 
-def _module(name: str, choices: Sequence[str]) -> ModuleType:
+def _module(name: str) -> ModuleType:
     """Imported only now, since some formats' libraries take longer to load than a small run."""
-    if name not in choices:
-        known = listed(choices, "or", limit=len(choices))
-        raise PlacementLintError(f"unknown format {name!r}: use {known}")
     return import_module(f"placement_lint.report.{name}")

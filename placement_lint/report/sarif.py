@@ -135,7 +135,7 @@ def _artifact(path: str, prefix: str) -> Any:
 
 def _notifications(result: Result, dropped: int) -> Iterator[Any]:
     """What the run could not check, so that a log with no results does not pass for clean."""
-    if not result.manifests:
+    if not result.manifests and not result.diff:
         yield om.Notification(level="warning", message=_message(summary.headline(result)))
     if dropped:
         text = f"Left out {counted(dropped, 'result')}: GitHub accepts {_MOST_RESULTS:,} in a run."

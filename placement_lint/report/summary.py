@@ -93,7 +93,7 @@ def _checked(result: Result) -> Iterator[str]:
     if result.diff and not result.files:
         yield "No file that bears on placement has changed."
     elif not result.files and not result.manifests:
-        yield "There were no YAML or JSON files to read."
+        yield "There were no YAML or JSON files to read, besides any vendored or ignored ones."
     elif not result.manifests:
         yield f"Read {files}, and saw no Kubernetes object and no placement field."
     else:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from placement_lint.model.cluster import DEFAULT_CLASS, Cluster, StorageClass, Volume
+from placement_lint.model.document import is_literal
 from placement_lint.model.pod import (
     NO_EXECUTE,
     NO_SCHEDULE,
@@ -39,15 +40,14 @@ def admit(workload: Workload, cluster: Cluster, platforms: Iterable[Platform] = 
         pod = replace(pod, tolerations=daemon_tolerations(workload))
     elif workload.whole:
         pod = _adding(pod, tolerations=_default_tolerations(workload))
-    pod = _adding(pod, *_from_namespace(workload, cluster))
+    pod = _in_namespace(pod, workload, cluster)
     pod = _adding(pod, tolerations=_from_platforms(pod, platforms))
     pod = _with_runtime_class(pod, workload, cluster)
     for injection in cluster.settings.injected:
         if any(fnmatchcase(pod.namespace, pattern) for pattern in injection.namespaces or ("*",)):
             pod = _adding(pod, injection.node_selector, injection.tolerations)
-        elif not workload.document.namespace:
-            keys = {toleration.key for toleration in injection.tolerations}
-            pod = replace(pod, unknown_tolerations=pod.unknown_tolerations | keys)
+        elif not workload.document.namespace or not is_literal(pod.namespace):
+            pod = _doubting(pod, tolerations={t.key for t in injection.tolerations})
     return pod
 
 
@@ -97,7 +97,12 @@ def _adding(
     )
 
 
-def _from_namespace(workload: Workload, cluster: Cluster) -> tuple[Selector, Iterable[Toleration]]:
+def _doubting(pod: Pod, parts: Iterable[str] = (), tolerations: Iterable[str] = ()) -> Pod:
+    keys = pod.unknown_tolerations.union(tolerations)
+    return replace(pod, unknown=pod.unknown.union(parts), unknown_tolerations=keys)
+
+
+def _in_namespace(pod: Pod, workload: Workload, cluster: Cluster) -> Pod:
     name, objects = workload.pod.namespace, cluster.objects
     namespace = objects.namespaces.find(name, workload.document)
     default = objects.default_selectors.find("cluster", workload.document)
@@ -107,9 +112,10 @@ def _from_namespace(workload: Workload, cluster: Cluster) -> tuple[Selector, Ite
     elif default and name and not name.startswith(_EXEMPT_FROM_DEFAULT_SELECTOR):
         # OpenShift's own namespaces come with the annotation that turns the default off.
         project = default.node_selector
-    return (
-        (project + namespace.node_selector, namespace.tolerations) if namespace else (project, ())
-    )
+    if namespace is None:
+        return _adding(pod, project)
+    pod = _doubting(pod, namespace.unknown, namespace.unknown_tolerations)
+    return _adding(pod, project + namespace.node_selector, namespace.tolerations)
 
 
 def _from_platforms(pod: Pod, platforms: Iterable[Platform]) -> Iterator[Toleration]:
@@ -133,8 +139,7 @@ def _with_runtime_class(pod: Pod, workload: Workload, cluster: Cluster) -> Pod:
         return pod
     runtime = cluster.objects.runtime_classes.find(pod.runtime_class, workload.document)
     if runtime is None:
-        unknown = pod.unknown | {"runtimeClass"}
-        return replace(pod, unknown=unknown, unknown_tolerations=frozenset({""}))
+        return _doubting(pod, ["runtimeClass"], [""])
     pod = replace(pod, requests=added(pod.requests, runtime.overhead))
     return _adding(pod, runtime.node_selector, runtime.tolerations)
 

@@ -3,9 +3,9 @@
 from placement_lint.model.pod import Pod, PodTerm, Spread
 from placement_lint.scheduling.labels import Verdict, selects
 from placement_lint.scheduling.scene import Scene
+from placement_lint.scheduling.versions import EXCLUDES_NO_NAMESPACE
 
 _NAME_LABEL = "kubernetes.io/metadata.name"
-_EXCLUDES_NO_NAMESPACE = ((1, 34), (1, 35))
 
 
 def _agree(keys: tuple[str, ...], owner: Pod, other: Pod) -> list[bool]:
@@ -46,9 +46,9 @@ def incoming_term_matches(term: PodTerm, pod: Pod, other: Pod, scene: Scene) -> 
     """The same, for a term of the pod that is being scheduled.
 
     Some schedulers also try its namespaceSelector on an empty set of labels, so one that only
-    excludes selects every namespace (kubernetes/kubernetes#141526, seen on v1.34.3).
+    excludes selects every namespace (seen on v1.34.3).
     """
-    everywhere = scene.version in _EXCLUDES_NO_NAMESPACE and selects(term.namespace_selector, {})
+    everywhere = scene.version in EXCLUDES_NO_NAMESPACE and selects(term.namespace_selector, {})
     if everywhere and labels_match(term, pod, other):
         return Verdict.OPEN
     return term_matches(term, pod, other, scene)

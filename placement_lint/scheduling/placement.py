@@ -20,12 +20,12 @@ from placement_lint.scheduling.gates.gate import Gate, Reason
 from placement_lint.scheduling.labels import Verdict, singles_out
 from placement_lint.scheduling.scene import Group, Scene
 from placement_lint.scheduling.scheduler import Fit, Scheduler
+from placement_lint.scheduling.tolerance import evictions
 
 if TYPE_CHECKING:
     from placement_lint.scheduling.survey import Survey
 
 _DEFAULT_SCHEDULERS = ("", "default-scheduler")
-_NO_NODES = "no nodes available to schedule pods"
 
 
 class Placement:
@@ -62,7 +62,14 @@ class Placement:
     @property
     def pinned(self) -> bool:
         """Whether `nodeName` bypasses the scheduler."""
-        return bool(self.pod.node_name) and not self.workload.is_daemon_set
+        named = self.pod.node_name or self.workload.at["nodeName"].unknown
+        return bool(named) and not self.workload.is_daemon_set
+
+    @property
+    def node(self) -> Pool | None:
+        """The known node on which a pinned pod runs."""
+        running = self.pinned and not self.workload.finished
+        return self.scene.nodes.get(self.pod.node_name) if running else None
 
     @property
     def foreign(self) -> bool:
@@ -110,9 +117,14 @@ class Placement:
         return bool(self.cluster.pools) and not idle and not self.usable
 
     @property
+    def certain(self) -> bool:
+        """Whether nodes and pod spec are both complete."""
+        return self.cluster.complete and self.workload.complete
+
+    @property
     def proven(self) -> bool:
-        """Whether it is stranded beyond doubt: nodes and pod spec are both complete."""
-        return self.stranded and self.cluster.complete and self.workload.complete
+        """Whether it is stranded beyond doubt."""
+        return self.stranded and self.certain
 
     @property
     def severity(self) -> Severity:
@@ -141,10 +153,18 @@ class Placement:
         )
 
     def kept_off(self) -> Iterator[tuple[Group, Taint]]:
-        """The untolerated taints of the nodes that the pod selects."""
+        """The untolerated taints of the nodes that the pod selects.
+
+        A pinned pod meets only those that evict it from its node.
+        """
+        if self.workload.finished:
+            return
         fit = self.fit_of((taints.GATE,))
         for group in self.selection.passing:
-            if fit.verdicts[group] is Verdict.CLOSED:
+            if self.pinned:
+                ends = evictions(self.pod, group.pool) if self.node in group.members else []
+                yield from ((group, end.taint) for end in ends if end.toleration is None)
+            elif fit.verdicts[group] is Verdict.CLOSED:
                 yield from ((group, r.taint) for r in fit.blockers(group) if r.taint)
 
     @cached_property
@@ -155,7 +175,7 @@ class Placement:
         def distance(group: Group) -> tuple[int, float, str]:
             blockers = self.blockers(group)
             unlikeness = sum(_unlikeness(r.demand, group.pool) for r in blockers if r.demand)
-            return len(blockers), unlikeness, group.pool.name
+            return len(blockers), unlikeness + sum(r.gap for r in blockers), group.pool.name
 
         if self.workload.is_daemon_set and self.targets.passing:
             selected = self.targets.passing
@@ -168,14 +188,15 @@ class Placement:
             return None
         names = node_affinity.names_asked(self.pod)
         tally: Counter[str] = Counter()
-        for group in self.groups:
-            for text in self._events(group, names):
-                tally[text] += len(group.members) if group.pool.is_node else group.pool.min_size
-        total = sum(pool.min_size for pool in self.scene.pools)
+        sizes = {g: len(g.members) if g.pool.is_node else g.pool.min_size for g in self.groups}
+        if not any(sizes.values()):  # All pools scale from zero: count a node of each.
+            sizes = {group: len(group.members) for group in self.groups}
+        for group, size in sizes.items():
+            tally.update(dict.fromkeys(self._events(group, names), size))
         summary = ", ".join(sorted(f"{count} {text}" for text, count in tally.items() if count))
         if names == set():
             summary = "pod affinity terms conflict"
-        return f"0/{total} nodes are available: {summary}." if total else _NO_NODES
+        return f"0/{sum(sizes.values())} nodes are available: {summary}."
 
     def _events(self, group: Group, names: set[str] | None) -> list[str]:
         """A node is counted under its first failed filter, which only for resources has several."""

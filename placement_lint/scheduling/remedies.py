@@ -2,12 +2,16 @@
 
 from collections.abc import Collection, Iterable
 
+from placement_lint.model.document import Field
 from placement_lint.model.edit import Append, Fix
+from placement_lint.model.finding import Problem
 from placement_lint.model.pod import Requirement
 from placement_lint.model.pool import HOSTNAME, Pool, Taint
-from placement_lint.model.prose import near_spelling
+from placement_lint.model.prose import listed, near_spelling, sentence
 from placement_lint.model.tree import Plain
 from placement_lint.model.workload import Workload
+from placement_lint.scheduling.gates.gate import Reason
+from placement_lint.scheduling.placement import Placement
 from placement_lint.scheduling.survey import Survey
 from placement_lint.scheduling.tolerance import toleration_for
 
@@ -52,3 +56,46 @@ def respelling(demand: Requirement, survey: Survey) -> str | None:
         return None
     value = near_spelling(wanted, known[demand.key], 0.7)
     return None if value is None else f"{demand.key}={value}"
+
+
+def closed_out(placement: Placement, blockers: list[Reason], message: str) -> Problem:
+    """A problem at the field to edit, with the change that would lift these blockers."""
+    at = _at(placement, blockers)
+    taints = [reason.taint for reason in blockers if reason.taint]
+    if not blockers:
+        return Problem(at, message, "Keep a pool for it, or move it to another one first.")
+    if len(taints) < len(blockers):
+        return Problem(at, message, _remedy(placement, blockers))
+    remedy = "If it belongs on those nodes, tolerate their taint:"
+    fix = adding_tolerations(placement.workload, taints) if placement.aims else None
+    return Problem(at, message, remedy, paste=tolerations_for(taints), fix=fix)
+
+
+def _at(placement: Placement, blockers: list[Reason]) -> Field:
+    """The workload's own field that is not met, else the one that sends it to the closed node."""
+    workload = placement.workload
+    if placement.pinned:
+        return workload.at["nodeName"]
+    asked = [
+        r.asked for r in blockers if r.asked is not None and not (r.demand and r.demand.added_by)
+    ]
+    aims = [demand.at for demand in placement.aims if not demand.added_by]
+    return next(iter(asked + aims), workload.written("tolerations"))
+
+
+def _remedy(placement: Placement, blockers: list[Reason]) -> str:
+    survey = placement.survey
+    demands = [reason.demand for reason in blockers if reason.demand]
+    if not demands:
+        return sentence(listed(reason.change for reason in blockers))
+    demand = demands[0]
+    if demand.added_by:
+        advice = f"Label the nodes with {demand}, or exempt the pod from what adds it."
+    elif near := respelling(demand, survey):
+        advice = f"Did you mean {near}?"
+    elif values := sorted(survey.label_values.get(demand.key, ())):
+        advice = f"Known nodes have {demand.key}={listed(values, 'or')}. Select one, or add a pool."
+    else:
+        advice = f"Label some nodes with {demand}, or drop the demand."
+    rest = listed(reason.change for reason in blockers if not reason.demand)
+    return f"A toleration will not help with a label. {advice}" + (f" Then {rest}." if rest else "")

@@ -120,6 +120,18 @@ def _bars_new_revision(placement: Placement, revised: set[str]) -> PodTerm | Non
     return None
 
 
+def counts(placement: Placement) -> tuple[int | None, int | None]:
+    """How many pods are wanted, and how many of those get a node."""
+    workload, pools = placement.workload, placement.cluster.pools
+    if not (workload.is_daemon_set and all(group.pool.is_node for group in placement.groups)):
+        return workload.replicas, placed(placement)
+    wanted, fitting = (
+        sum(len(group.members) for group in groups) if pools else None
+        for groups in (placement.targets.passing, placement.usable)
+    )
+    return wanted, fitting
+
+
 def placed(placement: Placement) -> int | None:
     """The replicas that get a node, with unknown gates taken as open. None if it cannot be told."""
     workload, pools = placement.workload, placement.cluster.pools

@@ -109,4 +109,5 @@ class Survey:
 
 def _is_running(placement: Placement) -> bool:
     workload = placement.workload
-    return workload.kind == "Pod" and placement.pinned and workload.whole and not workload.finished
+    is_pod = workload.kind == "Pod" and workload.whole
+    return is_pod and bool(placement.pod.node_name) and not workload.finished

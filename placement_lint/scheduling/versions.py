@@ -17,6 +17,8 @@ AFFINITY_VALUES_CHECKED = (1, 33)
 POD_RESOURCES = (1, 34)
 EVENT_HIDES_TAINTS = (1, 34)
 TOLERATION_COMPARISONS = (1, 35)
+EXCLUDES_NO_NAMESPACE = ((1, 34), (1, 35))
+"""The versions with the flaw that `peers.incoming_term_matches` mirrors."""
 
 
 def as_understood(pod: Pod, version: Version) -> Pod:

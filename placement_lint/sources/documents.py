@@ -15,6 +15,7 @@ from placement_lint.sources.relevance import Vocabulary
 EVERYTHING = Vocabulary(everything=True)
 ENCRYPTED = "encrypted"
 TEMPLATE = "template"
+_PARTLY_LITERAL = f"{TEMPLATE}: only its literal values were checked"
 
 _Part = tuple[int, str]
 """A document's first line, and its text."""
@@ -85,7 +86,7 @@ def _read(text: str, path: str, vocabulary: Vocabulary, contents: Contents) -> l
         trees, reasons = _judge(text, path, sorted(needed), vocabulary, contents)
     else:
         unread += idle
-    if not vocabulary.shortcuts and TEMPLATE not in reasons:
+    if not vocabulary.shortcuts and not (contents.errors and reasons):
         trees += _parse(unread, Parser(path), Contents())
         trees.sort(key=lambda tree: tree.root.span)
     contents.documents = [document for tree in trees for document in _unpack(tree)]
@@ -98,15 +99,17 @@ def _judge(
     """Parse the parts, and tell a template from a broken file."""
     trees = _parse(parts, Parser(path), contents)
     errors = contents.errors
-    if errors and _broken_by_template(text, errors):
-        # A directive may span documents, or choose between them, so none can be trusted.
+    if errors and _broken_by_template(text, path, errors):
+        # A directive may span documents, so only those without any can be trusted.
         contents.passed_over = []
-        return [], [TEMPLATE]
+        literal = [part for part in parts if not relevance.has_mark(part[1])]
+        trees = [t for t in _parse(literal, Parser(path), Contents()) if Document(t.root).kind]
+        return trees, [_PARTLY_LITERAL if trees else TEMPLATE]
     if errors and not any(vocabulary.names_placement(part) for _, part in parts):
         errors = [error for error in errors if isinstance(error, LimitError)]
     contents.unreadable = [_unreadable(error) for error in errors]
     if any(tree.templated for tree in trees) and relevance.has_directive(text):
-        return trees, [f"{TEMPLATE}: only its literal values were checked"]
+        return trees, [_PARTLY_LITERAL]
     return trees, [f"custom tag {tree.custom_tag}" for tree in trees if tree.custom_tag]
 
 
@@ -178,14 +181,17 @@ def _as_libyaml_needs(part: str) -> str:
     return _LINE_END_IN_YAML_ONLY.sub(" ", part).replace("\n\ufeff", "\n")
 
 
-def _broken_by_template(text: str, errors: list[ParseError]) -> bool:
+def _broken_by_template(text: str, path: str, errors: list[ParseError]) -> bool:
+    """Outside a chart, a mark inside a string explains an error only on its own line."""
     if not relevance.has_mark(text) or any(isinstance(error, LimitError) for error in errors):
         return False
-    lines = text.split("\n")
-    suspects = {number for error in errors for number in (error.since, error.span.line)}
-    return relevance.has_directive(text) or any(
-        relevance.has_mark(line) for number in suspects for line in lines[number - 1 : number]
+    bare = text if "templates/" in path else relevance.without_strings(text)
+    lines, bare_lines = text.split("\n"), bare.split("\n")
+    suspects = (
+        (*lines[error.span.line - 1 : error.span.line], *bare_lines[error.since - 1 : error.since])
+        for error in errors
     )
+    return relevance.has_directive(bare) or any(relevance.has_mark(" ".join(s)) for s in suspects)
 
 
 def _unreadable(error: ParseError) -> Unreadable:

@@ -26,6 +26,8 @@ _MARK = re.compile(r"\{(?:[{%#]|(?<=[%$]\{))")
 # A template mark where YAML wants structure: opening a line, a list item or an unquoted value.
 _BEFORE_DIRECTIVE = re.compile(r"[ \t-]*+(?:[^\s#\"'][^\n#\"']{0,200}: +)?")
 _TERRAFORM_LINE = re.compile(r"[ \t]*+\$\{[^\n:]*+$", re.M)
+_BLOCK_START = re.compile(r": +[|>][-+\d]*\s*$")
+_QUOTED_VALUE = re.compile(r"""(?<=[:-] )("[^"]*"|'[^']*')\s*$""")
 _LONGEST_LEAD = 400
 
 
@@ -110,6 +112,19 @@ def is_encrypted(text: str) -> bool:
 def has_mark(text: str) -> bool:
     """Whether a Go, Jinja or Terraform template mark occurs at all."""
     return bool(_MARK.search(text))
+
+
+def without_strings(text: str) -> str:
+    """The text with block scalars and quoted values blanked, and every line in its place."""
+    lines, block = [], None
+    for line in text.split("\n"):
+        indent = len(line) - len(line.lstrip(" "))
+        if block is not None and (indent > block or not line.strip()):
+            lines.append("")
+            continue
+        block = len(line) - len(line.lstrip(" -")) if _BLOCK_START.search(line[-20:]) else None
+        lines.append(_QUOTED_VALUE.sub("", line) if len(line) < _LONGEST_LEAD else line)
+    return "\n".join(lines)
 
 
 def has_directive(text: str) -> bool:

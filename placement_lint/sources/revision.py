@@ -98,7 +98,9 @@ class Revision:
 
 
 @contextmanager
-def earlier(workspace: Workspace, ref: str, root: Path | None = None) -> Iterator[Revision]:
+def earlier(
+    workspace: Workspace, ref: str, root: Path | None = None, tracked_only: bool = False
+) -> Iterator[Revision]:
     """The merge base of `ref` and HEAD, in a temporary folder. Nothing else is written to."""
     git = Git(root or workspace.root)
     top = git.root
@@ -109,8 +111,11 @@ def earlier(workspace: Workspace, ref: str, root: Path | None = None) -> Iterato
     blobs = {path: name for path, (mode, _, name) in tree.items() if mode != _SUBMODULE}
     untracked = git.names("ls-files", "--others", "--exclude-standard")
     suspects = git.names("diff-index", "--name-only", "--ignore-submodules=all", base)
-    added = {path for path in suspects + untracked if path not in blobs and _is_file(top / path)}
-    now = {path: _content(top / path) for path in suspects if path in blobs}
+    absent = set(untracked if tracked_only else ())
+    added = {
+        path for path in {*suspects, *untracked} - absent - blobs.keys() if _is_file(top / path)
+    }
+    now = {p: None if p in absent else _content(top / p) for p in suspects if p in blobs}
     differing = {path for path, data in now.items() if not _is_blob(data, blobs[path])}
     texts = git.blobs(base, {blobs[path] for path in differing})
     old = {path: texts[blobs[path]] for path in differing if blobs[path] in texts}

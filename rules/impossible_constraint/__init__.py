@@ -9,7 +9,7 @@ from placement_lint.scheduling.contradictions import contradiction
 @rule("impossible-constraint", on=Placement, supersedes=("no-eligible-node",))
 def check(placement: Placement) -> Iterator[Problem]:
     workload, pod = placement.workload, placement.pod
-    severity = Severity.WARNING if workload.patched else Severity.ERROR
+    severity = Severity.WARNING if workload.patched or placement.foreign else Severity.ERROR
     if placement.pinned:
         return
     if pod.node_terms and not any(t.labels or t.names or t.partial for t in pod.node_terms):

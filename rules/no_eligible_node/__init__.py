@@ -1,11 +1,11 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
 from placement_lint.model.pool import ARCH, HOSTNAME, OS, ZONE
-from placement_lint.model.prose import listed, sentence
-from placement_lint.rule_api import Field, Placement, Problem, Related, Severity, rule
+from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
 from placement_lint.scheduling.gates.gate import Reason
 from placement_lint.scheduling.labels import Verdict
-from placement_lint.scheduling.remedies import adding_tolerations, respelling, tolerations_for
+from placement_lint.scheduling.remedies import closed_out
 from placement_lint.scheduling.scene import Group
 
 # Nodes that the repository does not declare have these labels too, with any value.
@@ -33,6 +33,8 @@ def _severity(placement: Placement) -> Severity | None:
     blockers = placement.blockers(placement.closest)
     if placement.workload.agent and any(r.demand and r.demand.key == OS for r in blockers):
         return Severity.NOTE  # Charts ship an agent for each operating system.
+    if placement.workload.disabled:
+        return Severity.NOTE
     if placement.proven:
         return Severity.ERROR
     if placement.cluster.complete:
@@ -69,54 +71,16 @@ def _names_no_pool(placement: Placement, blockers: list[Reason]) -> bool:
 
 
 def _problem(placement: Placement, group: Group, opening: str, severity: Severity) -> Problem:
-    workload, blockers = placement.workload, placement.blockers(group)
-    taints = [reason.taint for reason in blockers if reason.taint]
-    only_taints = len(taints) == len(blockers)
-    at = _at(placement, blockers)
+    blockers = placement.blockers(group)
     others = placement.selection.passing if placement.stranded else [group]
-    return Problem(
-        at,
-        f"{opening}: {'; '.join(reason.text for reason in blockers[:_MOST_REASONS])}.",
-        "If it belongs on those nodes, tolerate their taint:"
-        if only_taints
-        else _remedy(placement, blockers),
-        severity,
-        paste=tolerations_for(taints) if only_taints else None,
+    message = f"{opening}: {'; '.join(reason.text for reason in blockers[:_MOST_REASONS])}."
+    return replace(
+        closed_out(placement, blockers, message),
+        severity=severity,
         related=tuple(_related(placement, group, blockers, others)),
-        fix=adding_tolerations(workload, taints) if only_taints and placement.aims else None,
         strands=placement.stranded,
         involves=tuple(other.paths for other in others),
     )
-
-
-def _at(placement: Placement, blockers: list[Reason]) -> Field:
-    """The workload's own field that is not met, else the one that sends it to the closed node."""
-    workload = placement.workload
-    if placement.pinned:
-        return workload.at["nodeName"]
-    asked = [
-        r.asked for r in blockers if r.asked is not None and not (r.demand and r.demand.added_by)
-    ]
-    aims = [demand.at for demand in placement.aims if not demand.added_by]
-    return next(iter(asked + aims), workload.written("tolerations"))
-
-
-def _remedy(placement: Placement, blockers: list[Reason]) -> str:
-    survey = placement.survey
-    demands = [reason.demand for reason in blockers if reason.demand]
-    if not demands:
-        return sentence(listed(reason.change for reason in blockers))
-    demand = demands[0]
-    if demand.added_by:
-        advice = f"Label the nodes with {demand}, or exempt the pod from what adds it."
-    elif near := respelling(demand, survey):
-        advice = f"Did you mean {near}?"
-    elif values := sorted(survey.label_values.get(demand.key, ())):
-        advice = f"Known nodes have {demand.key}={listed(values, 'or')}. Select one, or add a pool."
-    else:
-        advice = f"Label some nodes with {demand}, or drop the demand."
-    rest = listed(reason.change for reason in blockers if not reason.demand)
-    return f"A toleration will not help with a label. {advice}" + (f" Then {rest}." if rest else "")
 
 
 def _related(

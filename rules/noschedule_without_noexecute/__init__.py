@@ -41,7 +41,6 @@ def check(placement: Placement) -> Iterator[Problem]:
 def _kept_off(placement: Placement, toleration: Toleration, group: Group, taint: Taint) -> Problem:
     workload = placement.workload
     strands = placement.pinned or placement.stranded_by(taint.at)
-    proven = strands and placement.cluster.complete and workload.complete
     if placement.pinned:
         outcome = "it is evicted from the node that it is pinned to"
     else:
@@ -51,7 +50,7 @@ def _kept_off(placement: Placement, toleration: Toleration, group: Group, taint:
         f"{workload} tolerates {toleration.key} for NoSchedule only, but {group} is tainted "
         f"{taint}, so {outcome}.",
         "Tolerate that effect too:",
-        Severity.ERROR if proven else Severity.WARNING,
+        Severity.ERROR if strands and placement.certain else Severity.WARNING,
         paste=tolerations_for([taint]),
         related=(Related(taint.at, "the NoExecute taint"),),
         fix=adding_tolerations(workload, [taint]),

@@ -5,6 +5,12 @@ from placement_lint.model.prose import listed
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
 from placement_lint.scheduling.tolerance import covers, tolerates
 
+_REPLACED = (
+    "This list replaces an earlier layer's",
+    "Lists of tolerations are replaced, never merged. Repeat it here:",
+)
+_REMOVED = "This patch removes an earlier layer's entry", "Drop the operation, or add back:"
+
 
 @rule(
     "patch-drops-toleration",
@@ -32,11 +38,11 @@ def check(placement: Placement) -> Iterator[Problem]:
     if not needed:
         return
     strands = any(placement.stranded_by(taint.at) for _, taint in closed)
+    how, remedy = _REMOVED if written.trace().field.name == "path" else _REPLACED
     yield Problem(
         written,
-        f"This list replaces an earlier layer's, so {workload} loses the toleration "
-        f"{listed(map(str, needed))} and {outcome}.",
-        "Lists of tolerations are replaced, never merged. Repeat it here:",
+        f"{how}, so {workload} loses the toleration {listed(map(str, needed))} and {outcome}.",
+        remedy,
         placement.severity if strands else Severity.WARNING,
         {"tolerations": [toleration.at.data for toleration in needed]},
         (

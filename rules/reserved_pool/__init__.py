@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from placement_lint.model.document import is_literal
 from placement_lint.model.prose import listed
 from placement_lint.model.settings import Reservation
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
@@ -38,14 +39,17 @@ def _problem(placement: Placement, reservation: Reservation, group: Group) -> Pr
     ways_in = [t.at for taint in taints if (t := first_tolerating(placement.tolerations, taint))]
     ways_in += (demand.at for demand in placement.aims if not demand.added_by)
     ways_in += [workload.at["nodeName"]] if placement.pinned else []
-    evident = workload.document.outermost.namespace and (workload.whole or ways_in)
+    name = placement.pod.namespace
+    known = name and is_literal(name) and "namespace" not in placement.pod.unknown
+    written = workload.document.outermost.namespace or not workload.whole
+    evident = known and (workload.complete or (written and (workload.whole or ways_in)))
     remedy = "Remove what lets it in" if taints else "Taint those nodes, keep it off them"
     return Problem(
         ways_in[0] if ways_in else workload.written("nodeSelector"),
         f"{workload} can land on {group}, which is reserved for "
         f"{listed(reservation.namespaces) or 'per-node agents'}.",
         f"{remedy}, or add its namespace to the reservation.",
-        Severity.WARNING if evident or workload.complete else Severity.NOTE,
+        Severity.WARNING if evident else Severity.NOTE,
         related=(
             Related(group.pool.at, "the reserved nodes"),
             Related(reservation.at, "the reservation"),

@@ -40,8 +40,8 @@ def _never_bound(placement: Placement, mount: Mount, storage: StorageClass) -> P
         f"{workload} skips the scheduler with nodeName, so claim {mount.claim}, which waits for "
         "the scheduler's choice, never binds and the pod stays Pending.",
         "Select the node instead:",
-        Severity.ERROR if placement.cluster.complete and workload.complete else Severity.WARNING,
-        {"nodeSelector": {"kubernetes.io/hostname": placement.pod.node_name}},
+        Severity.ERROR if placement.certain else Severity.WARNING,
+        {"nodeSelector": {"kubernetes.io/hostname": workload.at["nodeName"].raw}},
         (Related(mount.at, "the claim"), Related(storage.at, "it binds only once scheduled")),
     )
 
@@ -53,12 +53,21 @@ def _zone_limit(placement: Placement, storage: StorageClass) -> Requirement | No
     }
     known = set(placement.survey.label_values.get(ZONE, ()))
     zones = allowed or (known if placement.cluster.complete else None)
-    for demand in placement.pod.demands:
-        on_zone = demand.key.endswith("/zone") and demand.operator in ("In", "NotIn")
-        if on_zone and not (zones and all(meets(demand, zone) for zone in zones)):
-            return demand
+    pod = placement.pod
+    alternatives = [
+        [demand for demand in pod.node_selector + labels if _is_on_zone(demand)]
+        for labels in [term.labels for term in pod.node_terms] or [()]
+    ]
+    for zone in sorted(zones) if zones else [None]:
+        unmet = [[d for d in demands if not (zone and meets(d, zone))] for demands in alternatives]
+        if all(unmet):
+            return unmet[0][0]
     labels = [group.pool.label(ZONE) for group in placement.usable]
     if zones and placement.aims and labels and all(label and label.values for label in labels):
         reached = {zone for label in labels if label for zone in label.values or ()}
         return None if zones <= reached else placement.aims[0]
     return None
+
+
+def _is_on_zone(demand: Requirement) -> bool:
+    return demand.key.endswith("/zone") and demand.operator in ("In", "NotIn")

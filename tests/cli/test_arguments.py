@@ -20,14 +20,12 @@ from placement_lint.cli.arguments import parse
         ("check --output absent/report.txt", "cannot write"),
         ("check --format xml", "xml"),
         ("rules no-such-rule", "no-such-rule"),
+        ("nodes . --update a.yaml --output b.yaml", "takes no --output"),
         ("lint", "check"),
     ],
 )
-def test_bad_usage_exits_2_and_says_why(repo, capsys, arguments, said):
-    try:
-        status, out, err = vars(repo.run(*arguments.split())).values()
-    except SystemExit as end:
-        status, (out, err) = end.code, capsys.readouterr()
+def test_bad_usage_exits_2_and_says_why(repo, arguments, said):
+    status, out, err = vars(repo.run(*arguments.split())).values()
     assert (status, out) == (2, "")
     assert said in err
 

@@ -88,7 +88,12 @@ NAMED = format_pool_file(today(node("m1"), node("m2")))
         ),
         (NAMED, [node("m1"), node("m3"), node("m4")], []),
         (NAMED, [node("m1", cordoned=True)], ["node m1 is cordoned"]),
-        (NAMED, [node("m3", taints=["x"])], ["node m3 has the new taint x:NoSchedule"]),
+        (NAMED, [node("m1"), node("m3", taints=["x"])], ["node m3 has the new taint x:NoSchedule"]),
+        (
+            NAMED,
+            [node("m2", taints=["x"])],
+            ["node m2 has the new taint x:NoSchedule", "node m1 is gone, and no other is like it"],
+        ),
         (BY_HAND, [node("8", "web", team="shop")], []),
         (BY_HAND.replace("name: web", "name: front"), [node("8", "web", team="shop")], []),
         (

@@ -83,3 +83,27 @@ def test_a_change_to_prose_and_code_reads_and_copies_nothing(repo, monkeypatch):
     assert outcome.status == 0
     assert outcome.out.startswith("No workload moves since HEAD (")
     assert repo.run("check", "--since", "HEAD", "--nodes", "absent.yaml").status == 2
+
+
+@pytest.mark.parametrize(
+    "flag", ["--baseline=absent.json", "--cluster=absent", "--kubernetes-version=new"]
+)
+def test_a_bad_flag_is_refused_even_when_only_prose_changed(repo, flag):
+    repo.commit({"web.yaml": BLANKET}).write({"README.md": "Hello"})
+    assert repo.run("check", "--since=HEAD").status == 0
+    assert repo.run("check", "--since=HEAD", flag).status == 2
+
+
+def test_tracked_only_judges_what_would_be_committed(repo):
+    repo.commit({"web.yaml": ON_GPU, "gpu.yaml": node_pool("gpu"), "cpu.yaml": node_pool("cpu")})
+    repo.write({"scratch.yaml": BLANKET.replace("web", "scratch")}).git(
+        "rm", "--cached", "gpu.yaml"
+    )
+    assert repo.found("--since=HEAD") == ["scratch.yaml:17 warning empty-key-exists"]
+    assert repo.found("--since=HEAD", "--tracked-only") == ["web.yaml:17 warning no-eligible-node"]
+
+
+def test_more_replicas_with_no_node_is_worse(repo):
+    repo.commit({"web.yaml": ON_GPU, "gpu.yaml": TAINTED_GPU})
+    repo.write({"web.yaml": ON_GPU.replace("replicas: 1", "replicas: 20")})
+    assert repo.found("--since=HEAD") == ["web.yaml:7 warning no-eligible-node"]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.manifests import TAINTED_GPU, deployment, node_pool
+from tests.manifests import ON_GPU, TAINTED_GPU, deployment, node_pool
 
 BAD = "[{key: a, effect: Never}]"
 
@@ -80,6 +80,7 @@ def test_what_a_fragment_says_can_be_a_warning(repo):
     assert (finding["related"][0]["path"], finding["related"][0]["line"]) == ("pool.yaml", 12)
 
 
+NAMELESS = ON_GPU.replace("  namespace: shop\n", "")
 SELECTS = "nodeSelector: {pool: gpu}"
 TOLERATES = "tolerations: [{key: dedicated, operator: Exists}]"
 PATCH = (
@@ -98,6 +99,20 @@ PATCH = (
             "p.yaml": PATCH % SELECTS,
         },
         {"base.yaml": deployment(nodeSelector={"pool": "gpu"}), "p.yaml": PATCH % TOLERATES},
+        {
+            "ceph.yaml": f"kind: CephCluster\nplacement: {{all: {{{TOLERATES}}}, osd: {{{SELECTS}}}}}"
+        },
+        {"values.yaml": f"api: {{enabled: false, {SELECTS}}}"},
+        {
+            "release.yaml": f"""
+                kind: HelmRelease
+                spec:
+                  values: {{{SELECTS}}}
+                  postRenderers:
+                    - kustomize:
+                        patches: [{{patch: "spec: {{template: {{spec: {{{TOLERATES}}}}}}}"}}]
+                """
+        },
     ],
 )
 def test_another_layer_may_supply_what_is_lacking(repo, files):
@@ -110,6 +125,44 @@ def test_another_layer_may_supply_what_is_lacking(repo, files):
 def test_another_environment_or_chart_is_no_layer(repo, other):
     repo.write({"pool.yaml": TAINTED_GPU, other: TOLERATES, "apps/web/values-prod.yaml": SELECTS})
     assert repo.found() == ["apps/web/values-prod.yaml:1 warning no-eligible-node"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("values-prod.yaml", f"{SELECTS}\ntolerations: []"),
+        ("values.yaml", f"webhook: {{{SELECTS}}}\n{TOLERATES}"),
+    ],
+)
+def test_a_list_that_is_replaced_or_for_another_pod_supplies_nothing(repo, path, text):
+    repo.write({"pool.yaml": TAINTED_GPU, "values.yaml": TOLERATES, path: text})
+    assert repo.found() == [f"{path}:1 warning no-eligible-node"]
+
+
+@pytest.mark.parametrize(("included", "found"), [("../base", 0), ("../other", 1)])
+def test_a_patch_with_no_name_may_alter_what_its_overlay_includes(repo, included, found):
+    patch = "[{op: add, path: /spec/template/spec/tolerations, value: [{key: dedicated}]}]"
+    overlay = (
+        f"resources: [{included}]\npatches: [{{target: {{kind: Deployment}}, patch: '{patch}'}}]"
+    )
+    repo.write({"base/kustomization.yaml": "resources: [web.yaml]", "base/web.yaml": ON_GPU})
+    repo.write({"pool.yaml": TAINTED_GPU, "prod/kustomization.yaml": overlay})
+    assert len(repo.found("--render", "never")) == found
+
+
+@pytest.mark.parametrize(
+    ("files", "found"),
+    [
+        ({"a.yaml": f"spec: {{targetNamespace: ml, values: {{{SELECTS}}}}}"}, 0),
+        ({"a.yaml": f"spec: {{targetNamespace: shop, values: {{{SELECTS}}}}}"}, 1),
+        ({"a.yaml": NAMELESS, "kustomization.yaml": "namespace: ml\nresources: [a.yaml]"}, 0),
+        ({"a.yaml": NAMELESS, "kustomization.yaml": "resources: [a.yaml]"}, 1),
+    ],
+)
+def test_the_namespace_may_come_from_what_deploys(repo, files, found):
+    config = "reserved: [{nodes: {pool: gpu}, namespaces: [ml]}]"
+    repo.write({".placement-lint.yaml": config, "pool.yaml": node_pool("gpu"), **files})
+    assert len(repo.found("--render", "never")) == found
 
 
 def test_a_listed_patch_is_a_fragment_even_with_an_image(repo):

@@ -6,7 +6,6 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.explanation import Explanation
 from placement_lint.model.result import Result
 from placement_lint.report.formats import (
@@ -54,11 +53,6 @@ def test_an_empty_result_has_a_report(name):
 def test_an_empty_explanation_has_a_report(name):
     report = format_explanation(name, Explanation(()))
     assert '"workloads": []' in report or "Found no workloads to explain." in report
-
-
-def test_an_unknown_format_names_the_known_ones():
-    with pytest.raises(PlacementLintError, match="unknown format 'sarif': use text, json or html"):
-        format_explanation("sarif", Explanation(()))
 
 
 def test_text_and_json_load_no_heavy_library():

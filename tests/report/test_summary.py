@@ -20,7 +20,9 @@ def test_a_clean_run_says_what_it_did_not_know():
 def test_a_run_with_no_manifests_says_so_even_beside_a_finding():
     assert headline(result_of(manifests=0)) == "Found no manifests."
     assert headline(result_of(ERROR, manifests=0)) == "Found 1 error and no manifests."
-    assert said(manifests=0, files=0) == ["There were no YAML or JSON files to read."]
+    assert said(manifests=0, files=0) == [
+        "There were no YAML or JSON files to read, besides any vendored or ignored ones."
+    ]
 
 
 def test_findings_since_a_revision_are_new():

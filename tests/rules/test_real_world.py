@@ -152,3 +152,16 @@ def test_a_label_in_doubt_does_not_hide_that_a_tainted_pool_is_named(repo):
 def test_a_word_more_or_less_is_a_charts_own_field(repo, key, found):
     repo.write({"values.yaml": f"affinity: {{{key}: {{a: b}}, nodeAffinity: {{}}}}"})
     assert len(repo.found()) == found
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        deployment(taints=[taint("dedicated:NoSchedule")]),
+        TAINTED_GPU.replace("    spec:\n      taints:", "    taints:").replace(
+            "      nodeClassRef", "    spec:\n      nodeClassRef"
+        ),
+    ],
+)
+def test_taints_in_a_pod_or_one_level_too_high(repo, text):
+    assert [f["rule"] for f in repo.write({"a.yaml": text}).findings()] == ["misplaced-field"]

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tests.manifests import deployment, documents, node
+
 ZONE = "topology.kubernetes.io/zone"
 DEFAULT = {
     "key": "node.kubernetes.io/not-ready",
@@ -93,3 +95,13 @@ def test_controllers_count_their_running_pods_as_their_own(pending, live, lab):
         "logs": {"wanted": 2, "placed": 1},
         "web": {"wanted": 2, "placed": 1},
     }
+
+
+def test_the_closest_node_is_the_one_that_lacks_least(repo):
+    nodes = [
+        node(name).replace('cpu: "4"', f'cpu: "{cpu}"')
+        for name, cpu in zip("abc", "172", strict=True)
+    ]
+    hungry = deployment(containers=[{"image": "app", "resources": {"requests": {"cpu": 8}}}])
+    repo.write({"all.yaml": documents(*nodes, hungry)})
+    assert "Closest    b\n" in repo.run("explain", ".").out

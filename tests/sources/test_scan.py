@@ -127,3 +127,16 @@ def test_a_carriage_return_alone_ends_a_line(repo):
     assert (same["fingerprint"], same["line"]) == (finding["fingerprint"], finding["line"])
     repo.run("check", "--fix")
     assert b"\n" not in (repo.path / "web.yaml").read_bytes()
+
+
+@pytest.mark.parametrize("string", ['"{{ .pod }}"', "|\n  {{- with secret }}\n  {{- end }}"])
+def test_a_mark_in_a_string_does_not_excuse_broken_yaml(repo, refusal, string):
+    repo.write({"bad.yaml": f"legend: {string}\nnodeSelector:\n    pool: gpu\n  tolerations: []\n"})
+    assert "not valid YAML" in refusal()
+
+
+def test_a_templated_document_hides_no_literal_one(repo):
+    repo.write({"all.yaml": documents(BLANKET, "data:\n  {{- range . }}\n  a: b\n  {{- end }}\n")})
+    report = repo.run("check", "--format", "json").json
+    assert [finding["rule"] for finding in report["findings"]] == ["empty-key-exists"]
+    assert report["skipped"][0]["reason"] == "template: only its literal values were checked"

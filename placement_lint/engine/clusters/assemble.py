@@ -39,11 +39,11 @@ def clusters_of(run: Run, reading: Reading) -> list[Cluster]:
     for workload in extract.workloads:
         for site in homes(workload.document.outermost):
             members[site].append(workload)
-    values = (v for w in extract.workloads for demand in w.pod.demands for v in demand.values)
+    demands = (demand for workload in extract.workloads for demand in workload.pod.demands)
     blank = Cluster(
         settings=run.settings,
         openshift=any(reading.scan.marked[mark] for mark in OPENSHIFT_MARKS),
-        declared_elsewhere=Mentions(run, reading.scan.paths, values),
+        declared_elsewhere=Mentions(run, reading.scan.paths, demands),
     )
 
     def belongs_to(site: Site) -> Callable[[Document], bool]:

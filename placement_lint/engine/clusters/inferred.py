@@ -8,7 +8,7 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from placement_lint.engine.clusters.site import Site, deploying_files, name_pattern
+from placement_lint.engine.clusters.site import Site, deploying_files, destination, name_pattern
 from placement_lint.extract.tables import table
 from placement_lint.model.document import Document
 from placement_lint.model.pool import Pool
@@ -119,6 +119,8 @@ def _are_clusters(parent: str, children: dict[str, list[Pool]], folders: Folders
         return True
     if all(names != {""} for names in declared):
         return any(names != declared[0] for names in declared)
+    if all(any(pool.name == name for pool in pools) for name, pools in children.items()):
+        return all(map(_is_environment, children))
     layers = [name in known["layer_folders"] for name in children]
     named = (any(map(name_pattern(name).search, folders.homes)) for name in children)
     if all(map(_is_environment, children)) or (not any(layers) and all(named)):
@@ -177,11 +179,8 @@ def _claim(
     document: Document,
 ) -> int:
     """Argo CD's destination is the strongest sign, then a root or folder in common, then a name."""
-    origin, files = document.outermost.origin, deploying_files(document)
-    destination = (
-        origin.destination if origin else document.outermost.top.at("spec.destination.name").raw
-    )
-    if destination in aliases:
+    files = deploying_files(document)
+    if destination(document) in aliases:
         return 3
     if files in roots or (folder and files[0].startswith(folder)):
         return 2

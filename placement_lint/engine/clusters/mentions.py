@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
+from placement_lint.engine.findings import source_of
 from placement_lint.engine.run import Run
+from placement_lint.model.pod import Requirement
 from placement_lint.sources.walk import walk
 
 _DECLARING = re.compile(
@@ -14,17 +16,27 @@ _DECLARING = re.compile(
 # A guide may make a pool by a command. Its prose, and any output that it shows, make none.
 _COMMANDS = re.compile(r"^ *```(?:bash|sh|shell|hcl|terraform|tf)\b.*\n((?:(?! *```).*\n)*)", re.M)
 _WORD = re.compile(r"[A-Za-z0-9](?:[-\w.]*[A-Za-z0-9])?")
-_SELECTING = re.compile(r"selector|affinity|toleration", re.IGNORECASE)
+_SELECTING = re.compile(r"selector|affinity|toleration|substitute:", re.IGNORECASE)
 # A baseline or a report quotes the very value that a finding says is declared nowhere.
 _OUR_OWN = re.compile(r'"(findings|check_name|placementLint/v1)":')
+# Pools are often called by ordinary words, such as `batch`, which these have for other reasons.
+_OTHER_SUBJECT = re.compile(
+    r"""[\s"-]*(apiVersion|chart|image|path|releaseName|\w*(?i:namespace|nameOverride))"?:"""
+)
+_BUILT_IN = re.compile(
+    r"""^apiVersion: *["']?(v1\b|(apps|autoscaling|batch|policy|(?!kops)[\w.]+\.k8s\.io)/)""", re.M
+)
+_MAY_HOLD_NODES = re.compile(r"^kind: *\W?(ConfigMap|Node|\w*List)\b|^patches", re.M)
+_SEPARATOR = re.compile(r"^(?=---)", re.M)
 _LOOK_BACK = 40
 
 
 class Mentions:
-    """Reads the repository once, and only if it is asked. `values` are all that can be."""
+    """Reads the repository once, and only if it is asked about a value of the `demands`."""
 
-    def __init__(self, run: Run, scanned: list[str], values: Iterable[str]) -> None:
-        self._run, self._scanned, self._values = run, scanned, values
+    def __init__(self, run: Run, scanned: list[str], demands: Iterable[Requirement]) -> None:
+        self._run, self._scanned, self._demands = run, scanned, demands
+        self._suppliers = cache(self._find_suppliers)
 
     def __call__(self, value: str) -> bool:
         return not _WORD.fullmatch(value) or value in self._mentioned
@@ -37,21 +49,44 @@ class Mentions:
         return (workspace.relative(root / path) for path, error in files if not error)
 
     @cached_property
+    def _by_value(self) -> dict[str, list[Requirement]]:
+        found: dict[str, list[Requirement]] = {}
+        for demand in self._demands:
+            for value in demand.values:
+                found.setdefault(value, []).append(demand)
+        return found
+
+    def _find_suppliers(self, value: str) -> set[tuple[str, int]]:
+        """The lines from which a rendering took the value into a demand, as from Helm values."""
+        rendered = (demand.at for demand in self._by_value[value] if demand.at.document.origin)
+        scalars = (field for at in rendered for field in at.walk() if field.raw == value)
+        return {source_of(field).field.span[:2] for field in scalars}
+
+    @cached_property
     def _mentioned(self) -> set[str]:
-        sought, found = set(self._values), set()
+        sought, found = set(self._by_value), set()
         for path in filter(_DECLARING.search, self._paths()):
             text = self._run.workspace.text(path)
             if path.endswith((".md", ".mdx")):
                 text = "".join(_COMMANDS.findall(text))
             if sought.isdisjoint(_WORD.findall(text)) or _OUR_OWN.search(text):
                 continue
+            if path.endswith((".yaml", ".yml")):
+                text = "".join(map(_unless_built_in, _SEPARATOR.split(text)))
             lines = text.split("\n")
             for number, line in enumerate(lines):
                 words = sought.intersection(_WORD.findall(line.partition("#")[0]))
-                if words and not _selects(lines, number):
+                if words and not _OTHER_SUBJECT.match(line) and not _selects(lines, number):
+                    words = {w for w in words if (path, number + 1) not in self._suppliers(w)}
                     found |= words
                     sought -= words
         return found
+
+
+def _unless_built_in(document: str) -> str:
+    """Blank lines for an object of a kind that cannot declare nodes."""
+    is_idle = _BUILT_IN.search(document) and not _MAY_HOLD_NODES.search(document)
+    return "\n" * document.count("\n") if is_idle else document
 
 
 def _selects(lines: list[str], number: int) -> bool:

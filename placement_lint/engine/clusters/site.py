@@ -26,6 +26,12 @@ def deploying_files(document: Document) -> tuple[str, ...]:
     return origin.entry_points if origin else (document.path,)
 
 
+def destination(document: Document) -> str:
+    """The cluster that Argo CD sends a document to, by name; else the empty string."""
+    outer = document.outermost
+    return outer.origin.destination if outer.origin else outer.top.at("spec.destination.name").raw
+
+
 def name_pattern(name: str) -> re.Pattern[str]:
     """Finds the name in a path as a folder, a file, or a file's suffix as in `values-prod.yaml`."""
     name = re.escape(name)

@@ -35,7 +35,7 @@ def revision_of(run: Run) -> Iterator[Revision]:
         same = cache(lambda: Workspace(workspace.directory, workspace.buffers))
         yield Revision(workspace, f"the nodes of {listed(options.nodes_before)}", same)
     else:
-        with earlier(workspace, options.since, run.repository) as revision:
+        with earlier(workspace, options.since, run.repository, options.tracked_only) as revision:
             yield revision
 
 

@@ -36,6 +36,7 @@ class Blame:
         self._run, self._revision, self._shifts = run, revision, shifts
         self._excerpts = Excerpts(run.workspace)
         self._mentions = cache(self._changed_mentions)
+        self._earlier_lines = cache(self._read_earlier)
         self._kustomizations = sorted(
             path for path in revision.changed if posixpath.basename(path) in KUSTOMIZATION_NAMES
         )
@@ -109,11 +110,35 @@ class Blame:
         for path in dict.fromkeys(entry_points + self._kustomizations) if entry_points else ():
             if found := next(filter(None, map(self._mentions(path).get, _routes(files))), None):
                 return found
-        has_moved = shift is not None and bool(shift.losses)
-        for path in (*entry_points, self._run.config.path or "") if has_moved else ():
+        if shift is None or not shift.losses:
+            return None
+        for path in (*entry_points, self._run.config.path or ""):
             for hunk in self._revision.hunks(path):
                 return self._line(path, hunk, 0)
-        return None
+        return self._in_chart(shift, involved)
+
+    def _in_chart(self, shift: Shift, involved: list[Field]) -> Location | None:
+        """A template's code, or a value that it only tests or loops over, is behind no field."""
+        revision = self._revision
+        templates = [source_of(at.document.top["kind"]).field.span.path for at in involved]
+        charts = {path.rpartition("templates/")[0] for path in templates if "templates/" in path}
+        parts = tuple(chart + part for chart in charts for part in ("templates/", "values.yaml"))
+        paths = [path for path in (*templates, *sorted(revision.changed)) if path.startswith(parts)]
+        names = (re.escape(fate.pool.name) for fate in shift.losses)
+        clue = re.compile("|".join((*names, "toleration|taint|nodeselector|affinity")), re.I)
+        hunks = [(path, hunk) for path in dict.fromkeys(paths) for hunk in revision.hunks(path)]
+        telling = [pair for pair in hunks if any(clue.search(s) for _, s in self._sides(*pair))]
+        return next((self._line(path, hunk, 0) for path, hunk in telling or hunks), None)
+
+    def _read_earlier(self, path: str) -> list[str]:
+        revision = self._revision
+        return revision.workspace.text(revision.former_names.get(path, path)).split("\n")
+
+    def _sides(self, path: str, hunk: Hunk) -> Iterator[tuple[int, str]]:
+        """The added lines and the removed ones, each with its offset in the hunk."""
+        old, new = self._earlier_lines(path), self._excerpts.lines(path)
+        for lines, numbers in ((new, hunk.new), (old, hunk.old)):
+            yield from enumerate(lines[numbers.start - 1 : numbers.stop - 1] if numbers else ())
 
     def _withdrawn(self, shift: Shift) -> Cause | None:
         """Where Terraform had a label value that the pod selects, the only sign of such nodes."""
@@ -137,17 +162,12 @@ class Blame:
 
     def _changed_mentions(self, path: str) -> dict[str, Location]:
         """The files and folders that a file's added and removed lines name."""
-        revision, mentions = self._revision, dict[str, Location]()
-        if not (hunks := revision.hunks(path)):
-            return mentions
-        old = revision.workspace.text(revision.former_names.get(path, path)).split("\n")
-        new = self._excerpts.lines(path)
-        for hunk in hunks:
-            for lines, numbers in ((new, hunk.new), (old, hunk.old)):
-                for offset, number in enumerate(numbers):
-                    for word in _WORD.findall(lines[number - 1]):
-                        named = posixpath.normpath(posixpath.join(posixpath.dirname(path), word))
-                        mentions.setdefault(named, self._line(path, hunk, offset))
+        mentions: dict[str, Location] = {}
+        for hunk in self._revision.hunks(path):
+            for offset, line in self._sides(path, hunk):
+                for word in _WORD.findall(line):
+                    named = posixpath.normpath(posixpath.join(posixpath.dirname(path), word))
+                    mentions.setdefault(named, self._line(path, hunk, offset))
         return mentions
 
 

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from placement_lint.engine.analysis import Analysis
-from placement_lint.engine.explain import location_of
-from placement_lint.engine.findings import Placer, in_order
+from placement_lint.engine.findings import Placer, in_order, location_of
 from placement_lint.engine.ignores import Ignores
 from placement_lint.engine.judging import Raised
 from placement_lint.engine.review import Review, is_shown
@@ -17,6 +16,7 @@ from placement_lint.engine.since.blame import Blame, Cause, Deletion
 from placement_lint.engine.since.crowds import gathered
 from placement_lint.engine.since.moves import moves
 from placement_lint.engine.since.novelty import Novelty, sightings
+from placement_lint.engine.since.orphans import without_orphans
 from placement_lint.engine.since.shifts import Shifts
 from placement_lint.engine.since.stranding import with_strandings
 from placement_lint.engine.since.unchecked import unchecked, untold
@@ -35,6 +35,7 @@ def comparer(revision: Revision) -> Callable[[Run], Review]:
         analysis = Analysis(run)
         _ = analysis.clusters  # Today's faults come first, and today's nodes must have been read.
         base = base or base_of(run, revision)
+        analysis = without_orphans(base.analysis, analysis, revision)
         drafts = run.workspace.buffers.keys() - revision.current.buffers.keys()
         return _compare(base, analysis, revision.edited(run.workspace, drafts))
 

@@ -3,6 +3,7 @@
 import os
 import re
 
+from placement_lint.engine.baseline import Baseline
 from placement_lint.engine.registry import page_of
 from placement_lint.engine.run import Run
 from placement_lint.model.result import PlacementDiff, Result
@@ -31,6 +32,7 @@ def idle_result(run: Run, revision: Revision) -> Result | None:
         not options.shortcuts
         or options.with_explanation
         or options.write_baseline
+        or options.cluster
         or not all(map(is_inert, paths))
         or any(
             _DECLARING.search(data) and not path.endswith(_PROSE)
@@ -41,8 +43,9 @@ def idle_result(run: Run, revision: Revision) -> Result | None:
         or _has_earlier_nodes(run)
     ):
         return None
+    if options.baseline:
+        Baseline(run, options.baseline)  # A missing or broken one fails every run alike.
     return Result(
-        notices=("The change touches no file that bears on placement.",),
         rules=tuple(map(page_of, run.rules.values())),
         prefix=run.workspace.prefix,
         diff=PlacementDiff(revision.label),

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from placement_lint.engine.explain import location_of, replica_counts
+from placement_lint.engine.findings import location_of
 from placement_lint.engine.since.shifts import Shift
 from placement_lint.extract.inventory.condense import family
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.pool import Pool
 from placement_lint.model.result import Move
 from placement_lint.rule_api import Placement
+from placement_lint.scheduling import replicas
 from placement_lint.scheduling.labels import Verdict
 from placement_lint.scheduling.scene import Group
 from placement_lint.scheduling.tolerance import evictions
@@ -66,7 +67,7 @@ def _listed(
 def _move(shift: Shift, names: _Names) -> Move | None:
     before, after = shift.before, shift.after
     pools = names.pools(shift, before, shift.had), names.pools(shift, after, shift.has)
-    (_, placed_before), (wanted, placed) = replica_counts(before), replica_counts(after)
+    (_, placed_before), (wanted, placed) = replicas.counts(before), replicas.counts(after)
     if shift.had != before.usable:  # The count would take in another cluster's pools.
         placed_before = None
     if shift.has != after.usable:

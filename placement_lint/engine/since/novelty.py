@@ -61,6 +61,8 @@ class Novelty:
             shift = self._shifts.of.get(subject)
             if shift and shift.meets_only_strangers and not self._touched[sighting]:
                 return False
+            if shift and (subject.workload.replicas or 0) > (shift.before.workload.replicas or 0):
+                return True
         if former is None or not former.audible:
             return True
         then, now = former.raised.problem, sighting.raised.problem

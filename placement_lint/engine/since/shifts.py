@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from placement_lint.engine.analysis import Analysis
+from placement_lint.engine.clusters.site import destination
 from placement_lint.engine.findings import source_of
 from placement_lint.engine.since.pairing import Naming, deployers, predecessors
 from placement_lint.extract.pools.node import managing_pool
@@ -125,8 +126,7 @@ def path_of(pool: Pool) -> str:
 def _route(placement: Placement, today: Naming) -> Hashable:
     """All that sends a workload to a cluster."""
     document = placement.workload.document.outermost
-    named = document.top.at("spec.destination.name").raw
-    return deployers(document, today), document.origin.destination if document.origin else named
+    return deployers(document, today), destination(document)
 
 
 def _address(pool: Pool, today: Naming) -> Hashable:

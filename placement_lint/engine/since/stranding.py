@@ -6,9 +6,9 @@ from dataclasses import replace
 from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.judging import Raised
 from placement_lint.engine.since.shifts import Shift, Shifts
-from placement_lint.model.prose import listed, sentence
+from placement_lint.model.prose import listed
 from placement_lint.rule_api import Placement, Problem, Related, Severity
-from placement_lint.scheduling.remedies import adding_tolerations, tolerations_for
+from placement_lint.scheduling.remedies import closed_out
 
 _RULE = "no-eligible-node"
 
@@ -37,21 +37,15 @@ def with_strandings(analysis: Analysis, shifts: Shifts) -> Iterator[Raised]:
 
 def _problem(shift: Shift) -> Problem:
     placement, workload = shift.after, shift.after.workload
-    aims = (demand.at for demand in placement.aims if not demand.added_by)
-    at = (
-        workload.at["nodeName"] if placement.pinned else next(aims, workload.written("tolerations"))
-    )
     had = listed((str(fate.pool) for fate in shift.fates), limit=3)
     opening = f"{workload} could run on {had}, and now fits no known node"
     group = next((fate.group for fate in shift.fates if fate.group), None)
     if group is None:
-        return Problem(at, f"{opening}.", "Keep a pool for it, or move it to another one first.")
+        return closed_out(placement, [], f"{opening}.")
     blockers = placement.blockers(group)
-    taints = [reason.taint for reason in blockers if reason.taint]
-    problem = Problem(
-        at,
-        f"{opening}. The closest is {group}: {listed(reason.text for reason in blockers)}.",
-        sentence(listed(reason.change for reason in blockers)),
+    message = f"{opening}. The closest is {group}: {listed(reason.text for reason in blockers)}."
+    return replace(
+        closed_out(placement, blockers, message),
         related=tuple(
             Related(reason.offered, f"{group.pool}: {reason.text}")
             for reason in blockers
@@ -59,7 +53,3 @@ def _problem(shift: Shift) -> Problem:
         ),
         involves=(group.paths,),
     )
-    if len(taints) < len(blockers):
-        return problem
-    fix = adding_tolerations(workload, taints) if placement.aims else None
-    return replace(problem, remedy="Tolerate the taint:", paste=tolerations_for(taints), fix=fix)

@@ -63,6 +63,10 @@ def untold(before: Analysis, after: Analysis, shifts: Shifts, revision: Revision
     followed = {*former, *former.values()}
     edited = {revision.name_today(path) for path in revision.replaced} - revision.deleted
     found = [Skipped(path, _HIDDEN_POOLS) for path in shifts.hiding_files]
+    origins = filter(None, (p.workload.document.outermost.origin for p in before.placements))
+    rendered = {revision.name_today(path) for o in origins if o.rendered for path in o.entry_points}
+    failures = set(after.reading.rendered.skipped) - set(before.reading.rendered.skipped)
+    found += (skip for skip in failures if skip.path in rendered)
     for placement in (*before.placements, *after.placements):
         if placement in former:
             if placement.cluster.pools or former[placement].cluster.pools:

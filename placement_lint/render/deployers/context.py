@@ -51,8 +51,8 @@ class Tree:
             entry = entry or chart.metadata.span.path
             names = [path.removeprefix(f"{chart.folder}/") for path in values.files]
             shown = " and ".join(name for name in dict.fromkeys(names) if name != "values.yaml")
-            name = chart.name if chart.folder == "." else chart.folder
-            label = f"{name} with {shown}" if shown else name
+            title = chart.name if chart.folder == "." else chart.folder
+            label = f"{title} with {shown}" if shown else title
         site = site.deploying(label, entry)
         return Release(site, name, chart, values, self.repository, self.version, [*post_renderers])
 

@@ -64,7 +64,7 @@ def _operate(value: Layered, operation: Field) -> Layered:
 def _remove(value: Layered, route: Route, operation: Field) -> Layered:
     if route and isinstance(index := route[-1], int):
         items = value.at(route[:-1]).items()
-        return _with_items(value, route[:-1], items[:index] + items[index + 1 :])
+        return value.put(route[:-1], Layered(operation["path"], items[:index] + items[index + 1 :]))
     return value.put(route, Layered(operation["path"], deleted=True))
 
 

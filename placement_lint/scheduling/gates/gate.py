@@ -26,6 +26,8 @@ class Reason:
     offered: Field | None = None
     taint: Taint | None = None
     demand: Requirement | None = None
+    gap: float = 0
+    """The share of a request that the node lacks."""
 
     @property
     def closed(self) -> bool:

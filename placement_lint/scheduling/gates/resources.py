@@ -65,6 +65,7 @@ def _shortage(pod: Pod, pool: Pool, resource: str, need: int, free: int) -> Reas
         f"request at most {format_milli(free)} of {resource}" if free else f"add {resource}",
         next(request.at for request in pod.requests if request.resource == resource),
         offered,
+        gap=1 - free / need,
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from placement_lint.model.document import Document, Field
+from placement_lint.model.document import Document, Field, is_literal
 from placement_lint.model.prose import near_spelling
 from placement_lint.model.tree import Mapping, Node, Sequence
 
@@ -29,7 +29,16 @@ _OTHER_HOLDERS = {
     ("v1", "Node"): ("spec", ("taints",)),
     ("v1", "PersistentVolume"): ("spec", ("nodeAffinity",)),
     ("node.k8s.io/v1", "RuntimeClass"): ("scheduling", ("nodeSelector", "tolerations")),
+    ("karpenter.sh/v1", "NodePool"): ("spec.template.spec", ("taints",)),
+    ("karpenter.sh/v1beta1", "NodePool"): ("spec.template.spec", ("taints",)),
 }
+_POD_SCALARS = frozenset(
+    {"activeDeadlineSeconds", "automountServiceAccountToken", "dnsPolicy", "enableServiceLinks"}
+    | {"hostIPC", "hostNetwork", "hostPID", "hostUsers", "hostname", "hostnameOverride"}
+    | {"nodeName", "preemptionPolicy", "priority", "priorityClassName", "restartPolicy"}
+    | {"runtimeClassName", "schedulerName", "serviceAccount", "serviceAccountName", "subdomain"}
+    | {"setHostnameAsFQDN", "shareProcessNamespace", "terminationGracePeriodSeconds"}
+)
 _FREE_FORM = frozenset(
     {"annotations", "labels", "managedFields", "matchLabels", "options", "selector", "status"}
     | {"strategy", "volumeAttributes"}
@@ -56,8 +65,9 @@ def misplaced(document: Document) -> Iterator[Misplaced]:
     if (template := pod_template(document)) is not None:
         spec = template["spec"]
         homes = dict.fromkeys(_POD_FIELDS, spec) | dict.fromkeys(_AFFINITIES, spec["affinity"])
+        yield from _outdented_labels(spec)
     elif holder := _OTHER_HOLDERS.get((document.top["apiVersion"].raw, document.kind)):
-        spec = document.top[holder[0]]
+        spec = document.top.at(holder[0])
         homes = dict.fromkeys(holder[1], spec)
     else:
         return
@@ -74,12 +84,23 @@ def misplaced(document: Document) -> Iterator[Misplaced]:
             for key, (_, value) in node.entries.items():
                 name = by_lower.get(key.lower())
                 if in_spec and not name and key[:1].lower() in "tnap":
-                    name = near_spelling(key, homes)
+                    name = "tolerations" if key == "taints" else near_spelling(key, homes)
                 if name is None:
                     if type(value) in (Mapping, Sequence) and key not in _FREE_FORM:
                         pending.append((value, (*route, key)))
                 elif key != name or homes[name].node is not node:
                     yield Misplaced(_follow(document.top, route)[key], name, homes[name])
+
+
+def _outdented_labels(spec: Field) -> Iterator[Misplaced]:
+    """Labels beside a blank `nodeSelector` and not below it, as a short `nindent` leaves them."""
+    selector = spec["nodeSelector"]
+    if selector or selector.node is None:
+        return
+    for key, entry in spec.entries().items():
+        is_label = entry.raw and not entry.unknown and is_literal(key) and key not in _POD_SCALARS
+        if is_label:
+            yield Misplaced(entry, key, selector)
 
 
 def _follow(field: Field, route: tuple[str | int, ...]) -> Field:

@@ -57,3 +57,17 @@ def test_a_missing_inventory_of_a_named_cluster_is_an_error(repo):
     config = "clusters: {a: {paths: ['**'], nodes: [gone.yaml]}}"
     outcome = repo.write({".placement-lint.yaml": config}).run("check")
     assert (outcome.status, "gone.yaml" in outcome.err) == (2, True)
+
+
+def test_a_setting_that_matches_nothing_is_said(repo):
+    config = """
+        clusters: {all: {paths: [.]}, prod: {paths: [prdo/**]}}
+        reserved: [{nodes: {pool: gpus}, namespaces: [ml]}]
+        """
+    repo.write({".placement-lint.yaml": config, "prod/pool.yaml": TAINTED_GPU, "web.yaml": ON_GPU})
+    printed = repo.run("check").out
+    assert "warning[no-eligible-node]" in printed
+    assert printed.endswith(
+        "The paths of cluster prod in .placement-lint.yaml match no file.\n"
+        "No known node has pool=gpus, which .placement-lint.yaml reserves.\n"
+    )

@@ -66,6 +66,12 @@ def test_pools_of_one_name_are_of_two_clusters(repo):
     assert names(repo.write({"a/pool.yaml": TAINTED_GPU, "b/pool.yaml": OPEN_GPU})) == ["a", "b"]
 
 
+def test_folders_named_after_their_pools_are_one_cluster(repo):
+    for name in ("gpu", "general"):
+        repo.write({f"pools/{name}/a.yaml": node_pool(name), f"apps/{name}/a.yaml": deployment()})
+    assert len(names(repo)) == 1
+
+
 def test_a_base_lends_its_pools_to_every_cluster(repo):
     repo.write({"envs/base/gpu.yaml": TAINTED_GPU, "envs/a/web.yaml": ON_GPU})
     repo.write({"envs/a/pool.yaml": node_pool("a"), "envs/b/pool.yaml": node_pool("b")})
