@@ -99,9 +99,7 @@ PATCH = (
             "p.yaml": PATCH % SELECTS,
         },
         {"base.yaml": deployment(nodeSelector={"pool": "gpu"}), "p.yaml": PATCH % TOLERATES},
-        {
-            "ceph.yaml": f"kind: CephCluster\nplacement: {{all: {{{TOLERATES}}}, osd: {{{SELECTS}}}}}"
-        },
+        {"a.yaml": f"kind: CephCluster\nplacement: {{all: {{{TOLERATES}}}, osd: {{{SELECTS}}}}}"},
         {"values.yaml": f"api: {{enabled: false, {SELECTS}}}"},
         {
             "release.yaml": f"""
