@@ -43,6 +43,8 @@ def explain(analysis: Analysis, name: str | None = None, pending: bool = False) 
     )
     skipped = [*analysis.reading.skipped, *(file.as_skipped for file in analysis.unreadable)]
     notices = (*_notices(analysis), *analysis.reading.rendered.notices)
+    if pending and placements and not workloads:
+        notices += ("No pod waits for a node. One that has a node may be Pending all the same.",)
     return Explanation(tuple(workloads), notices, tuple(skipped))
 
 

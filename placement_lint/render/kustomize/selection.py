@@ -8,7 +8,7 @@ from placement_lint.render.layers import Layered
 
 _REQUIREMENT = re.compile(r"(!?)\s*([\w./-]+)\s*(?:(!=|==?)\s*([\w.-]*)|(in|notin)\s*\(([^)]*)\))?")
 _REPETITION = re.compile(r"[*+?{]")
-_REPEATED_GROUP_OR_ODD_SET = re.compile(r"\)[*+{]|\[.*(?:\[[:\[]|--|&&|\|\||~~)|\[\[")
+_REPEATED_GROUP_OR_ODD_SET = re.compile(r"\)[*+{]|\[.*(?:\[[:\[]|--|&&|\|\||~~)|\[\[", re.S)
 _MOST_REPETITIONS = 3
 _LONGEST = 253
 
