@@ -9,6 +9,7 @@ from placement_lint.engine import config
 from placement_lint.engine.run import Run
 from placement_lint.extract import objects, pools
 from placement_lint.extract.kustomizations import Kustomizations
+from placement_lint.extract.layers import in_kustomized_namespace
 from placement_lint.extract.pools.registry import POOL_FILE_KIND
 from placement_lint.extract.repository import Extract, Extractor, vocabulary
 from placement_lint.model.document import Document
@@ -60,6 +61,8 @@ def read(run: Run) -> Reading:
     pool_files = _pool_files([d for d in documents if d.kind == POOL_FILE_KIND])
     documents = [document for document in documents if document not in pool_files]
     extract = extractor.extract(documents + rendered.documents)
+    if run.settings.reserved:
+        extract.workloads = [in_kustomized_namespace(w, kustomizations) for w in extract.workloads]
     skipped = [
         skip
         for skip in found.skipped

@@ -32,14 +32,18 @@ def with_other_layers(workloads: list[Workload], kustomizations: Kustomizations)
         *_inherited([workload for workload in workloads if not workload.whole]),
     ):
         layers.setdefault(workload, []).extend(other for other in others if other is not workload)
-    unnamed = (workload for workload in written if not workload.document.outermost.namespace)
-    nameless = {w for w in unnamed if w.document.path in kustomizations.given_a_namespace}
-    widened = ((w, _widened(w, layers.get(w))) for w in workloads)
-    return [_in_any_namespace(new) if old in nameless else new for old, new in widened]
+    return [_widened(workload, layers.get(workload)) for workload in workloads]
 
 
-def _in_any_namespace(workload: Workload) -> Workload:
-    pod = workload.pod
+def in_kustomized_namespace(workload: Workload, kustomizations: Kustomizations) -> Workload:
+    """The workload, with its namespace unknown if a kustomization may yet set it."""
+    document, pod = workload.document.outermost, workload.pod
+    if (
+        document.origin
+        or document.namespace
+        or document.path not in kustomizations.given_a_namespace
+    ):
+        return workload
     return replace(workload, pod=replace(pod, unknown=pod.unknown | {"namespace"}))
 
 
