@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from placement_lint.engine.judging import Raised
 from placement_lint.engine.run import Run
 from placement_lint.extract.fragments import key_path
-from placement_lint.model.document import Field, Trace
+from placement_lint.model.document import Document, Field, Trace
 from placement_lint.model.edit import Append, Edit, Fix, Move
 from placement_lint.model.finding import Finding, Location
 from placement_lint.model.inputs import UnreadValue
@@ -45,6 +45,12 @@ def location_of(placement: Placement) -> Location:
     return Location(*source_of(at).field.head)
 
 
+def inputs_of(document: Document) -> set[str]:
+    """The files that had a say in a rendered document; none for one that is as it was written."""
+    outer = document.outermost
+    return outer.origin.inputs(outer) if outer.origin else set()
+
+
 def identity_of(field: Field) -> str:
     """The object, the keys and the value, with no path, line or list index."""
     document = field.document.outermost
@@ -61,6 +67,7 @@ class Placer:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._excerpts = Excerpts(run.workspace)
+        self._is_excluded = cache(run.config.matcher(run.config.exclude))
         self._editor = cache(self._open_editor)
 
     def findings(self, raised: Iterable[Raised]) -> list[Finding]:
@@ -69,6 +76,8 @@ class Placer:
         for one in raised:
             if self._run.options.context is None or self._touches(one):
                 trace = source_of(one.problem.at)
+                if self._is_excluded(trace.field.span.path):  # A rendering has read it even so.
+                    continue
                 missing = "" if trace.field.node else str(trace.field.name)
                 meeting.setdefault((one.rule.id, trace.field.span, missing), []).append(
                     (trace, one)
@@ -76,9 +85,12 @@ class Placer:
         return [self._finding(group) for group in meeting.values()]
 
     def _touches(self, raised: Raised) -> bool:
-        asked = self._run.is_asked_about
-        return any(asked(source_of(field).field.span.path) for field in raised.places) or any(
-            any(map(asked, paths)) for paths in raised.problem.involves
+        """What a file has taken out of a rendering leaves no field, yet can strand a pod."""
+        asked, problem = self._run.is_asked_about, raised.problem
+        return (
+            any(asked(source_of(field).field.span.path) for field in raised.places)
+            or any(any(map(asked, paths)) for paths in problem.involves)
+            or (problem.strands and any(map(asked, inputs_of(problem.at.document))))
         )
 
     def _finding(self, group: list[tuple[Trace, Raised]]) -> Finding:

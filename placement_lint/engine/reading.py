@@ -27,6 +27,7 @@ from placement_lint.sources.walk import is_noise
 
 IGNORE_MARK = "placement-lint:"
 OPENSHIFT_MARKS = ("openshift.io", "openshift-")
+_APPLICATION_SET = "\nkind: ApplicationSet"
 
 
 @record
@@ -49,7 +50,7 @@ def read(run: Run) -> Reading:
     if options.context:
         # A named template only picks what to render: it need not be YAML.
         targets = [path for path in targets if not _is_template(run, path)] + [options.context]
-    marks = (IGNORE_MARK, *OPENSHIFT_MARKS)
+    marks = (IGNORE_MARK, _APPLICATION_SET, *OPENSHIFT_MARKS)
     found = scan(run.workspace, targets, words, excluded, options.progress, marks)
     kustomizations = Kustomizations(run.workspace, found.kustomizations)
     extractor = Extractor(run.config.fields, run.settings.version, kustomizations)
@@ -60,7 +61,8 @@ def read(run: Run) -> Reading:
     documents = [document for document in written if not rendered.replaced(document)]
     pool_files = _pool_files([d for d in documents if d.kind == POOL_FILE_KIND])
     documents = [document for document in documents if document not in pool_files]
-    extract = extractor.extract(documents + rendered.documents)
+    defaults = [d for d in written if d.path.endswith("values.yaml") and rendered.replaced(d)]
+    extract = extractor.extract(documents + rendered.documents, defaults)
     if run.settings.reserved:
         extract.workloads = [in_kustomized_namespace(w, kustomizations) for w in extract.workloads]
     skipped = [
@@ -71,6 +73,8 @@ def read(run: Run) -> Reading:
     skipped += rendered.skipped
     said = {skip.path for skip in skipped}
     skipped += (skip for skip in extract.skipped if skip.path not in said)
+    generators = found.marked[_APPLICATION_SET] if options.render != "never" else ()
+    skipped += (Skipped(path, "not rendered: an ApplicationSet") for path in generators)
     skipped += (Skipped(path, "vendored or test data") for path in noise)
     return Reading(found, rendered, extract, list(pool_files.values()), sorted(set(skipped)))
 

@@ -6,6 +6,7 @@ from placement_lint.engine.findings import Placer, in_order
 from placement_lint.engine.ignores import Ignores
 from placement_lint.engine.judging import Raised, judge
 from placement_lint.engine.reading import IGNORE_MARK
+from placement_lint.engine.run import Run
 from placement_lint.model.finding import Finding
 from placement_lint.model.inputs import Suppression
 from placement_lint.model.record import record
@@ -24,8 +25,7 @@ class Heard:
 def heard(analysis: Analysis, raised: list[Raised] | None = None) -> Heard:
     """`raised` takes the place of what the rules found."""
     run, options = analysis.run, analysis.run.options
-    replacing = options.write_baseline is not None
-    baseline = Baseline(run, options.baseline) if options.baseline and not replacing else None
+    baseline = _baseline(analysis.run)
     ignores = Ignores(run, analysis.reading.scan.marked[IGNORE_MARK])
     placer = Placer(run)
     found = analysis.findings if raised is None else placer.findings(raised)
@@ -43,6 +43,15 @@ def heard(analysis: Analysis, raised: list[Raised] | None = None) -> Heard:
     stale = in_order(placer.findings(_about(list(baseline.suppressions()), analysis)), run)
     remaining = sorted(new + stale, key=lambda finding: finding.location.span)
     return Heard(remaining, ignored, len(findings) - len(new), about_comments)
+
+
+def _baseline(run: Run) -> Baseline | None:
+    """One that is being written anew silences nothing, but if it is damaged it is not replaced."""
+    path, is_replaced = run.options.baseline, run.options.write_baseline is not None
+    if not path or (is_replaced and not run.workspace.absolute(path).exists()):
+        return None
+    baseline = Baseline(run, path)
+    return None if is_replaced else baseline
 
 
 def _about(suppressions: list[Suppression], analysis: Analysis) -> list[Raised]:

@@ -124,6 +124,9 @@ class FragmentFinder:
         name, title = _names(holder, prefix)
         blocks = tuple(Block(at, kind, title, False, self._version) for kind, at in shaped)
         outermost = holder.document.outermost
+        lacks_a_layer = outermost.origin is not None and outermost.origin.partial
+        if lacks_a_layer and not any(kind == "tolerations" for kind, _ in shaped):
+            others.add("tolerations")
         target = outermost.top.at("spec.targetNamespace").raw  # Flux's.
         pod = Pod(
             namespace=target or outermost.namespace,
@@ -147,9 +150,13 @@ class FragmentFinder:
             agent=agent,
             long_running=long_running,
             replicas=None,
-            disabled=any(at["enabled"].boolean is False for at in (holder, *holder.ancestors())),
+            disabled=any(map(_is_switched_off, (holder, *holder.ancestors()))),
         )
         return [workload]
+
+
+def _is_switched_off(at: Field) -> bool:
+    return at["enabled"].boolean is False or at["installed"].boolean is False
 
 
 def _may_tolerate(fragment: Workload, keys: set[str]) -> Workload:

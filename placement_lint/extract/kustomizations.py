@@ -15,7 +15,7 @@ class Kustomizations:
     def __init__(self, workspace: Workspace, texts: Mapping[str, str]) -> None:
         self._workspace = workspace
         self._texts = texts
-        self._by_folder = {_beside(path, "."): path for path in texts}
+        self._by_folder = {beside(path, "."): path for path in texts}
         self._naming: dict[str, list[str]] = {}
         for path, text in texts.items():
             for name in set(_FILE_NAME.findall(text)) if "patches" in text else ():
@@ -50,16 +50,16 @@ class Kustomizations:
 
     def _read_names(self, kustomization: str) -> set[str]:
         words = set(_PATH.findall(self._texts[kustomization]))
-        return {_beside(kustomization, word) for word in words}
+        return {beside(kustomization, word) for word in words}
 
     def _read_patches(self, kustomization: str) -> set[str]:
         return {
-            _beside(kustomization, item.raw or item["path"].raw)
+            beside(kustomization, item.raw or item["path"].raw)
             for document in self._workspace.documents(kustomization)
             for key in ("patches", "patchesStrategicMerge")
             for item in document.top[key].items()
         }
 
 
-def _beside(path: str, name: str) -> str:
+def beside(path: str, name: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(path), name))

@@ -7,28 +7,35 @@ from dataclasses import replace
 from typing import TypeVar
 
 from placement_lint.extract.fragments import key_path
-from placement_lint.extract.kustomizations import Kustomizations
+from placement_lint.extract.kustomizations import Kustomizations, beside
+from placement_lint.extract.tables import table
 from placement_lint.model.workload import Workload
 from placement_lint.scheduling.validation.layout import pod_template
 
 _LARGEST_FAMILY = 200
 """More workloads than this under one name are copies, not layers."""
 _COMMON_VALUES = ("values", "common", "base", "../values", "../base/values", "../common/values")
-_SHARED_KEYS = ("all", "common", "defaultPodOptions", "defaults", "global")
 _PLAIN_NAME = re.compile(r"[\w.-]+")
 
 Key = TypeVar("Key", bound=Hashable)
+_Route = tuple[str | int, ...]
 _Layers = tuple[Workload, list[Workload]]
 
 
-def with_other_layers(workloads: list[Workload], kustomizations: Kustomizations) -> list[Workload]:
-    """The workloads, with what their other layers may add marked as unknown."""
+def with_other_layers(
+    workloads: list[Workload], defaults: list[Workload], kustomizations: Kustomizations
+) -> list[Workload]:
+    """The workloads, with what their other layers may add marked as unknown.
+
+    `defaults` are the values of rendered charts, which are not judged themselves.
+    """
     written = [workload for workload in workloads if workload.document.outermost.origin is None]
     layers: dict[Workload, list[Workload]] = {}
     for workload, others in (
         *_patched(written, kustomizations),
         *_post_rendered(workloads),
-        *_stacked_values(written),
+        *_stacked_values(written + defaults),
+        *_inline_values(written),
         *_inherited([workload for workload in workloads if not workload.whole]),
     ):
         layers.setdefault(workload, []).extend(other for other in others if other is not workload)
@@ -119,25 +126,44 @@ def _stacked_values(workloads: list[Workload]) -> Iterator[_Layers]:
     by_file = _grouped(values, lambda w: (posixpath.splitext(w.document.path)[0], key_path(w.at)))
     for (stem, route), own in by_file.items():
         for below in _COMMON_VALUES:
-            common = posixpath.normpath(posixpath.join(posixpath.dirname(stem), below))
+            common = beside(stem, below)
             inheriting = (w for w in own if not w.written("tolerations").is_list)
             yield from ((workload, by_file.get((common, route), [])) for workload in inheriting)
 
 
+def _inline_values(workloads: list[Workload]) -> Iterator[_Layers]:
+    """A kustomization's `helmCharts` lay `valuesInline` over `valuesFile`."""
+    by_file = _grouped(workloads, lambda workload: workload.document.path)
+    for workload in workloads:
+        for at in (workload.at, *workload.at.ancestors()):
+            if at.name == "valuesInline" and at.parent is not None:
+                path = beside(workload.document.path, at.parent["valuesFile"].raw)
+                yield workload, by_file.get(path, [])
+
+
 def _inherited(fragments: list[Workload]) -> Iterator[_Layers]:
-    """In one document, a component inherits from `global` and its like, beside it or above it.
+    """In one document, a component and what is shared with it complete each other.
 
     An operator also hands down what is written above a component. Charts seldom do.
     """
-    by_route = _grouped(fragments, lambda fragment: (fragment.document, fragment.at.route))
-    parts = _grouped(fragments, lambda fragment: (fragment.document, fragment.at.route[:-1]))
-    for fragment in fragments:
-        document, route = fragment.document, fragment.at.route
-        is_values = not document.kind or not {"values", "valuesObject"}.isdisjoint(route)
-        for depth in range(len(route) + 1):
-            for key in _SHARED_KEYS:
-                yield fragment, by_route.get((document, (*route[:depth], key)), [])
-            if depth == len(route) or not is_values:
-                yield fragment, by_route.get((document, route[:depth]), [])
-        if route == ("spec",):  # An operator's selector for all, and tolerations for each part.
-            yield fragment, parts.get((document, route), [])
+    for document, own in _grouped(fragments, lambda fragment: fragment.document).items():
+        for shared in own if 1 < len(own) <= _LARGEST_FAMILY else ():
+            if (scope := _scope(shared.at.route, is_object=bool(document.kind))) is None:
+                continue
+            parts = [part for part in own if part.at.route[: len(scope)] == scope]
+            yield from ((part, [shared]) for part in parts)
+            yield shared, parts
+        for twins in _grouped(own, lambda fragment: fragment.at.route).values():
+            yield from ((fragment, twins) for fragment in twins)
+
+
+def _scope(route: _Route, is_object: bool) -> _Route | None:
+    """The route below which a fragment's fields hold for others too, if they do."""
+    known = table("fragments")
+    holder = route[:-1] if route[-2:] == ("podTemplate", "spec") else route
+    if holder and holder[-1] in known["global_keys"]:
+        return ()
+    if holder and holder[-1] in known["shared_keys"]:
+        return holder[:-1]
+    is_resource = is_object or route[:1] == ("spec",)
+    return route if is_resource and {"values", "valuesObject"}.isdisjoint(route) else None

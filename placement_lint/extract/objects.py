@@ -1,5 +1,6 @@
 """The objects that bear on placement without being pods or nodes."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -18,6 +19,7 @@ from placement_lint.model.cluster import (
 from placement_lint.model.document import Document, Field
 from placement_lint.model.inputs import Block
 from placement_lint.model.pod import NodeTerm, Requirement, Selector
+from placement_lint.model.pool import ZONE
 from placement_lint.model.workload import Claim
 from placement_lint.sources.documents import embedded_documents
 
@@ -48,7 +50,12 @@ def objects_in(documents: Iterable[Document]) -> Objects:
             (f"{d.namespace or 'default'}/{d.name}", claim(d.top))
             for d in by_kind["PersistentVolumeClaim"]
         ),
-        Catalog((d.name, v) for d in by_kind["PersistentVolume"] if (v := _volume(d))),
+        Catalog(
+            (n, v)
+            for d in by_kind["PersistentVolume"]
+            if (v := _volume(d))
+            for n in _volume_names(d)
+        ),
         Catalog((name, storage) for d, storage in classes for name in _class_names(d)),
         Catalog((d.name, _default_selector(d)) for d in by_kind["Scheduler"]),
     )
@@ -81,13 +88,19 @@ def _volume(document: Document) -> Volume | None:
     return None if read.unknown else Volume(document.top, tuple(read.node_terms))
 
 
+def _volume_names(document: Document) -> Iterator[str]:
+    yield document.name
+    if reference := document.top.at("spec.claimRef"):
+        yield f"{reference['namespace'].raw}/{reference['name'].raw}"
+
+
 def claim(top: Field) -> Claim:
     spec = top["spec"]
     storage = spec["storageClassName"]
     modes = spec["accessModes"].strings
-    return Claim(
-        spec["accessModes"], spec["volumeName"].raw, storage.raw if storage else None, modes
-    )
+    has_node = bool(top.at("metadata.annotations")["volume.kubernetes.io/selected-node"])
+    name = storage.raw if storage else None
+    return Claim(spec["accessModes"], spec["volumeName"].raw, name, modes, has_node)
 
 
 def _class_names(document: Document) -> Iterator[str]:
@@ -108,6 +121,10 @@ def _storage_class(document: Document) -> StorageClass:
         )
         for term in top["allowedTopologies"].items()
     )
+    parameters = {key.lower(): entry for key, entry in top["parameters"].entries().items()}
+    if not topologies and (zones := parameters.get("zones") or parameters.get("zone")):
+        names = tuple(re.findall(r"[^\s,]+", zones.text or ""))
+        topologies = (NodeTerm(zones, (Requirement(zones, ZONE, "In", names),)),)
     is_sound = all(demand.key and demand.values for term in topologies for demand in term.labels)
     mode = top["volumeBindingMode"]
     return StorageClass(
@@ -116,6 +133,7 @@ def _storage_class(document: Document) -> StorageClass:
         top["provisioner"].raw,
         None if mode.unknown else mode.raw == "WaitForFirstConsumer",
         topologies if is_sound and top["allowedTopologies"].literal else (),
+        any(entry.raw.endswith("_ZRS") for entry in parameters.values()),
     )
 
 

@@ -94,12 +94,15 @@ class Extractor:
         found = self._finder.search(document.top if template is None else template["spec"])
         return found.fragments, found.documents
 
-    def extract(self, documents: list[Document]) -> Extract:
+    def extract(self, documents: list[Document], defaults: Iterable[Document] = ()) -> Extract:
+        """`defaults` are the values of rendered charts, over which other values may lie."""
         found = Extract(documents=list(documents), pools=pools.pools_in(documents))
         supporting = [document for document in documents if objects.is_object(document)]
         found.objects = objects.objects_in(supporting)
         found.workloads = with_other_layers(
-            [w for d in documents for w in self.workloads(d)], self._kustomizations
+            [w for d in documents for w in self.workloads(d)],
+            [w for d in defaults for w in self.workloads(d)],
+            self._kustomizations,
         )
         found.documents += (inner for document in documents for inner in self._seen[document][1])
         blocks = [block for w in found.workloads if not w.live for block in w.blocks]

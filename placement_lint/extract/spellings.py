@@ -10,7 +10,15 @@ from placement_lint.model.inputs import BlockKind
 from placement_lint.scheduling.validation.taints import TOLERATION_KEYS
 from placement_lint.sources.documents import embedded_documents
 
-_LABEL_SELECTOR_KEYS = {"matchLabels", "matchExpressions", "nodeSelectorTerms"}
+# A label selector, or a chart's own settings, as in Longhorn's `defaultNodeSelector`.
+_NO_LABELS = {
+    "matchLabels",
+    "matchExpressions",
+    "nodeSelectorTerms",
+    "enable",
+    "enabled",
+    "selector",
+}
 _AFFINITY_KEYS = {"nodeaffinity", "podaffinity", "podantiaffinity"}
 # CloudNativePG's `affinity` is a mapping of its own, with a pod's fields among its settings.
 _OWN_SETTING = re.compile(r"..(?:node|pod|podanti)affinity|^(?:nodeselector|tolerations)$")
@@ -38,7 +46,12 @@ class Spellings:
 
 
 def unwrapped(field: Field) -> Field:
-    """The YAML inside a string, for charts that take these fields as text."""
+    """The YAML inside a string, for charts that take these fields as text.
+
+    OpenShift's `nodePlacement` takes a label selector, whose labels become the pod's nodeSelector.
+    """
+    if field.route[-2:-1] == ("nodePlacement",) and field.entries().keys() == {"matchLabels"}:
+        return field["matchLabels"]
     inner = embedded_documents(field) if ":" in field.raw else []
     return inner[0].top if len(inner) == 1 else field
 
@@ -54,7 +67,7 @@ def has_pod_shape(field: Field, kind: BlockKind) -> bool:
             ) and (field.is_list or "operator" in entries or "effect" in entries)
         case "nodeSelector":
             nested = any(entry.is_mapping or entry.is_list for entry in entries.values())
-            return bool(entries) and not nested and _LABEL_SELECTOR_KEYS.isdisjoint(entries)
+            return bool(entries) and not nested and _NO_LABELS.isdisjoint(entries)
         case "affinity":
             keys = {key.lower() for key in entries}
             return not keys.isdisjoint(_AFFINITY_KEYS) and not any(map(_OWN_SETTING.search, keys))

@@ -56,6 +56,8 @@ class StorageClass:
     provisioner: str
     waits_for_pod: bool | None
     topologies: tuple[NodeTerm, ...]
+    spans_zones: bool = False
+    """Its parameters ask for disks that any zone can attach."""
 
 
 @record
@@ -112,7 +114,10 @@ def _closeness(one: Document, other: Document) -> int:
 
 @record
 class Objects:
-    """Claims are named `namespace/name`, and the default StorageClass also `DEFAULT_CLASS`."""
+    """Claims are named `namespace/name`, and so is a volume that is reserved for one.
+
+    The default StorageClass is also named `DEFAULT_CLASS`.
+    """
 
     runtime_classes: Catalog[RuntimeClass] = field(default_factory=Catalog)
     namespaces: Catalog[Namespace] = field(default_factory=Catalog)

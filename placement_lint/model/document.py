@@ -58,6 +58,13 @@ class Origin(Protocol):
     def rendered(self) -> bool:
         """True for what would be applied, False for merged values of a chart we do not have."""
 
+    @property
+    def partial(self) -> bool:
+        """Whether one of its layers could not be read."""
+
+    def inputs(self, document: Document) -> set[str]:
+        """The files that had a say in one of its documents, whether or not a field shows it."""
+
     def trace(self, field: Field) -> Trace:
         """The place in the repository that set `field`, or where one would add it."""
 

@@ -34,6 +34,8 @@ class Claim:
     volume: str
     storage_class: str | None
     access_modes: tuple[str, ...]
+    has_node: bool = False
+    """An annotation has chosen its node in the scheduler's place."""
 
 
 @entity
@@ -55,7 +57,7 @@ class Workload:
     patched: bool = False
     """A patch that was not rendered may change its placement."""
     disabled: bool = False
-    """A fragment at or below an `enabled: false`."""
+    """A fragment at or below an `enabled: false`, or helmfile's `installed: false`."""
     agent: bool = False
     """It runs on every node: a DaemonSet, or a fragment that plainly configures one."""
     node_service: str = ""

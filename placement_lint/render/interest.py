@@ -75,8 +75,9 @@ class Interest:
     def is_in_focus(self, *jobs: Job) -> bool:
         focus = self._focus
         return focus is None or any(
-            not focus.isdisjoint(job.files) or not focus.isdisjoint(job.site.entry_points)
+            not focus.isdisjoint(paths)
             for job in jobs
+            for paths in (job.files, job.site.entry_points, job.site.inputs)
         )
 
     def matters(self, job: Job, outer: list[Job]) -> bool:

@@ -1,5 +1,6 @@
 """Finds a rendered field among the layers that it was made from."""
 
+from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
 from placement_lint.model.document import Document, Field, Trace
@@ -14,7 +15,8 @@ _IDENTIFYING_KEYS = ("name", "topologyKey")
 class Site:
     """Which rendering a document belongs to; see `Origin`.
 
-    `via` names what deploys it, if anything does.
+    `via` names what deploys it, if anything does. `inputs` are other files with a say in all of it:
+    layers of values, sources of variables, and what made its deployer.
     """
 
     label: str
@@ -22,13 +24,14 @@ class Site:
     destination: str = ""
     namespace: str = ""
     via: str = ""
+    inputs: frozenset[str] = frozenset()
 
     def deploying(self, label: str, entry_point: str | None) -> "Site":
         """The site of what an object at this site deploys."""
         inner = (entry_point,) if entry_point else ()
         outer = tuple(path for path in self.entry_points if path not in inner)
         full_label = f"{label} via {self.via}" if self.via not in ("", label) else label
-        return Site(full_label, outer + inner, self.destination, self.namespace, self.via)
+        return replace(self, label=full_label, entry_points=outer + inner)
 
 
 class Found(NamedTuple):
@@ -42,8 +45,10 @@ class LayeredOrigin:
     """An `Origin` for any renderer that can `find` a field among its layers."""
 
     rendered: ClassVar[bool] = True
+    partial = False
 
     def __init__(self, site: Site) -> None:
+        self._inputs = site.inputs
         self.label = site.label
         self.entry_points = site.entry_points
         self.destination = site.destination
@@ -51,6 +56,10 @@ class LayeredOrigin:
 
     def find(self, field: Field) -> Found:
         raise NotImplementedError
+
+    def inputs(self, document: Document) -> set[str]:
+        own = self.trace(document.top["kind"]).field.span.path
+        return {own, *self.entry_points, *self._inputs}
 
     def trace(self, field: Field) -> Trace:
         value, sure = self.find(field)

@@ -145,9 +145,12 @@ def _with_runtime_class(pod: Pod, workload: Workload, cluster: Cluster) -> Pod:
 
 
 def claim_of(mount: Mount, workload: Workload, cluster: Cluster) -> Claim | None:
-    return workload.claim_templates.get(mount.claim) or cluster.objects.claims.find(
-        f"{workload.pod.namespace}/{mount.claim}", workload.document
-    )
+    if template := workload.claim_templates.get(mount.claim):
+        return template
+    name, objects = f"{workload.pod.namespace}/{mount.claim}", cluster.objects
+    claim = objects.claims.find(name, workload.document)
+    is_reserved = claim and not claim.volume and objects.volumes.find(name, claim.at.document)
+    return replace(claim, volume=name) if claim and is_reserved else claim
 
 
 def class_of(claim: Claim, cluster: Cluster) -> StorageClass | None:

@@ -118,8 +118,8 @@ class Placement:
 
     @property
     def certain(self) -> bool:
-        """Whether nodes and pod spec are both complete."""
-        return self.cluster.complete and self.workload.complete
+        """Whether nodes and pod spec are both complete, and there is a pod at all."""
+        return self.cluster.complete and self.workload.complete and self.workload.replicas != 0
 
     @property
     def proven(self) -> bool:

@@ -50,8 +50,15 @@ def respelling(demand: Requirement, survey: Survey) -> str | None:
     known = survey.label_values
     wanted = demand.values[0] if demand.operator == "In" else None
     if demand.key not in known:
-        key = near_spelling(demand.key, known, 0.85)
-        return key and (key if wanted is None else f"{key}={wanted}")
+        # A long prefix in common makes `gke-spot` no misspelling of `gke-nodepool`.
+        name = demand.key.rpartition("/")[2]
+        alike = [
+            k
+            for k in known
+            if (own := k.rpartition("/")[2]) == name or near_spelling(name, [own], 0.7)
+        ]
+        key = near_spelling(demand.key, alike, 0.85)
+        return key and (f"{key}={wanted}" if wanted in known[key] else key)
     if wanted is None or wanted in known[demand.key]:
         return None
     value = near_spelling(wanted, known[demand.key], 0.7)

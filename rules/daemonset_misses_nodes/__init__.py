@@ -29,6 +29,8 @@ def _kept_off(placement: Placement) -> Iterator[Problem]:
         if placement.selection.verdicts[group] is Verdict.OPEN
     ]
     apart = {group for group, taint in closed if role(taint.key) in ("control-plane", "platform")}
+    if not any("windows" in demand.values for demand in placement.aims):  # Its image is Linux's.
+        apart |= {group for group, taint in closed if taint.value.lower() == "windows"}
     missed = [
         (group, taint)
         for group, taint in closed

@@ -8,6 +8,7 @@ from placement_lint.scheduling.tolerance import first_tolerating, may_tolerate
 from placement_lint.scheduling.versions import MASTER_TAINT_DROPPED
 
 _OTHER = {MASTER: CONTROL_PLANE, CONTROL_PLANE: MASTER}
+_HOSTED = ("aks", "eks", "gke")  # Their control planes are no nodes.
 
 
 @rule(
@@ -53,7 +54,10 @@ def _without_nodes(placement: Placement, toleration: Toleration, other: Taint) -
     cluster = placement.cluster
     if toleration.key == MASTER:
         users = "kubeadm 1.25 and later, kOps and Talos"
-        outdated = not cluster.openshift and cluster.settings.version >= MASTER_TAINT_DROPPED
+        hosted = any(pool.platform in _HOSTED for pool in cluster.pools)
+        outdated = (
+            not (cluster.openshift or hosted) and cluster.settings.version >= MASTER_TAINT_DROPPED
+        )
     else:
         users, outdated = "OpenShift and kubeadm before 1.25", False
     yield Problem(

@@ -1,9 +1,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from placement_lint.model.pod import Toleration
+from placement_lint.model.pod import NO_EXECUTE, Toleration
+from placement_lint.model.pool import Taint
 from placement_lint.rule_api import Fix, Placement, Problem, Related, Remove, Severity, rule
-from placement_lint.scheduling.tolerance import covers, evictions
+from placement_lint.scheduling.admission import DEFAULT_SECONDS, cancels_default
+from placement_lint.scheduling.tolerance import (
+    NOT_READY,
+    UNREACHABLE,
+    covers,
+    evictions,
+    first_tolerating,
+    may_tolerate,
+)
 from placement_lint.scheduling.validation.taints import timer_refusal
 
 
@@ -13,13 +22,33 @@ def check(placement: Placement) -> Iterator[Problem]:
         items = {"tolerations": block.at.items(), "toleration": [block.at]}.get(block.kind, ())
         yield from (refusal.problem(block) for refusal in map(timer_refusal, items) if refusal)
     for index, toleration in enumerate(placement.tolerations):
-        if toleration.seconds is not None and (
-            problem := _overwritten(placement, toleration)
-            or _shadowed(placement, toleration, placement.tolerations[:index])
-            or _looping(placement, toleration)
-            or _immediate(placement, toleration, toleration.seconds)
+        if (problem := _cancelling(placement, toleration)) or (
+            toleration.seconds is not None
+            and (
+                problem := _overwritten(placement, toleration)
+                or _shadowed(placement, toleration, placement.tolerations[:index])
+                or _looping(placement, toleration)
+                or _immediate(placement, toleration, toleration.seconds)
+            )
         ):
             yield problem
+
+
+def _cancelling(placement: Placement, toleration: Toleration) -> Problem | None:
+    """The health taints have no value, yet a toleration with one still stops the default."""
+    key, pod = toleration.key, placement.pod
+    if key not in (NOT_READY, UNREACHABLE) or not cancels_default(toleration, key):
+        return None
+    taint = Taint(toleration.at, key, "", NO_EXECUTE)
+    if first_tolerating(pod.tolerations, taint) or may_tolerate(pod, taint):
+        return None
+    return Problem(
+        toleration.at["value"],
+        f"The taint {key} has no value, so this matches nothing, yet it cancels the default "
+        f"{DEFAULT_SECONDS} s: {placement.workload} is evicted at once from such a node.",
+        "Remove the value, and write operator: Exists.",
+        Severity.NOTE if placement.workload.agent else Severity.WARNING,
+    )
 
 
 def _overwritten(placement: Placement, toleration: Toleration) -> Problem | None:

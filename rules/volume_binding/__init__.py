@@ -14,11 +14,13 @@ def check(placement: Placement) -> Iterator[Problem]:
     for mount in placement.pod.mounts:
         claim = claim_of(mount, workload, cluster)
         storage = class_of(claim, cluster) if claim and not claim.volume else None
-        if storage is None:
+        if claim is None or storage is None or claim.has_node:
             continue
         if storage.waits_for_pod and placement.pinned and not workload.live:
             yield _never_bound(placement, mount, storage)
-        zonal = storage.provisioner in cluster.settings.zonal_provisioners
+        zonal = (
+            storage.provisioner in cluster.settings.zonal_provisioners and not storage.spans_zones
+        )
         if storage.waits_for_pod is False and zonal and (demand := _zone_limit(placement, storage)):
             yield Problem(
                 storage.at,

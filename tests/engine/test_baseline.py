@@ -78,3 +78,9 @@ def test_a_damaged_baseline_is_an_error_and_is_left_alone(repo, text, complaint)
     outcome = repo.write({"baseline.json": text}).run("check", "--baseline", "baseline.json")
     assert (outcome.status, repo.read("baseline.json")) == (2, text)
     assert complaint in outcome.err
+
+
+def test_a_damaged_baseline_is_not_written_over(repo):
+    repo.write({"b.json": "{"})
+    assert repo.run("check", "--baseline=b.json", "--write-baseline=b.json").status == 2
+    assert repo.read("b.json") == "{"

@@ -115,3 +115,56 @@ def test_a_change_that_breaks_a_build_is_not_said_to_move_nothing(repo):
     repo.write({"base/kustomization.yaml": "resources: [web.yaml, absent.yaml]"})
     printed = repo.run("check", *SINCE).out
     assert "Changed, but not checked:\n  prod/kustomization.yaml: not rendered" in printed
+
+
+def flux(pool):
+    spec = {"path": "apps", "postBuild": {"substituteFrom": [{"kind": "ConfigMap", "name": "v"}]}}
+    top = {"apiVersion": "kustomize.toolkit.fluxcd.io/v1", "kind": "Kustomization", "spec": spec}
+    variables = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "v"}}
+    return POOLS | {
+        "flux.yaml": yaml(top),
+        "variables.yaml": yaml({**variables, "data": {"POOL": pool}}),
+        "apps/web.yaml": deployment(nodeSelector={"pool": "${POOL}"}),
+    }
+
+
+def test_a_changed_variable_is_the_cause(repo):
+    repo.commit(flux("general")).write(flux("gpu"))
+    assert repo.found(*SINCE) == ["variables.yaml:6 warning no-eligible-node"]
+    stranded = ["apps/web.yaml:17 warning no-eligible-node"]
+    assert repo.found("--context=.", "variables.yaml") == stranded
+    assert repo.write(flux("genral")).found() == stranded
+
+
+@pytest.mark.parametrize(("staged", "found"), [("prod/kustomization.yaml", 1), ("base/c.yaml", 0)])
+def test_context_reports_what_a_staged_file_no_longer_supplies(repo, staged, found):
+    repo.write(POOLS | {"base/web.yaml": ON_GPU, "prod/kustomization.yaml": "resources: [../base]"})
+    repo.write({"base/kustomization.yaml": "resources: [web.yaml, c.yaml]"})
+    repo.write({"base/c.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}"})
+    assert len(repo.found("--context=.", staged)) == found
+
+
+def test_an_excluded_file_draws_nothing_through_a_rendering(repo):
+    repo.write(POOLS | {"old/web.yaml": ON_GPU, "kustomization.yaml": "resources: [old/web.yaml]"})
+    assert len(repo.found()) == 1
+    assert repo.write({".placement-lint.yaml": "exclude: [old/**]"}).found() == []
+
+
+def test_other_values_in_a_rendered_chart_lie_over_its_defaults(repo):
+    defaults = "tolerations: [{key: dedicated, operator: Exists}]"
+    repo.write(POOLS | chart(READS_TOLERATIONS, defaults))
+    repo.write({"chart/ci/gpu-values.yaml": "nodeSelector: {pool: gpu}"})
+    assert repo.found("--select=no-eligible-node") == []
+
+
+@pytest.mark.parametrize(("first", "found"), [("[a.yaml.gotmpl, ", 0), ("[", 1)])
+def test_a_layer_that_cannot_be_read_may_hold_the_toleration(repo, first, found):
+    release = f"releases: [{{name: web, chart: remote/web, values: {first}b.yaml]}}]"
+    repo.write(POOLS | {"helmfile.yaml": release, "b.yaml": "nodeSelector: {pool: gpu}"})
+    assert len(repo.write({"a.yaml.gotmpl": "{{ . }}"}).found()) == found
+
+
+def test_an_application_set_is_said_to_be_skipped(repo):
+    repo.write({"set.yaml": "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\n"})
+    (skip,) = repo.run("check", "--format=json").json["skipped"]
+    assert skip == {"path": "set.yaml", "reason": "not rendered: an ApplicationSet"}

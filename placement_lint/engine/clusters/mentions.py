@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, cached_property
 
-from placement_lint.engine.findings import source_of
+from placement_lint.engine.findings import inputs_of
 from placement_lint.engine.run import Run
 from placement_lint.model.pod import Requirement
 from placement_lint.sources.walk import walk
@@ -56,11 +56,9 @@ class Mentions:
                 found.setdefault(value, []).append(demand)
         return found
 
-    def _find_suppliers(self, value: str) -> set[tuple[str, int]]:
-        """The lines from which a rendering took the value into a demand, as from Helm values."""
-        rendered = (demand.at for demand in self._by_value[value] if demand.at.document.origin)
-        scalars = (field for at in rendered for field in at.walk() if field.raw == value)
-        return {source_of(field).field.span[:2] for field in scalars}
+    def _find_suppliers(self, value: str) -> set[str]:
+        """The files from which a rendering may have taken the value into a demand."""
+        return set[str]().union(*(inputs_of(d.at.document) for d in self._by_value[value]))
 
     @cached_property
     def _mentioned(self) -> set[str]:
@@ -77,7 +75,7 @@ class Mentions:
             for number, line in enumerate(lines):
                 words = sought.intersection(_WORD.findall(line.partition("#")[0]))
                 if words and not _OTHER_SUBJECT.match(line) and not _selects(lines, number):
-                    words = {w for w in words if (path, number + 1) not in self._suppliers(w)}
+                    words = {w for w in words if path not in self._suppliers(w)}
                     found |= words
                     sought -= words
         return found

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from placement_lint.engine.findings import source_of
+from placement_lint.engine.findings import inputs_of, source_of
 from placement_lint.engine.judging import Raised
 from placement_lint.engine.run import Run
 from placement_lint.engine.since.shifts import Shift, Shifts
@@ -115,16 +115,16 @@ class Blame:
         for path in (*entry_points, self._run.config.path or ""):
             for hunk in self._revision.hunks(path):
                 return self._line(path, hunk, 0)
-        return self._in_chart(shift, involved)
+        return self._among_inputs(shift, involved)
 
-    def _in_chart(self, shift: Shift, involved: list[Field]) -> Location | None:
-        """A template's code, or a value that it only tests or loops over, is behind no field."""
+    def _among_inputs(self, shift: Shift, involved: list[Field]) -> Location | None:
+        """A template's code, a variable, or a value that is only looped over is behind no field."""
         revision = self._revision
-        templates = [source_of(at.document.top["kind"]).field.span.path for at in involved]
-        charts = {path.rpartition("templates/")[0] for path in templates if "templates/" in path}
-        parts = tuple(chart + part for chart in charts for part in ("templates/", "values.yaml"))
-        paths = [path for path in (*templates, *sorted(revision.changed)) if path.startswith(parts)]
-        names = (re.escape(fate.pool.name) for fate in shift.losses)
+        inputs = sorted({revision.name_today(p) for at in involved for p in inputs_of(at.document)})
+        charts = tuple("".join(p.rpartition("templates/")[:2]) for p in inputs if "templates/" in p)
+        paths = [*inputs, *(path for path in sorted(revision.changed) if path.startswith(charts))]
+        values = (value for demand in shift.after.aims for value in demand.values if value)
+        names = map(re.escape, (*(fate.pool.name for fate in shift.losses), *values))
         clue = re.compile("|".join((*names, "toleration|taint|nodeselector|affinity")), re.I)
         hunks = [(path, hunk) for path in dict.fromkeys(paths) for hunk in revision.hunks(path)]
         telling = [pair for pair in hunks if any(clue.search(s) for _, s in self._sides(*pair))]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from placement_lint.extract.pools.known_labels import known_labels
 from placement_lint.extract.pools.reading import count, said, string, strings
+from placement_lint.extract.tables import default_settings
 from placement_lint.model.document import Field, is_literal
 from placement_lint.model.pod import NO_SCHEDULE
 from placement_lint.model.pool import (
@@ -100,8 +101,15 @@ class Draft:
         self.open_labels.append(EVERY_LABEL)
         self.unknown_taints = True
 
-    def declared(self) -> Pool:
-        """The pool, with the labels that its nodes may gain once they run left open."""
+    def declared(self, lists_startup_taints: bool = False) -> Pool:
+        """The pool, with the labels that its nodes may gain once they run left open.
+
+        Unless its format `lists_startup_taints` apart, those are told from the rest by their keys.
+        """
+        if not lists_startup_taints:
+            passing = [t for t in self.taints if default_settings().role(t.key) == "startup"]
+            self.taints = [taint for taint in self.taints if taint not in passing]
+            self.startup_taints += tuple(passing)
         platform = known_labels().platforms[self.platform]
         for key in KUBELET_LABELS:
             if key not in self.absent_labels:

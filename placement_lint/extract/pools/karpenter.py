@@ -86,7 +86,7 @@ def _pool(draft: Draft, name_label: str, labels: Field, spec: Field) -> Pool:
             draft.labels.setdefault(old, label)
     draft.add_taints(taints.from_objects(spec["taints"]))
     draft.startup_taints = tuple(filter(None, taints.from_objects(spec["startupTaints"])))
-    return draft.declared()
+    return draft.declared(lists_startup_taints=True)
 
 
 def _require(draft: Draft, at: Field) -> None:

@@ -1,6 +1,6 @@
 """What the reader of a deploying object has to hand."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from placement_lint.render.helm.release import Release
 from placement_lint.render.helm.values import Values
 from placement_lint.render.job import Job, Output
 from placement_lint.render.kustomize.graph import Graph, Kustomization
-from placement_lint.render.repository import Repository
+from placement_lint.render.repository import Repository, join
 from placement_lint.render.tracing import Site
 
 
@@ -53,7 +53,8 @@ class Tree:
             shown = " and ".join(name for name in dict.fromkeys(names) if name != "values.yaml")
             title = chart.name if chart.folder == "." else chart.folder
             label = f"{title} with {shown}" if shown else title
-        site = site.deploying(label, entry)
+        layers = [*values.files, *([join(chart.folder, "values.yaml")] if chart else [])]
+        site = replace(site.deploying(label, entry), inputs=site.inputs.union(layers))
         return Release(site, name, chart, values, self.repository, self.version, [*post_renderers])
 
 
@@ -64,6 +65,7 @@ class Deployer:
     document: Document
     tree: Tree
     within: tuple[Made, ...] = ()
+    _consulted: set[str] = field(default_factory=set)
 
     @property
     def spec(self) -> Field:
@@ -74,14 +76,19 @@ class Deployer:
         return self.document.top["kind"].trace().field
 
     def site(self, namespace: str, destination: str = "", via: str = "") -> Site:
-        """`via` is how labels name the object; by default, by the outermost thing above it."""
+        """`via` is how labels name the object; by default, by the outermost thing above it.
+
+        Ask for it after any `data`, whose files become its inputs.
+        """
         path, title = self.written_at.span.path, f"{self.document.kind} {self.document.name}"
+        origin = self.document.origin
+        inputs = frozenset(self._consulted).union(origin.inputs(self.document) if origin else ())
         if not self.within:
-            return Site(title, (path,), destination, namespace, via or path)
+            return Site(title, (path,), destination, namespace, via or path, inputs)
         outer = self.within[-1].job.site
         entry_points = tuple(dict.fromkeys((*outer.entry_points, path)))
-        destination = destination or outer.destination
-        return Site(title, entry_points, destination, namespace, via or outer.via or outer.label)
+        destination, via = destination or outer.destination, via or outer.via or outer.label
+        return Site(title, entry_points, destination, namespace, via, inputs)
 
     def find(self, path: Field, name: str | None = None) -> str | None:
         """What a path from the top of the source means, if the source is this repository."""
@@ -99,4 +106,6 @@ class Deployer:
         """The entries of the ConfigMap or Secret that a Flux object refers to, if it is known."""
         outputs = [made.output for made in reversed(self.within)]
         kind, name = reference["kind"].raw, reference["name"].raw
-        return self.tree.config_maps.data(kind, name, self.document, outputs)
+        data = self.tree.config_maps.data(kind, name, self.document, outputs)
+        self._consulted.update(at.trace().field.span.path for at in (data or {}).values())
+        return data

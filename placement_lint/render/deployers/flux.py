@@ -26,8 +26,8 @@ def kustomization(deployer: Deployer) -> Iterator[Job]:
     settings = {name: spec[name] for name in ("components", "patches", "namePrefix", "nameSuffix")}
     wrapper = folders.wrap(deployer, folder, settings | {"namespace": spec["targetNamespace"]})
     own = deployer.tree.graph.load(folder)
-    site = deployer.site("").deploying(folder, own.path if own else None)
     variables = _variables(deployer)
+    site = deployer.site("").deploying(folder, own.path if own else None)
     yield Build(site, wrapper, repository, variables.substitute if variables else str)
 
 

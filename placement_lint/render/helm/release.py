@@ -58,7 +58,8 @@ class Release(Job):
             for document in defaults[:1]:
                 layers = merge(Layered(document.top), layers)
                 sources.append(document.top)
-        return Output([MergedValues(self.site, layers).document()], consumed=sources)
+        merged = MergedValues(self.site, layers, partial=bool(self.values.missing))
+        return Output([merged.document()], consumed=sources)
 
     def start(self, runner: Runner, reader: Reader) -> Callable[[], Output]:
         chart = self.chart

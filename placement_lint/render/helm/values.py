@@ -66,8 +66,9 @@ class Values:
 class MergedValues(LayeredOrigin):
     rendered = False
 
-    def __init__(self, site: Site, values: Layered) -> None:
+    def __init__(self, site: Site, values: Layered, partial: bool) -> None:
         super().__init__(site)
+        self.partial = partial
         self._values = values
 
     def document(self) -> Document:

@@ -54,6 +54,13 @@ class KustomizeOrigin(LayeredOrigin):
         account = self._account(document)
         return account.patches if account else set()
 
+    def inputs(self, document: Document) -> set[str]:
+        account = self._account(document)
+        if account is None:
+            return super().inputs(document)
+        paths = {k.path for k in account.history} | {p.path for p in account.patches if p.path}
+        return super().inputs(document) | paths
+
     def find(self, field: Field) -> Found:
         account = self._account(field.document)
         if account is None:

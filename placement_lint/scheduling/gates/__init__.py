@@ -8,12 +8,14 @@ from placement_lint.scheduling.gates import (
     node_name,
     pod_affinity,
     resources,
+    size,
     spread,
     taints,
     volumes,
 )
 
 GATES = (
+    size.GATE,
     cordon.GATE,
     node_name.GATE,
     taints.GATE,
@@ -26,5 +28,5 @@ GATES = (
     pod_affinity.GATE,
 )
 
-DAEMON_GATES = (node_name.GATE, taints.GATE, node_affinity.GATE)
+DAEMON_GATES = (size.GATE, node_name.GATE, taints.GATE, node_affinity.GATE)
 """What the DaemonSet controller asks before it makes a pod. Mirrors `NodeShouldRunDaemonPod`."""

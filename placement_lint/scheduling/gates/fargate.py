@@ -21,6 +21,10 @@ def serves(pool: Pool, pod: Pod) -> bool:
     return any(_selects(profile, pod) for profile in pool.serves or ())
 
 
+def opening(pool: Pool, pod: Pod) -> str:
+    return f"select the namespace {pod.namespace} in {pool}"
+
+
 def _prepare(pod: Pod, scene: Scene) -> Filter:
     def reasons(pool: Pool) -> Iterator[Reason]:
         if pool.serves is None or serves(pool, pod):
@@ -28,7 +32,7 @@ def _prepare(pod: Pod, scene: Scene) -> Filter:
         if not pod.namespace or "labels" in pod.unknown:
             yield Reason("whether it selects the pod is not known")
         else:
-            change = f"select the namespace {pod.namespace} in {pool}"
+            change = opening(pool, pod)
             yield Reason("it does not select the pod", "Too many pods", change, offered=pool.at)
 
     return reasons

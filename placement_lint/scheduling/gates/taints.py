@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from placement_lint.model.pod import Pod
 from placement_lint.model.pool import Pool, Taint
-from placement_lint.scheduling.gates.fargate import serves
+from placement_lint.scheduling.gates.fargate import opening, serves
 from placement_lint.scheduling.gates.gate import Filter, Gate, Reason
 from placement_lint.scheduling.scene import Scene
 from placement_lint.scheduling.tolerance import first_tolerating, may_tolerate, repels
@@ -26,7 +26,8 @@ def _prepare(pod: Pod, scene: Scene) -> Filter:
                 continue
             source = f", added by {taint.added_by}," if taint.added_by else ""
             text = f"its taint {taint}{source} is not tolerated"
-            yield Reason(text, event(taint), f"tolerate {taint}", offered=taint.at, taint=taint)
+            change = f"tolerate {taint}" if pool.serves is None else opening(pool, pod)
+            yield Reason(text, event(taint), change, offered=taint.at, taint=taint)
         if pool.unknown_taints and not any(not t.key and not t.effect for t in pod.tolerations):
             yield Reason("its taints are not all known")
 
