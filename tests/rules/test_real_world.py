@@ -165,3 +165,8 @@ def test_a_word_more_or_less_is_a_charts_own_field(repo, key, found):
 )
 def test_taints_in_a_pod_or_one_level_too_high(repo, text):
     assert [f["rule"] for f in repo.write({"a.yaml": text}).findings()] == ["misplaced-field"]
+
+
+def test_taints_in_a_volume_are_no_misspelled_tolerations(repo):
+    repo.write({"a.yaml": "apiVersion: v1\nkind: PersistentVolume\nspec: {taints: [{key: a}]}"})
+    assert repo.found() == []

@@ -72,6 +72,8 @@ def misplaced(document: Document) -> Iterator[Misplaced]:
     else:
         return
     by_lower = {name.lower(): name for name in homes}
+    if template is not None:
+        by_lower["taints"] = "tolerations"
     # Routes, since fields cost more to make and nearly none is needed.
     pending: list[tuple[Node, tuple[str | int, ...]]] = [(document.root, ())]
     while pending:
@@ -84,7 +86,7 @@ def misplaced(document: Document) -> Iterator[Misplaced]:
             for key, (_, value) in node.entries.items():
                 name = by_lower.get(key.lower())
                 if in_spec and not name and key[:1].lower() in "tnap":
-                    name = "tolerations" if key == "taints" else near_spelling(key, homes)
+                    name = near_spelling(key, homes)
                 if name is None:
                     if type(value) in (Mapping, Sequence) and key not in _FREE_FORM:
                         pending.append((value, (*route, key)))
