@@ -67,7 +67,6 @@ class Placer:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._excerpts = Excerpts(run.workspace)
-        self._is_excluded = cache(run.config.matcher(run.config.exclude))
         self._editor = cache(self._open_editor)
 
     def findings(self, raised: Iterable[Raised]) -> list[Finding]:
@@ -76,7 +75,7 @@ class Placer:
         for one in raised:
             if self._run.options.context is None or self._touches(one):
                 trace = source_of(one.problem.at)
-                if self._is_excluded(trace.field.span.path):  # A rendering has read it even so.
+                if self._run.is_excluded(trace.field.span.path):  # A rendering has read it even so.
                     continue
                 missing = "" if trace.field.node else str(trace.field.name)
                 meeting.setdefault((one.rule.id, trace.field.span, missing), []).append(

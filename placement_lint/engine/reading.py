@@ -65,10 +65,11 @@ def read(run: Run) -> Reading:
     extract = extractor.extract(documents + rendered.documents, defaults)
     if run.settings.reserved:
         extract.workloads = [in_kustomized_namespace(w, kustomizations) for w in extract.workloads]
+    templates = rendered.rendered_files
     skipped = [
         skip
         for skip in found.skipped
-        if not (skip.path in rendered.rendered_files and skip.reason.startswith(TEMPLATE))
+        if not (skip.path in templates and skip.reason.startswith(TEMPLATE))
     ]
     skipped += rendered.skipped
     said = {skip.path for skip in skipped}
@@ -96,11 +97,11 @@ def _exclusions(run: Run) -> Callable[[str], bool]:
     given = run.inventory(run.options.nodes).pools
     own = {pool.at.span.path for pool in given if not pool.at.document.quotable}
     own |= {path for path in (run.config.path, run.options.baseline) if path} | run.left_out
-    matches, is_untracked = run.config.matcher(run.config.exclude), _untracked(run)
+    is_untracked = _untracked(run)
     return lambda path: (
         path in own
         or posixpath.basename(path) in config.NAMES
-        or matches(path)
+        or run.is_excluded(path)
         or is_untracked(path)
     )
 

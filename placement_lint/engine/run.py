@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import stat
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +58,11 @@ class Run:
     def settings(self) -> Settings:
         settings = self.config.settings
         return replace(settings, version=self.options.version or settings.version)
+
+    @cached_property
+    def is_excluded(self) -> Callable[[str], bool]:
+        """Whether the config's `exclude` matches a path."""
+        return cache(self.config.matcher(self.config.exclude))
 
     @cached_property
     def selected(self) -> frozenset[str]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
 
+from placement_lint.model.paths import beside
 from placement_lint.sources.workspace import Workspace
 
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]+\.(?:ya?ml|json)\b")
@@ -59,7 +60,3 @@ class Kustomizations:
             for key in ("patches", "patchesStrategicMerge")
             for item in document.top[key].items()
         }
-
-
-def beside(path: str, name: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(path), name))

@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import TypeVar
 
 from placement_lint.extract.fragments import key_path
-from placement_lint.extract.kustomizations import Kustomizations, beside
+from placement_lint.extract.kustomizations import Kustomizations
 from placement_lint.extract.tables import table
+from placement_lint.model.paths import beside
 from placement_lint.model.workload import Workload
 from placement_lint.scheduling.validation.layout import pod_template
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import field, fields
-from itertools import takewhile
 from typing import Generic, Protocol, TypeVar
 
 from placement_lint.model.document import Document, Field
+from placement_lint.model.paths import shared_folders
 from placement_lint.model.pod import NodeTerm, Request, Selector, Toleration
 from placement_lint.model.pool import Pool
 from placement_lint.model.record import entity, record
@@ -88,7 +88,7 @@ class Catalog(Generic[T]):
         """The declaration closest to `near`, unless equally close ones differ."""
         candidates = self._by_name.get(name, [])
         if len(candidates) > 1:
-            closeness = [_closeness(item.at.document, near) for item in candidates]
+            closeness = [shared_folders(item.at.document.home, near.home) for item in candidates]
             best = max(closeness)
             candidates = [
                 c for c, score in zip(candidates, closeness, strict=True) if score == best
@@ -104,12 +104,6 @@ class Catalog(Generic[T]):
             for item in items
             if belongs(item.at.document)
         )
-
-
-def _closeness(one: Document, other: Document) -> int:
-    """How many folders two documents' files, or renderings, have in common."""
-    pairs = zip(one.home.split("/"), other.home.split("/"), strict=False)
-    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
 @record

@@ -69,7 +69,6 @@ class Ledger:
         return Rendered(
             documents,
             is_replaced,
-            {path for path in self.rendered if "templates/" in path},
             self.rendered,
             self._unrendered,
             sorted(self._skipped),

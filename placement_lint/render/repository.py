@@ -1,23 +1,15 @@
 """Follows the paths that files name, and refuses those that leave their repository."""
 
 import os
-import posixpath
 from functools import cache, cached_property
 from pathlib import Path
 
 from placement_lint.model.document import Document, Field
+from placement_lint.model.paths import parent
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.walk import repository_root
 from placement_lint.sources.workspace import Workspace
-
-
-def parent(path: str) -> str:
-    return posixpath.dirname(path) or "."
-
-
-def join(folder: str, name: str) -> str:
-    return posixpath.normpath(posixpath.join(folder, name))
 
 
 class Repository:

@@ -41,8 +41,6 @@ class Rendered:
     """Each has an origin. Its spans count lines of the output: only its traces may be shown."""
     replaced: Callable[[Document], bool] = lambda document: False
     """Whether `documents` stand for a scanned document, which then needs no check of its own."""
-    rendered_files: set[str] = field(default_factory=set)
-    """The charts' templates that were rendered."""
     included: set[str] = field(default_factory=set)
     """The files that some rendering read."""
     passed_over: set[str] = field(default_factory=set)
@@ -51,3 +49,8 @@ class Rendered:
     unreadable: list[Unreadable] = field(default_factory=list)
     unread: list[UnreadValue] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+
+    @property
+    def rendered_files(self) -> set[str]:
+        """The charts' templates that were rendered."""
+        return {path for path in self.included if "templates/" in path}

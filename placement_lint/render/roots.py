@@ -4,11 +4,11 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from placement_lint.model.paths import parent
 from placement_lint.render.deployers.context import Tree
 from placement_lint.render.helm.values import Values
 from placement_lint.render.job import Job
 from placement_lint.render.kustomize.build import Build, wrapping
-from placement_lint.render.repository import parent
 from placement_lint.render.tracing import Site
 
 _ENVIRONMENT = re.compile(r"values[-._].+\.ya?ml")

@@ -1,16 +1,16 @@
 """Findings for code hosts, which show one plain message at a path from the repository's root."""
 
-import posixpath
 from collections.abc import Iterator
 
 from placement_lint.model.finding import Finding, Location
+from placement_lint.model.paths import join
 from placement_lint.report.escaping import printable, printable_lines
 from placement_lint.sources.workspace import STDIN
 
 
 def from_root(path: str, prefix: str) -> str:
     """The path relative to the repository's root, given the working directory's `prefix`."""
-    return path if path == STDIN else posixpath.normpath(posixpath.join(prefix, path))
+    return path if path == STDIN else join(prefix, path)
 
 
 def line_from_root(place: Location, prefix: str) -> str:

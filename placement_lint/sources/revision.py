@@ -69,6 +69,10 @@ class Revision:
     def name_today(self, path: str) -> str:
         return self.renamed.get(path, path)
 
+    def earlier_text(self, path: str) -> str:
+        """What a file held then, under whatever name."""
+        return self.workspace.text(self.former_names.get(path, path))
+
     def edited(self, current: Workspace, paths: Iterable[str]) -> "Revision":
         """The same revision, against a workspace in which these files have changed further."""
         return replace(self, current=current, changed=self.changed | set(paths))
@@ -90,8 +94,7 @@ class Revision:
         def compare(path: str) -> tuple[list[Hunk], set[int]]:
             if path not in self.changed:
                 return [], set()
-            before = self.workspace.text(self.former_names.get(path, path))
-            hunks = _hunks(before, self.current.text(path))
+            hunks = _hunks(self.earlier_text(path), self.current.text(path))
             return hunks, {line for hunk in hunks for line in hunk.lines}
 
         return cache(compare)

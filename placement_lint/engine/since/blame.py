@@ -14,6 +14,7 @@ from placement_lint.engine.since.shifts import Shift, Shifts
 from placement_lint.engine.since.suspects import Suspect, suspects
 from placement_lint.engine.since.unchecked import TERRAFORM
 from placement_lint.model.finding import Location
+from placement_lint.model.paths import beside
 from placement_lint.model.tree import Span
 from placement_lint.rule_api import Field, Placement
 from placement_lint.sources.excerpts import Excerpts
@@ -36,7 +37,7 @@ class Blame:
         self._run, self._revision, self._shifts = run, revision, shifts
         self._excerpts = Excerpts(run.workspace)
         self._mentions = cache(self._changed_mentions)
-        self._earlier_lines = cache(self._read_earlier)
+        self._earlier_lines = cache(lambda path: revision.earlier_text(path).split("\n"))
         self._kustomizations = sorted(
             path for path in revision.changed if posixpath.basename(path) in KUSTOMIZATION_NAMES
         )
@@ -130,10 +131,6 @@ class Blame:
         telling = [pair for pair in hunks if any(clue.search(s) for _, s in self._sides(*pair))]
         return next((self._line(path, hunk, 0) for path, hunk in telling or hunks), None)
 
-    def _read_earlier(self, path: str) -> list[str]:
-        revision = self._revision
-        return revision.workspace.text(revision.former_names.get(path, path)).split("\n")
-
     def _sides(self, path: str, hunk: Hunk) -> Iterator[tuple[int, str]]:
         """The added lines and the removed ones, each with its offset in the hunk."""
         old, new = self._earlier_lines(path), self._excerpts.lines(path)
@@ -166,8 +163,7 @@ class Blame:
         for hunk in self._revision.hunks(path):
             for offset, line in self._sides(path, hunk):
                 for word in _WORD.findall(line):
-                    named = posixpath.normpath(posixpath.join(posixpath.dirname(path), word))
-                    mentions.setdefault(named, self._line(path, hunk, offset))
+                    mentions.setdefault(beside(path, word), self._line(path, hunk, offset))
         return mentions
 
 

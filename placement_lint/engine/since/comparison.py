@@ -111,13 +111,14 @@ def _resolved(
 ) -> list[Finding]:
     """A finding that is no longer looked for is not resolved."""
     run, then = analysis.run, base.analysis.run
-    excluded = run.config.matcher(run.config.exclude)
     unread = analysis.unread - base.analysis.unread
 
     def is_looked_for(finding: Finding) -> bool:
         path = revision.name_today(finding.path)
         in_focus = run.options.context is None or run.is_asked_about(path)
-        is_read = not (excluded(path) or path in unread) and unread.isdisjoint(finding.renderings)
+        is_read = not (run.is_excluded(path) or path in unread) and unread.isdisjoint(
+            finding.renderings
+        )
         return finding.rule in run.rules and is_shown(run, finding) and in_focus and is_read
 
     findings = filter(is_looked_for, Placer(then).findings(novelty.resolved()))

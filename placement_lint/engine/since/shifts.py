@@ -59,12 +59,11 @@ class Shifts:
         self._is_inferred = not (before.run.config.clusters or after.run.config.clusters)
 
         unread = after.unread - set(map(today, before.unread))
-        excluded = after.run.config.matcher(after.run.config.exclude)
         self._hiding = {
             pool: path
             for pool in old_pools.keys() - self._later_pools.keys()
             for path in (*deployers(pool.at.document, today), today(path_of(pool)))
-            if path in unread or excluded(path)
+            if path in unread or after.run.is_excluded(path)
         }
         shifts = (self._shift(old, new) for new, old in self.former.items())
         self.of = {shift.after: shift for shift in shifts if shift}

@@ -41,12 +41,11 @@ def unchecked(analysis: Analysis, revision: Revision) -> Iterator[Skipped]:
     advice: dict[tuple[str, ...], str] = {}
     if not run.options.nodes_before:
         advice = {_JSONNET: _GENERATE} | ({} if run.has_plan else {TERRAFORM: _PLAN})
-    excluded = run.config.matcher(run.config.exclude)
     reading = analysis.reading
     reasons = dict(skip for skip in reading.skipped if skip.path in analysis.unread)
 
     for path in sorted(revision.changed | revision.deleted):
-        if excluded(path) or is_noise(path) or is_inert(path):
+        if run.is_excluded(path) or is_noise(path) or is_inert(path):
             continue
         how = next((text for endings, text in advice.items() if path.endswith(endings)), "")
         if how and any(map(_speaks_of_nodes, _texts(path, revision))):
@@ -94,8 +93,7 @@ def _speaks_of_nodes(text: str) -> bool:
 
 
 def _texts(path: str, revision: Revision) -> tuple[str, str]:
-    former = revision.former_names.get(path, path)
-    return revision.workspace.text(former), revision.current.text(path)
+    return revision.earlier_text(path), revision.current.text(path)
 
 
 def _changed_blocks(path: str, revision: Revision) -> Iterator[str]:

@@ -13,6 +13,7 @@ def table(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))
 
 
+@cache
 def default_settings() -> Settings:
     keys = table("keys")
     return Settings(

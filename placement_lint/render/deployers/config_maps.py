@@ -3,14 +3,13 @@
 import base64
 from dataclasses import replace
 from functools import cache, cached_property
-from itertools import takewhile
 
 from placement_lint.model.document import Document, Field
+from placement_lint.model.paths import parent, shared_folders
 from placement_lint.model.tree import Scalar
 from placement_lint.render.job import Output
 from placement_lint.render.kustomize import generators
 from placement_lint.render.kustomize.graph import Graph
-from placement_lint.render.repository import parent
 
 Data = dict[str, Field]
 
@@ -34,7 +33,7 @@ class ConfigMaps:
             return generated
         homes = user.origin.entry_points if user.origin else (user.path,)
         closeness = {
-            found: max(_shared_folders(found.path, home) for home in homes)
+            found: max(shared_folders(found.path, home) for home in homes)
             for found in filter(is_beside, self._written(kind, name))
         }
         best = max(closeness.values(), default=0)
@@ -64,11 +63,6 @@ class ConfigMaps:
             for found in self._repository.workspace.documents(path)
             if (found.kind, found.name) == (kind, name)
         ]
-
-
-def _shared_folders(one: str, other: str) -> int:
-    pairs = zip(one.split("/"), other.split("/"), strict=False)
-    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
 def _data(holder: Document) -> Data | None:

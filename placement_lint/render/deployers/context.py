@@ -5,13 +5,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from placement_lint.model.document import Document, Field
+from placement_lint.model.paths import join
 from placement_lint.render.deployers.config_maps import ConfigMaps
 from placement_lint.render.helm.chart import Chart, Charts
 from placement_lint.render.helm.release import Release
 from placement_lint.render.helm.values import Values
 from placement_lint.render.job import Job, Output
 from placement_lint.render.kustomize.graph import Graph, Kustomization
-from placement_lint.render.repository import Repository, join
+from placement_lint.render.repository import Repository
 from placement_lint.render.tracing import Site
 
 

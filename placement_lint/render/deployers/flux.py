@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from placement_lint.model.paths import parent
 from placement_lint.render.deployers import folders
 from placement_lint.render.deployers.context import Deployer
 from placement_lint.render.deployers.substitution import Variables
@@ -9,7 +10,6 @@ from placement_lint.render.helm.values import Values
 from placement_lint.render.job import Job
 from placement_lint.render.kustomize.build import Build
 from placement_lint.render.kustomize.graph import Kustomization
-from placement_lint.render.repository import parent
 
 _BOOTSTRAP_SOURCE = "flux-system"
 

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from placement_lint.model.document import Field
+from placement_lint.model.paths import join
 from placement_lint.render.deployers.context import Deployer
 from placement_lint.render.job import Job, Output, Reader
 from placement_lint.render.kustomize.graph import Kustomization
 from placement_lint.render.refusal import NotRenderedError
-from placement_lint.render.repository import Repository, join
+from placement_lint.render.repository import Repository
 from placement_lint.render.runner import Runner
 from placement_lint.render.tracing import Copied, Site
 from placement_lint.sources.relevance import has_directive

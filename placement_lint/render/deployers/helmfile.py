@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from placement_lint.model.document import Field
+from placement_lint.model.paths import parent
 from placement_lint.render.deployers.context import Deployer
 from placement_lint.render.helm.values import Values
 from placement_lint.render.job import Job
-from placement_lint.render.repository import parent
 from placement_lint.render.tracing import Site
 
 

@@ -12,10 +12,11 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from placement_lint.model.document import Field
+from placement_lint.model.paths import join
 from placement_lint.model.tree import Span
 from placement_lint.render.layers import Layered, Route, merge
 from placement_lint.render.refusal import NotRenderedError
-from placement_lint.render.repository import Repository, join
+from placement_lint.render.repository import Repository
 from placement_lint.sources import limits
 from placement_lint.sources.documents import place, read_documents
 from placement_lint.sources.workspace import RefusedFileError, decode

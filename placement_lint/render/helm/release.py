@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from placement_lint.model.paths import join
 from placement_lint.model.tree import plain
 from placement_lint.render.helm.chart import Chart
 from placement_lint.render.helm.origin import HelmOrigin, Template
@@ -15,7 +16,7 @@ from placement_lint.render.kustomize.build import post_render
 from placement_lint.render.kustomize.graph import Kustomization
 from placement_lint.render.layers import Layered, merge
 from placement_lint.render.refusal import NotRenderedError
-from placement_lint.render.repository import Repository, join
+from placement_lint.render.repository import Repository
 from placement_lint.render.runner import Runner
 from placement_lint.render.tracing import Site
 

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from placement_lint.model.document import Document, Field
+from placement_lint.model.paths import join, parent
 from placement_lint.model.record import entity
 from placement_lint.model.tree import Opaque, Span
 from placement_lint.render.refusal import NotRenderedError
-from placement_lint.render.repository import Repository, join, parent
+from placement_lint.render.repository import Repository
 from placement_lint.sources import limits
 from placement_lint.sources.documents import embedded_documents, place
 from placement_lint.sources.scan import KUSTOMIZATION_NAMES

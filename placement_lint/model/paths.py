@@ -1,0 +1,23 @@
+"""Arithmetic on paths as reports show them: relative, and with `/`. No file is touched."""
+
+import posixpath
+from itertools import takewhile
+
+
+def parent(path: str) -> str:
+    return posixpath.dirname(path) or "."
+
+
+def join(folder: str, name: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, name))
+
+
+def beside(path: str, name: str) -> str:
+    """What `name` means when the file at `path` gives it."""
+    return join(parent(path), name)
+
+
+def shared_folders(one: str, other: str) -> int:
+    """How many leading parts two paths have in common."""
+    pairs = zip(one.split("/"), other.split("/"), strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
