@@ -17,7 +17,7 @@ from placement_lint.render.kustomize.graph import Graph
 from placement_lint.render.repository import Repository
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import scan
-from placement_lint.sources.workspace import Workspace
+from placement_lint.sources.snapshot import Snapshot
 
 _BIN = Path(sys.executable).parent
 _PROJECT = Path(__file__).parents[1]
@@ -83,7 +83,7 @@ def _trees(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
 
 def _rendered(folder: Path) -> Row:
     """The loop leaves out roots with a remote base, which would reach for the network."""
-    workspace = Workspace(folder)
+    workspace = Snapshot(folder)
     graph = Graph(Repository(workspace, scan(workspace, ["."], Vocabulary())))
     roots = [root.folder for root in graph.roots() if root.refusal is None]
     builds = "; ".join(f"kustomize build {shlex.quote(root)}" for root in roots)

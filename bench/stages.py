@@ -4,8 +4,8 @@ import gc
 import time
 
 from placement_lint.engine.analysis import Analysis
-from placement_lint.engine.options import Options
 from placement_lint.engine.run import Run
+from placement_lint.model.options import Options
 
 if __name__ == "__main__":
     gc.disable()  # As the command does.

@@ -6,14 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from placement_lint.engine.config import load_config
-from placement_lint.engine.explain import explain
-from placement_lint.engine.options import Options
 from placement_lint.engine.review import result_of, review
 from placement_lint.engine.run import Run
-from placement_lint.extract.inventory import read_inventory
-from placement_lint.extract.objects import objects_in
-from placement_lint.extract.pools import taints
+from placement_lint.explain.workloads import explain
+from placement_lint.inventory import taints
+from placement_lint.inventory.paths import read_inventory
 from placement_lint.model.errors import PlacementLintError
+from placement_lint.model.options import Options
 from placement_lint.model.quantity import format_milli, parse_milli
 from placement_lint.model.tree import Plain, Span
 from placement_lint.render.kustomize.selection import Subject
@@ -23,7 +22,8 @@ from placement_lint.scheduling.labels import as_integer
 from placement_lint.scheduling.validation import names
 from placement_lint.sources.documents import place, read_documents
 from placement_lint.sources.parser import Parser, is_plainly_valid
-from placement_lint.sources.workspace import Workspace, decode
+from placement_lint.sources.snapshot import Snapshot, decode
+from placement_lint.workloads.objects import objects_in
 
 _NAME = "input.yaml"
 
@@ -41,14 +41,14 @@ def reader(data: bytes) -> None:
 
 def pipeline(data: bytes) -> None:
     """The extractors, the rules, `explain` and the reports."""
-    workspace = Workspace(Path.cwd(), {_NAME: data})
+    snapshot = Snapshot(Path.cwd(), {_NAME: data})
     options = Options((_NAME,), min_severity="note", render="never")
-    reviewed = review(Run(workspace, options, load_config(workspace, None)))
+    reviewed = review(Run(snapshot, options, load_config(snapshot, None)))
     for name in ("text", "json", "github", "markdown"):
         format_result(name, result_of(reviewed)).encode()
     format_explanation("text", explain(reviewed.analysis)).encode()
     with suppress(PlacementLintError):
-        read_inventory(workspace, _NAME)
+        read_inventory(snapshot, _NAME)
 
 
 def parsers(data: bytes) -> None:

@@ -47,8 +47,8 @@ def check(
 
     Nothing is printed or written. Raises `PlacementLintError` where the command exits with 2.
     """
-    from placement_lint.engine.check import run_check
-    from placement_lint.engine.options import Options
+    from placement_lint.commands.check import run_check
+    from placement_lint.model.options import Options
 
     options = Options(
         paths=_strings(paths),

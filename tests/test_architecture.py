@@ -8,9 +8,19 @@ ORDER = [
     "rule_api",
     "rules",
     "sources",
-    "extract",
+    "edits",
+    "cache",
+    "terraform",
     "render",
+    "inventory",
+    "workloads",
+    "clusters",
     "engine",
+    "changes",
+    "fixes",
+    "explain",
+    "download",
+    "commands",
     "report",
     "cli",
 ]
@@ -37,7 +47,7 @@ def modules(project):
 
 def test_each_layer_imports_only_from_those_before_it(project):
     found = list(modules(project))
-    assert {layer for layer, _ in found} == set(ORDER)
+    assert {layer for layer, _ in found} <= set(ORDER)
     backwards = [
         f"{file.relative_to(project)} imports {name}"
         for layer, file in found

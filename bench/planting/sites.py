@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from placement_lint.model.document import Document, Field
+from placement_lint.sources.snapshot import Snapshot
 from placement_lint.sources.walk import walk
-from placement_lint.sources.workspace import Workspace
 
 _POOL_SPECS = {
     "MachineSet": "spec.template.spec",
@@ -51,23 +51,23 @@ class Site(NamedTuple):
 
 
 def sites_in(folder: Path) -> list[Site]:
-    workspace = Workspace(folder)
+    snapshot = Snapshot(folder)
     return [
         Site(kind, number, at)
         for path, error in walk(folder)
         if not error and path.endswith((".yaml", ".yml"))
-        for number, document in enumerate(workspace.documents(path))
-        for kind, at in _places(document, workspace)
+        for number, document in enumerate(snapshot.documents(path))
+        for kind, at in _places(document, snapshot)
     ]
 
 
-def _places(document: Document, workspace: Workspace) -> Iterator[tuple[Kind, Field]]:
+def _places(document: Document, snapshot: Snapshot) -> Iterator[tuple[Kind, Field]]:
     top, (folder, name) = document.top, posixpath.split(document.path)
     pod = top.at("spec.template.spec")
     containers = pod["containers"].items()
     if document.kind in _WORKLOADS and containers and all(item["image"] for item in containers):
         yield Kind(document.kind), pod
-        beside = workspace.documents(posixpath.join(folder, "kustomization.yaml"))
+        beside = snapshot.documents(posixpath.join(folder, "kustomization.yaml"))
         listed = (
             posixpath.normpath(entry)
             for kustomization in beside
@@ -81,5 +81,5 @@ def _places(document: Document, workspace: Workspace) -> Iterator[tuple[Kind, Fi
             yield Kind.POOL, spec
     else:
         yield from ((Kind.FRAGMENT, at) for at in top.walk() if "tolerations" in at.entries())
-        if name == "values.yaml" and workspace.text(posixpath.join(folder, "Chart.yaml")):
+        if name == "values.yaml" and snapshot.text(posixpath.join(folder, "Chart.yaml")):
             yield Kind.CHART, top

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from bench.planting.faults import Fault
 from bench.planting.sites import Site
+from placement_lint.edits import Editor
 from placement_lint.model.document import Field
 from placement_lint.model.edit import Edit, Fix, Put, Remove
 from placement_lint.model.tree import Plain
 from placement_lint.sources import emit
 from placement_lint.sources.documents import read_documents
-from placement_lint.sources.edits import Editor
-from placement_lint.sources.workspace import decode
+from placement_lint.sources.snapshot import decode
 
 
 class Planted(NamedTuple):

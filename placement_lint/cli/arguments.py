@@ -5,8 +5,8 @@ import os
 import sys
 from typing import Any, NoReturn
 
-from placement_lint.engine.options import FAIL_LEVELS, RENDER_MODES, SEVERITIES
 from placement_lint.model.errors import PlacementLintError
+from placement_lint.model.options import FAIL_LEVELS, RENDER_MODES, SEVERITIES
 from placement_lint.model.version import KUBERNETES, VERSION
 from placement_lint.report.formats import CHECK_FORMATS, EXPLAIN_FORMATS, RULES_FORMATS
 

@@ -5,12 +5,12 @@ from dataclasses import fields
 from typing import Any, cast
 
 from placement_lint.cli.output import deliver, tell, wants_color
+from placement_lint.commands.check import run_check
 from placement_lint.engine.analysis import Analysis
-from placement_lint.engine.check import run_check
-from placement_lint.engine.options import Options
 from placement_lint.engine.registry import all_rules, find_rule, page_of
 from placement_lint.engine.run import Run
 from placement_lint.model.errors import PlacementLintError
+from placement_lint.model.options import Options
 from placement_lint.model.prose import listed
 from placement_lint.report import formats
 from placement_lint.report.escaping import printable
@@ -50,7 +50,7 @@ def check(arguments: Namespace) -> int:
 
 
 def explain(arguments: Namespace) -> int:
-    from placement_lint.engine.explain import explain
+    from placement_lint.explain.workloads import explain
 
     with progress_bar() as progress:
         analysis = Analysis(Run.start(_options(arguments, progress=progress)))
@@ -61,8 +61,8 @@ def explain(arguments: Namespace) -> int:
 
 
 def nodes(arguments: Namespace) -> int:
-    from placement_lint.engine import drift
-    from placement_lint.engine.inventory import inventory_of
+    from placement_lint.commands.nodes import inventory_of
+    from placement_lint.inventory.pool_file import drift
     from placement_lint.report.inventory import format_inventory, format_inventory_json
     from placement_lint.report.pool_file import format_pool_file
 
@@ -71,12 +71,12 @@ def nodes(arguments: Namespace) -> int:
         raise PlacementLintError("--update writes its own file, so it takes no --output")
     with progress_bar() as progress:
         run = Run.start(_options(arguments, progress=progress))
-        file = kept and run.workspace.relative(kept)
+        file = kept and run.snapshot.relative(kept)
         clusters = inventory_of(run, leave_out=file)
     if (kept or arguments.format == "yaml") and not any(cluster.pools for cluster in clusters):
         raise PlacementLintError(f"{listed(run.options.paths)}: holds no nodes")
     if arguments.check:
-        differences = drift.drift(run.workspace, file, clusters)
+        differences = drift.drift(run.snapshot, file, clusters)
         deliver("".join(f"{printable(line)}\n" for line in differences), arguments.output)
         tell(
             f"{kept} has drifted; --update merges this in"
@@ -85,9 +85,9 @@ def nodes(arguments: Namespace) -> int:
         )
         return int(bool(differences))
     if arguments.update:
-        exists = run.workspace.absolute(file).exists()
+        exists = run.snapshot.absolute(file).exists()
         deliver(
-            drift.updated(run.workspace, file, clusters) if exists else format_pool_file(clusters),
+            drift.updated(run.snapshot, file, clusters) if exists else format_pool_file(clusters),
             kept,
         )
         tell(f"wrote {kept}")

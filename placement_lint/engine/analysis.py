@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from placement_lint.engine.clusters import clusters_of
-from placement_lint.engine.findings import Placer
-from placement_lint.engine.judging import Raised, judge
+from placement_lint.clusters import clusters_of
+from placement_lint.engine.findings import Locator
+from placement_lint.engine.judging import RuleProblem, judge
 from placement_lint.engine.reading import Reading, read
 from placement_lint.engine.run import Run
-from placement_lint.extract.pools import taint_blocks
+from placement_lint.inventory.declarations import taint_blocks
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.finding import Finding
 from placement_lint.rule_api import Block, Document, Placement, Survey, Unreadable, UnreadValue
@@ -47,7 +47,7 @@ class Analysis:
         return {skip.path for skip in skipped} | {file.at.span.path for file in self.unreadable}
 
     @cached_property
-    def raised(self) -> list[Raised]:
+    def raised(self) -> list[RuleProblem]:
         extract = self.reading.extract
         documents, blocks = extract.documents, list(extract.blocks)
         pools = {pool.at.document: None for cluster in self.clusters for pool in cluster.pools}
@@ -70,4 +70,4 @@ class Analysis:
     @cached_property
     def findings(self) -> list[Finding]:
         """All that the rules found, before any is ignored or hidden."""
-        return Placer(self.run).findings(self.raised)
+        return Locator(self.run).findings(self.raised)

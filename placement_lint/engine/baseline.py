@@ -17,7 +17,7 @@ _VERSION = 1
 
 def write_baseline(run: Run, path: str, findings: Iterable[Finding]) -> None:
     """An entry has no line number, so the file changes only when the findings do."""
-    target = run.workspace.absolute(path)
+    target = run.snapshot.absolute(path)
     entries = [
         {
             "path": run.stable_path(finding.path, target.parent),
@@ -38,8 +38,8 @@ class Baseline:
 
     def __init__(self, run: Run, path: str) -> None:
         self._run = run
-        self._folder = run.workspace.absolute(path).parent
-        top = load(run.workspace, path)
+        self._folder = run.snapshot.absolute(path).parent
+        top = load(run.snapshot, path)
         if top["version"] and top["version"].integer != _VERSION:
             version = top["version"].raw
             reject(
@@ -65,7 +65,7 @@ class Baseline:
         """The entries that accepted nothing, though their file was checked and their rule is on."""
         run, known = self._run, tuple(all_rules())
         for (path, rule, _), entries in self._unused.items():
-            shown = run.workspace.relative(os.path.join(run.repository or self._folder, path))
+            shown = run.snapshot.relative(os.path.join(run.repository or self._folder, path))
             checked = run.is_asked_about(shown) and run.options.cluster is None
             if checked and (rule in run.rules or rule not in known):
                 yield from (

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import cast
 
 from placement_lint.engine.registry import unknown_rule
-from placement_lint.extract.constraints import Constraints, match_labels
-from placement_lint.extract.tables import default_settings
+from placement_lint.inventory.known_keys import default_settings
 from placement_lint.model.document import Field
 from placement_lint.model.inputs import Block, BlockKind
 from placement_lint.model.record import record
@@ -16,7 +15,8 @@ from placement_lint.model.settings import Injection, Reservation, Settings, Tain
 from placement_lint.scheduling.validation import refusals
 from placement_lint.sources.gitignore import patterns
 from placement_lint.sources.own_files import load, reject, validate
-from placement_lint.sources.workspace import Workspace
+from placement_lint.sources.snapshot import Snapshot
+from placement_lint.workloads.constraints import Constraints, match_labels
 
 NAMES = (".placement-lint.yaml", ".placement-lint.yml")
 _INJECTED = "a policy, as the config says"
@@ -57,13 +57,13 @@ class Config:
         ).as_posix()
 
 
-def load_config(workspace: Workspace, given: str | None) -> Config:
+def load_config(snapshot: Snapshot, given: str | None) -> Config:
     """The config at `given`, else the nearest from here up to the repository's top."""
-    path = _nearest(workspace) if given is None else workspace.relative(given)
+    path = _nearest(snapshot) if given is None else snapshot.relative(given)
     settings = default_settings()
     if path is None:
         return Config(settings)
-    top = load(workspace, path)
+    top = load(snapshot, path)
     validate(top, "config")
     for rule_id, entry in top["rules"].entries().items():
         if complaint := unknown_rule(rule_id):
@@ -81,7 +81,7 @@ def load_config(workspace: Workspace, given: str | None) -> Config:
     return Config(
         settings,
         path,
-        _rebasing(workspace, workspace.absolute(path).parent),
+        _rebasing(snapshot, snapshot.absolute(path).parent),
         top["exclude"].strings,
         {rule_id: entry.text or "off" for rule_id, entry in top["rules"].entries().items()},
         {key: cast(BlockKind, entry.raw) for key, entry in top["fields"].entries().items()},
@@ -92,22 +92,22 @@ def load_config(workspace: Workspace, given: str | None) -> Config:
     )
 
 
-def _nearest(workspace: Workspace) -> str | None:
-    folders = (workspace.directory, *workspace.directory.parents)
-    in_repository = (workspace.root / ".git").exists()
+def _nearest(snapshot: Snapshot) -> str | None:
+    folders = (snapshot.directory, *snapshot.directory.parents)
+    in_repository = (snapshot.root / ".git").exists()
     files = (
         folder / name
         for folder in folders
-        if folder.is_relative_to(workspace.root) or not in_repository
+        if folder.is_relative_to(snapshot.root) or not in_repository
         for name in NAMES
     )
-    return next((workspace.relative(file) for file in files if os.path.lexists(file)), None)
+    return next((snapshot.relative(file) for file in files if os.path.lexists(file)), None)
 
 
-def _rebasing(workspace: Workspace, folder: Path) -> Callable[[str], str]:
-    if folder == workspace.directory:
+def _rebasing(snapshot: Snapshot, folder: Path) -> Callable[[str], str]:
+    if folder == snapshot.directory:
         return str
-    return lambda path: Path(os.path.relpath(workspace.absolute(path), folder)).as_posix()
+    return lambda path: Path(os.path.relpath(snapshot.absolute(path), folder)).as_posix()
 
 
 def _injection(item: Field) -> Injection:

@@ -9,9 +9,8 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from placement_lint.engine.judging import Raised
+from placement_lint.engine.judging import RuleProblem
 from placement_lint.engine.run import Run
-from placement_lint.extract.fragments import key_path
 from placement_lint.model.document import Document, Field, Trace
 from placement_lint.model.edit import Append, Edit, Fix, Move
 from placement_lint.model.finding import Finding, Location
@@ -21,9 +20,10 @@ from placement_lint.model.tree import Span
 from placement_lint.rule_api import Placement, Survey
 from placement_lint.sources import emit
 from placement_lint.sources.excerpts import Excerpts
+from placement_lint.workloads.fragments import key_path
 
 if TYPE_CHECKING:
-    from placement_lint.sources.edits import Editor
+    from placement_lint.edits import Editor
 
 _MOST_RELATED = 8
 _UNSURE = " The field itself was not found in the source; this is the nearest sure place."
@@ -63,15 +63,15 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
 
 
-class Placer:
+class Locator:
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._excerpts = Excerpts(run.workspace)
+        self._excerpts = Excerpts(run.snapshot)
         self._editor = cache(self._open_editor)
 
-    def findings(self, raised: Iterable[Raised]) -> list[Finding]:
+    def findings(self, raised: Iterable[RuleProblem]) -> list[Finding]:
         """With `--context`, only those that touch the PATHs."""
-        meeting: dict[tuple[str, Span, str], list[tuple[Trace, Raised]]] = {}
+        meeting: dict[tuple[str, Span, str], list[tuple[Trace, RuleProblem]]] = {}
         for one in raised:
             if self._run.options.context is None or self._touches(one):
                 trace = source_of(one.problem.at)
@@ -83,7 +83,7 @@ class Placer:
                 )
         return [self._finding(group) for group in meeting.values()]
 
-    def _touches(self, raised: Raised) -> bool:
+    def _touches(self, raised: RuleProblem) -> bool:
         """What a file has taken out of a rendering leaves no field, yet can strand a pod."""
         asked, problem = self._run.is_asked_about, raised.problem
         return (
@@ -92,7 +92,7 @@ class Placer:
             or (problem.strands and any(map(asked, inputs_of(problem.at.document))))
         )
 
-    def _finding(self, group: list[tuple[Trace, Raised]]) -> Finding:
+    def _finding(self, group: list[tuple[Trace, RuleProblem]]) -> Finding:
         trace, worst = min(group, key=lambda p: (-p[1].problem.severity.rank, p[1].problem.message))
         problem = worst.problem
         alike = [one for _, one in group if one.problem.severity is problem.severity]
@@ -122,7 +122,7 @@ class Placer:
             strands=any(one.problem.strands for one in alike),
         )
 
-    def _related(self, raised: list[Raised], primary: Location) -> tuple[Location, ...]:
+    def _related(self, raised: list[RuleProblem], primary: Location) -> tuple[Location, ...]:
         places: dict[Span, Location] = {}
         for at, label in (
             related for one in raised[:_MOST_RELATED] for related in one.problem.related
@@ -137,9 +137,9 @@ class Placer:
         return tuple(places.values())
 
     def _open_editor(self, path: str) -> "Editor":
-        from placement_lint.sources.edits import Editor
+        from placement_lint.edits import Editor
 
-        return Editor(self._run.workspace.text(path))
+        return Editor(self._run.snapshot.text(path))
 
     def _fix(self, fix: Fix | None, at: Field) -> Fix | None:
         """The fix on the source's own fields, if they are all certain and in the finding's file."""
@@ -179,7 +179,7 @@ def _in_layer_of(at: Field, edit: Edit | None) -> Edit | None:
     return edit
 
 
-def _reach(raised: list[Raised], renderings: list[str]) -> str:
+def _reach(raised: list[RuleProblem], renderings: list[str]) -> str:
     """A sentence on how many objects and which overlays one place affects."""
     documents = (
         one.subject.workload.document
@@ -195,7 +195,7 @@ def _reach(raised: list[Raised], renderings: list[str]) -> str:
     )
 
 
-def _renderings(raised: Raised) -> Iterator[str]:
+def _renderings(raised: RuleProblem) -> Iterator[str]:
     subject = raised.subject
     if isinstance(subject, UnreadValue):
         yield from subject.renderings

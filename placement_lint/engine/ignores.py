@@ -50,7 +50,7 @@ class Ignores:
 
     def _by_line(self, path: str) -> dict[int, list[_Ignore]]:
         if path not in self._files:
-            text = self._run.workspace.text(path)
+            text = self._run.snapshot.text(path)
             self._files[path] = _read(path, text) if IGNORE_MARK in text else {}
         return self._files[path]
 

@@ -9,7 +9,7 @@ from placement_lint.model.errors import PlacementLintError
 from placement_lint.rule_api import Field, Placement, Problem, Rule, Severity, Survey
 
 
-class Raised(NamedTuple):
+class RuleProblem(NamedTuple):
     rule: Rule[Any]
     problem: Problem
     subject: object
@@ -19,14 +19,16 @@ class Raised(NamedTuple):
         return [self.problem.at, *(related.at for related in self.problem.related)]
 
 
-def judge(run: Run, subjects: Mapping[type, Iterable[object]]) -> list[Raised]:
+def judge(run: Run, subjects: Mapping[type, Iterable[object]]) -> list[RuleProblem]:
     """What the run's rules find in the subjects of each type."""
-    raised: list[Raised] = []
+    raised: list[RuleProblem] = []
     for done, rule in enumerate(run.rules.values()):
         if run.options.progress:
             run.options.progress("Judging", done, len(run.rules))
         for subject in subjects.get(rule.subject, ()):
-            raised += (Raised(rule, _rated(run, rule, p), subject) for p in _call(rule, subject))
+            raised += (
+                RuleProblem(rule, _rated(run, rule, p), subject) for p in _call(rule, subject)
+            )
     return list(_one_for_each_cause(raised))
 
 
@@ -52,18 +54,18 @@ def _rated(run: Run, rule: Rule[Any], problem: Problem) -> Problem:
     return replace(problem, severity=Severity(configured))
 
 
-def _scopes(raised: Raised) -> list[object]:
+def _scopes(raised: RuleProblem) -> list[object]:
     """The widest first: any problem may speak for a block or a cluster, but not for another pod."""
     subject = raised.subject
     return [None, subject.survey, subject] if isinstance(subject, Placement) else [None, subject]
 
 
-def _causes(raised: Raised, places: list[Field]) -> list[object]:
+def _causes(raised: RuleProblem, places: list[Field]) -> list[object]:
     stranding = ["stranded"] if raised.problem.strands else []
     return [*stranding, *((field.document, field.span) for field in places)]
 
 
-def _one_for_each_cause(raised: list[Raised]) -> Iterator[Raised]:
+def _one_for_each_cause(raised: list[RuleProblem]) -> Iterator[RuleProblem]:
     """A problem gives way to one as grave, of a rule that supersedes its own, on the same cause."""
     claimed: dict[tuple[object, ...], int] = {}
     for specific in raised:

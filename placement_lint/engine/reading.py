@@ -7,11 +7,8 @@ from functools import cache
 
 from placement_lint.engine import config
 from placement_lint.engine.run import Run
-from placement_lint.extract import objects, pools
-from placement_lint.extract.kustomizations import Kustomizations
-from placement_lint.extract.layers import in_kustomized_namespace
-from placement_lint.extract.pools.registry import POOL_FILE_KIND
-from placement_lint.extract.repository import Extract, Extractor, vocabulary
+from placement_lint.inventory import declarations as pools
+from placement_lint.inventory.declarations.registry import POOL_FILE_KIND
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.inputs import Skipped
@@ -24,6 +21,10 @@ from placement_lint.sources.documents import TEMPLATE
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import Scan, scan
 from placement_lint.sources.walk import is_noise
+from placement_lint.workloads import objects
+from placement_lint.workloads.extraction import Extract, Extractor, vocabulary
+from placement_lint.workloads.kustomizations import Kustomizations
+from placement_lint.workloads.layers import in_kustomized_namespace
 
 IGNORE_MARK = "placement-lint:"
 OPENSHIFT_MARKS = ("openshift.io", "openshift-")
@@ -51,12 +52,12 @@ def read(run: Run) -> Reading:
         # A named template only picks what to render: it need not be YAML.
         targets = [path for path in targets if not _is_template(run, path)] + [options.context]
     marks = (IGNORE_MARK, _APPLICATION_SET, *OPENSHIFT_MARKS)
-    found = scan(run.workspace, targets, words, excluded, options.progress, marks)
-    kustomizations = Kustomizations(run.workspace, found.kustomizations)
+    found = scan(run.snapshot, targets, words, excluded, options.progress, marks)
+    kustomizations = Kustomizations(run.snapshot, found.kustomizations)
     extractor = Extractor(run.config.fields, run.settings.version, kustomizations)
     written = [document for documents in found.documents.values() for document in documents]
     rendered = render(
-        run.workspace, found, _request(run, words, extractor, written, excluded, found)
+        run.snapshot, found, _request(run, words, extractor, written, excluded, found)
     )
     documents = [document for document in written if not rendered.replaced(document)]
     pool_files = _pool_files([d for d in documents if d.kind == POOL_FILE_KIND])
@@ -81,13 +82,13 @@ def read(run: Run) -> Reading:
 
 
 def _is_template(run: Run, path: str) -> bool:
-    return path.lower().endswith((".tpl", ".gotmpl")) and run.workspace.absolute(path).is_file()
+    return path.lower().endswith((".tpl", ".gotmpl")) and run.snapshot.absolute(path).is_file()
 
 
 def _pool_files(documents: list[Document]) -> dict[Document, Inventory]:
     if not documents:
         return {}
-    from placement_lint.extract.inventory import pool_file_pools
+    from placement_lint.inventory.pool_file.format import pool_file_pools
 
     return {d: inventory for d in documents if (inventory := pool_file_pools(d)) is not None}
 
@@ -107,13 +108,13 @@ def _exclusions(run: Run) -> Callable[[str], bool]:
 
 
 def _untracked(run: Run) -> Callable[[str], bool]:
-    workspace, root = run.workspace, run.repository
+    snapshot, root = run.snapshot, run.repository
     if not run.options.tracked_only:
         return lambda path: False
     if root is None:
         raise PlacementLintError("--tracked-only needs a git repository")
-    kept = {os.path.normpath(root / name) for name in workspace.tracked(root)}
-    directory = str(workspace.directory)
+    kept = {os.path.normpath(root / name) for name in snapshot.tracked(root)}
+    directory = str(snapshot.directory)
     return lambda path: os.path.normpath(os.path.join(directory, path)) not in kept
 
 
@@ -138,7 +139,7 @@ def _request(
     scanned = set(found.files)
 
     def documents(path: str) -> list[Document]:
-        return found.documents.get(path, []) if path in scanned else run.workspace.documents(path)
+        return found.documents.get(path, []) if path in scanned else run.snapshot.documents(path)
 
     return Request(
         options.render,

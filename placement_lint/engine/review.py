@@ -73,11 +73,11 @@ def result_of(review: Review) -> Result:
         clusters=tuple(map(_summary, analysis.clusters)),
         notices=(*reading.rendered.notices, *_idle_settings(analysis)),
         rules=tuple(map(page_of, run.rules.values())),
-        prefix=run.workspace.prefix,
+        prefix=run.snapshot.prefix,
         diff=review.diff,
     )
     if run.options.with_explanation:
-        from placement_lint.engine.explain import explain
+        from placement_lint.explain.workloads import explain
 
         result = replace(result, explanation=explain(analysis))
     return result

@@ -12,22 +12,22 @@ from pathlib import Path
 from typing import Any
 
 from placement_lint.engine.config import Config, load_config
-from placement_lint.engine.options import Options
 from placement_lint.engine.registry import all_rules, find_rule
 from placement_lint.model.errors import PlacementLintError
+from placement_lint.model.options import Options
 from placement_lint.model.pool import Inventory
 from placement_lint.model.settings import Settings
 from placement_lint.rule_api import Rule
 from placement_lint.sources import limits
+from placement_lint.sources.snapshot import STDIN, Snapshot
 from placement_lint.sources.walk import repository_root
-from placement_lint.sources.workspace import STDIN, Workspace
 
 
 @dataclass(frozen=True)
 class Run:
     """The paths in `options` are as reports show them."""
 
-    workspace: Workspace
+    snapshot: Snapshot
     options: Options
     config: Config
     inventories: dict[str, Inventory] = field(default_factory=dict)
@@ -37,10 +37,10 @@ class Run:
 
     @classmethod
     def start(cls, options: Options) -> Run:
-        workspace = Workspace(Path.cwd())
+        snapshot = Snapshot(Path.cwd())
 
         def shown(paths: tuple[str, ...]) -> tuple[str, ...]:
-            return tuple(_register(workspace, path) for path in paths)
+            return tuple(_register(snapshot, path) for path in paths)
 
         if "-" in options.paths and "-" in options.nodes:
             options = replace(options, nodes=tuple(p for p in options.nodes if p != "-"))
@@ -49,10 +49,10 @@ class Run:
             paths=shown(options.paths),
             nodes=shown(options.nodes),
             nodes_before=shown(options.nodes_before),
-            context=options.context and workspace.relative(options.context),
-            baseline=options.baseline and workspace.relative(options.baseline),
+            context=options.context and snapshot.relative(options.context),
+            baseline=options.baseline and snapshot.relative(options.baseline),
         )
-        return cls(workspace, options, load_config(workspace, options.config))
+        return cls(snapshot, options, load_config(snapshot, options.config))
 
     @cached_property
     def settings(self) -> Settings:
@@ -79,31 +79,31 @@ class Run:
     def repository(self) -> Path | None:
         """The top of the git repository that holds what is checked."""
         first = self.options.context or next(iter(self.options.paths), ".")
-        return repository_root(self.workspace.absolute(first))
+        return repository_root(self.snapshot.absolute(first))
 
     def stable_path(self, path: str, fallback: Path | None = None) -> str:
         """The path from the repository's top, which is the same from any working directory.
 
         Outside git, it starts at `fallback`, else at the one folder checked, else here.
         """
-        if path in self.workspace.buffers and not os.path.lexists(path):
+        if path in self.snapshot.buffers and not os.path.lexists(path):
             return path
         top = self.repository or fallback or self._only_folder
-        return Path(os.path.relpath(self.workspace.absolute(path), top)).as_posix()
+        return Path(os.path.relpath(self.snapshot.absolute(path), top)).as_posix()
 
     @cached_property
     def _only_folder(self) -> Path:
         given = [self.options.context] if self.options.context else self.options.paths
-        folder = self.workspace.absolute(given[0] if len(given) == 1 else ".")
-        return folder if folder.is_dir() else self.workspace.directory
+        folder = self.snapshot.absolute(given[0] if len(given) == 1 else ".")
+        return folder if folder.is_dir() else self.snapshot.directory
 
     def inventory(self, paths: tuple[str, ...]) -> Inventory:
         """The nodes at these paths, together."""
         for path in paths:
             if path not in self.inventories:
-                from placement_lint.extract.inventory import read_inventory
+                from placement_lint.inventory.paths import read_inventory
 
-                self.inventories[path] = read_inventory(self.workspace, path)
+                self.inventories[path] = read_inventory(self.snapshot, path)
         parts = [self.inventories[path] for path in dict.fromkeys(paths)]
         pools = tuple(pool for part in parts for pool in part.pools)
         return Inventory(pools, all(part.complete for part in parts))
@@ -120,7 +120,7 @@ class Run:
             return True
         while path and path not in asked:
             path = path.rpartition("/")[0]
-        return bool(path) or any(self.workspace.directory.is_relative_to(p) for p in self._above)
+        return bool(path) or any(self.snapshot.directory.is_relative_to(p) for p in self._above)
 
     @cached_property
     def _asked(self) -> frozenset[str]:
@@ -128,7 +128,7 @@ class Run:
 
     @cached_property
     def _above(self) -> list[Path]:
-        return [self.workspace.absolute(path) for path in self._asked if path.endswith("..")]
+        return [self.snapshot.absolute(path) for path in self._asked if path.endswith("..")]
 
 
 def _rule_ids(given: tuple[str, ...]) -> frozenset[str]:
@@ -136,21 +136,21 @@ def _rule_ids(given: tuple[str, ...]) -> frozenset[str]:
     return frozenset(find_rule(rule_id).id for rule_id in ids if rule_id)
 
 
-def _register(workspace: Workspace, path: str) -> str:
+def _register(snapshot: Snapshot, path: str) -> str:
     """The path as reports show it. Stdin and a shell's `<(...)` are read now, and only once."""
     if not path:
         raise PlacementLintError("a path is empty")
     if path in ("-", "/dev/stdin"):
-        if STDIN not in workspace.buffers:
-            workspace.buffers[STDIN] = (
+        if STDIN not in snapshot.buffers:
+            snapshot.buffers[STDIN] = (
                 sys.stdin.buffer.read(limits.FILE_BYTES + 1) if sys.stdin else b""
             )
         return STDIN
     if path.startswith(("/dev/fd/", "/proc/self/fd/")) and _is_pipe(path):
         with Path(path).open("rb") as pipe:
-            workspace.buffers.setdefault(path, pipe.read(limits.FILE_BYTES + 1))
+            snapshot.buffers.setdefault(path, pipe.read(limits.FILE_BYTES + 1))
         return path
-    return workspace.relative(path)
+    return snapshot.relative(path)
 
 
 def _is_pipe(path: str) -> bool:

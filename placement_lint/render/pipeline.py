@@ -5,12 +5,12 @@ import re
 from placement_lint.model.document import Document
 from placement_lint.render.request import KINDS, WORDS, Rendered, Request
 from placement_lint.sources.scan import Scan
-from placement_lint.sources.workspace import Workspace
+from placement_lint.sources.snapshot import Snapshot
 
 _HELMFILE = re.compile(r"helmfile[^/]*(?:/[^/]+)?\.ya?ml$")
 
 
-def render(workspace: Workspace, scan: Scan, request: Request) -> Rendered:
+def render(snapshot: Snapshot, scan: Scan, request: Request) -> Rendered:
     """What the scanned files deploy. Raises `PlacementLintError` if `always` lacks a program."""
     deployers = [
         document
@@ -20,7 +20,7 @@ def render(workspace: Workspace, scan: Scan, request: Request) -> Rendered:
         if _has_layers(document) or (request.mode != "never" and _names_a_path(document))
     ]
     helmfiles = [path for path in scan.files if "helmfile" in path and _HELMFILE.search(path)]
-    deployers += [document for path in helmfiles for document in workspace.documents(path)]
+    deployers += [document for path in helmfiles for document in snapshot.documents(path)]
     has_roots = request.mode != "never" and (
         scan.kustomizations or any(path.endswith("Chart.yaml") for path in scan.files)
     )
@@ -29,7 +29,7 @@ def render(workspace: Workspace, scan: Scan, request: Request) -> Rendered:
 
     from placement_lint.render.plan import Plan
 
-    return Plan(workspace, scan, request).carry_out(deployers)
+    return Plan(snapshot, scan, request).carry_out(deployers)
 
 
 def _has_layers(document: Document) -> bool:

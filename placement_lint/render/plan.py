@@ -17,16 +17,16 @@ from placement_lint.render.deployers.context import Deployer, Made, Tree
 from placement_lint.render.deployers.kinds import reader_of
 from placement_lint.render.helm.release import Release
 from placement_lint.render.helm.unread import UnreadValues
-from placement_lint.render.interest import Interest
 from placement_lint.render.job import Job, Output, Reader
-from placement_lint.render.ledger import Ledger
+from placement_lint.render.outputs import Outputs
+from placement_lint.render.pruning import Pruning
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
 from placement_lint.render.request import Rendered, Request
 from placement_lint.render.roots import roots
 from placement_lint.render.runner import Runner, find_program
 from placement_lint.sources.scan import Scan
-from placement_lint.sources.workspace import Workspace
+from placement_lint.sources.snapshot import Snapshot
 
 _DEEPEST = 8
 _GAINS = {
@@ -44,13 +44,13 @@ class _Task(NamedTuple):
 
 
 class Plan:
-    def __init__(self, workspace: Workspace, scan: Scan, request: Request) -> None:
-        repository = Repository(workspace, scan)
+    def __init__(self, snapshot: Snapshot, scan: Scan, request: Request) -> None:
+        repository = Repository(snapshot, scan)
         self._request = request
         self._tree = Tree(repository, request.version)
-        self._interest = Interest(repository, request)
+        self._pruning = Pruning(repository, request)
         self._reader = Reader(request.vocabulary)
-        self._ledger = Ledger()
+        self._outputs = Outputs()
         self._unread = UnreadValues()
         self._cleanup = ExitStack()
         self._is_installed = cache(lambda program: find_program(program) is not None)
@@ -70,7 +70,7 @@ class Plan:
                     self._merge(task)
             else:
                 self._render_all(deployers)
-        rendered = self._ledger.close(self._tree.graph.secret_files)
+        rendered = self._outputs.close(self._tree.graph.secret_files)
         rendered.unread = self._unread.found()
         for program, count in sorted(self._wanting.items()):
             names, noun, gain = _GAINS[program]
@@ -80,7 +80,7 @@ class Plan:
 
     def _render_all(self, deployers: list[Document]) -> None:
         on_their_own = [_Task(job) for job in roots(self._tree)]
-        leading = [task for task in on_their_own if self._interest.leads_on(task.job)]
+        leading = [task for task in on_their_own if self._pruning.leads_on(task.job)]
         included = set[str]().union(*(task.job.files for task in on_their_own))
         patches = self._tree.graph.patch_files()
         as_written = {d: self._tasks(d) for d in deployers if d.path not in patches}
@@ -90,14 +90,14 @@ class Plan:
             self._follow([task for task in tasks if task.job.entry not in self._deployed])
 
         def follow_written(wanted: Callable[[str], bool]) -> None:
-            due = [d for d in as_written if wanted(d.path) and d.path not in self._ledger.rendered]
+            due = [d for d in as_written if wanted(d.path) and d.path not in self._outputs.rendered]
             self._follow([task for document in due for task in as_written.pop(document)])
 
         follow_written(lambda path: path not in included and path not in claimed)
         follow_roots(task for task in leading if task.job.entry not in claimed)
         follow_roots(task for task in leading if task.job.entry in claimed)
-        follow_written(lambda path: path not in included or self._interest.deploys(path))
-        follow_roots(t for t in on_their_own if not self._interest.leads_on(t.job))
+        follow_written(lambda path: path not in included or self._pruning.deploys(path))
+        follow_roots(t for t in on_their_own if not self._pruning.leads_on(t.job))
         follow_written(lambda path: True)
 
     def _tasks(self, document: Document, within: tuple[Made, ...] = ()) -> list[_Task]:
@@ -109,7 +109,7 @@ class Plan:
         try:
             return [_Task(job, True, within) for job in read(deployer)]
         except NotRenderedError as refusal:
-            self._ledger.refuse(deployer.written_at.span.path, refusal)
+            self._outputs.refuse(deployer.written_at.span.path, refusal)
             return []
 
     def _follow(self, tasks: list[_Task]) -> None:
@@ -134,7 +134,7 @@ class Plan:
             self._give_up(task)
         elif job.refusal:
             self._give_up(task, job.refusal)
-        elif not self._interest.matters(job, outer):
+        elif not self._pruning.matters(job, outer):
             self._give_up(task)
         elif missing := [program for program in job.programs if not self._is_installed(program)]:
             if self._request.mode == "always":
@@ -157,7 +157,7 @@ class Plan:
             # A bootstrap folder holds the object that deploys it, and only that one knows how.
             for own in (t for t in inner if job.entry in t.job.files and not t.job.refusal):
                 return [own]
-        self._ledger.record(output, job.files)
+        self._outputs.record(output, job.files)
         if isinstance(job, Release) and job.chart:
             text = "".join(text for _, text in output.texts)
             self._unread.note(job.site.label, job.chart, job.all_values, text)
@@ -166,17 +166,15 @@ class Plan:
 
     def _give_up(self, task: _Task, refusal: NotRenderedError | None = None) -> None:
         job = task.job
-        if refusal and self._interest.is_in_focus(job, *(made.job for made in task.within)):
-            self._ledger.refuse(job.entry, refusal)
-        self._ledger.pass_over(job, but=self._merge(task))
+        if refusal and self._pruning.is_in_focus(job, *(made.job for made in task.within)):
+            self._outputs.refuse(job.entry, refusal)
+        self._outputs.pass_over(job, but=self._merge(task))
 
     def _merge(self, task: _Task) -> frozenset[str]:
         """Let its merged values stand in for a release. Returns the files that they stand for."""
         job = task.job
-        if not (
-            task.deployed and isinstance(job, Release) and self._interest.is_worth_merging(job)
-        ):
+        if not (task.deployed and isinstance(job, Release) and self._pruning.is_worth_merging(job)):
             return frozenset()
         output = job.merged()
-        self._ledger.record(output)
+        self._outputs.record(output)
         return frozenset(at.span.path for at in output.consumed if at.parent is None)

@@ -8,15 +8,15 @@ from placement_lint.model.document import Document, Field
 from placement_lint.model.paths import parent
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.sources.scan import Scan
+from placement_lint.sources.snapshot import Snapshot
 from placement_lint.sources.walk import repository_root
-from placement_lint.sources.workspace import Workspace
 
 
 class Repository:
-    """Takes and gives paths as the workspace shows them."""
+    """Takes and gives paths as the snapshot shows them."""
 
-    def __init__(self, workspace: Workspace, scan: Scan) -> None:
-        self.workspace = workspace
+    def __init__(self, snapshot: Snapshot, scan: Scan) -> None:
+        self.snapshot = snapshot
         self.scan = scan
         self.real = cache(self._real)
         self.objects = cache(self._objects)
@@ -25,7 +25,7 @@ class Repository:
 
     def _real(self, path: str) -> str:
         """The absolute path, with no link in it."""
-        return os.path.realpath(os.path.join(self.workspace.directory, path))
+        return os.path.realpath(os.path.join(self.snapshot.directory, path))
 
     def _find_checkout(self, folder: str) -> Path | None:
         try:
@@ -35,9 +35,9 @@ class Repository:
 
     def _objects(self, path: str, kind: str) -> list[Document]:
         """A file's objects of one kind. A file that cannot have any is not parsed."""
-        if path not in self.scan.documents and kind not in self.workspace.text(path):
+        if path not in self.scan.documents and kind not in self.snapshot.text(path):
             return []
-        return [document for document in self.workspace.documents(path) if document.kind == kind]
+        return [document for document in self.snapshot.documents(path) if document.kind == kind]
 
     def shown(self, absolute: str) -> str:
         return os.path.relpath(absolute, self._directory).replace(os.sep, "/")

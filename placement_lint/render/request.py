@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
 
 from placement_lint.model.document import Document
 from placement_lint.model.inputs import Skipped, Unreadable, UnreadValue
+from placement_lint.model.options import Mode, Progress
 from placement_lint.model.record import record
 from placement_lint.sources.relevance import Vocabulary
-from placement_lint.sources.scan import Progress
-
-Mode = Literal["auto", "never", "always"]
 
 # The scan must have parsed the objects that deploy others. Flux's Kustomization goes by its API
 # group, since every kustomization file has that kind too.

@@ -5,7 +5,7 @@ from typing import ClassVar, NamedTuple
 
 from placement_lint.model.document import Document, Field, Trace
 from placement_lint.model.record import record
-from placement_lint.render.layers import Layered
+from placement_lint.render.merging import Layered
 from placement_lint.sources.documents import embedded_documents
 
 _IDENTIFYING_KEYS = ("name", "topologyKey")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from placement_lint.model.finding import Finding, Location
 from placement_lint.model.paths import join
 from placement_lint.report.escaping import printable, printable_lines
-from placement_lint.sources.workspace import STDIN
+from placement_lint.sources.snapshot import STDIN
 
 
 def from_root(path: str, prefix: str) -> str:

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from placement_lint.extract.inventory.condense import family
-from placement_lint.extract.inventory.spelling import label_data
+from placement_lint.inventory.pool_file.condense import family
+from placement_lint.inventory.pool_file.spelling import label_data
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.document import Field
 from placement_lint.model.pool import HOSTNAME, ZONE, Label, Pool, Taint

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from placement_lint.extract.inventory.condense import condense
-from placement_lint.extract.inventory.pool_file import VERSION
-from placement_lint.extract.inventory.spelling import Data, entry_data, lines
-from placement_lint.extract.pools.registry import POOL_FILE_KIND
+from placement_lint.inventory.declarations.registry import POOL_FILE_KIND
+from placement_lint.inventory.pool_file.condense import condense
+from placement_lint.inventory.pool_file.format import VERSION
+from placement_lint.inventory.pool_file.spelling import Data, entry_data, lines
 from placement_lint.model.cluster import Cluster
 from placement_lint.report.escaping import without_inline_commands
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
-from placement_lint.sources.scan import Progress
+from placement_lint.model.options import Progress
 
 if TYPE_CHECKING:
     import rich.progress

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from placement_lint.model.pod import Pod
 from placement_lint.model.pool import HOSTNAME, Pool
-from placement_lint.scheduling.versions import Version
+from placement_lint.model.version import Version
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from placement_lint.model.pod import Pod
-
-Version = tuple[int, int]
+from placement_lint.model.version import Version
 
 MASTER_LABEL_DROPPED = (1, 24)
 MASTER_TAINT_DROPPED = (1, 25)

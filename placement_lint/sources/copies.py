@@ -6,21 +6,21 @@ from contextlib import suppress
 from pathlib import Path
 
 from placement_lint.model.errors import PlacementLintError
+from placement_lint.sources.snapshot import Snapshot
 from placement_lint.sources.walk import is_manifest_name
-from placement_lint.sources.workspace import Workspace
 
 LARGE_BYTES = 1 << 20
 
 
 def lay_out(
     scratch: str,
-    workspace: Workspace,
+    snapshot: Snapshot,
     roots: Iterable[Path],
     same: Iterable[str],
     other: Mapping[str, bytes],
     links: Collection[str] = (),
-) -> Workspace:
-    """A workspace in `scratch` in which each relative path means what it does in `workspace`.
+) -> Snapshot:
+    """A snapshot in `scratch` in which each relative path means what it does in `snapshot`.
 
     `roots` become repositories. The `same` files are copied, and the `other` ones get these bytes,
     which for `links` are their targets. All are named by absolute path.
@@ -35,7 +35,7 @@ def lay_out(
 
     files = {*same, *other}
     targets = {path: os.fsdecode(other[path]) for path in links}
-    folders = {str(workspace.directory), *(f"{root}/.git" for root in roots)}
+    folders = {str(snapshot.directory), *(f"{root}/.git" for root in roots)}
     try:
         for folder in folders | set(map(os.path.dirname, files)):
             copy_of(folder).mkdir(parents=True, exist_ok=True)
@@ -55,9 +55,9 @@ def lay_out(
     for path, target in targets.items():
         with suppress(OSError, ValueError):
             copy_of(path).symlink_to(target)
-    return Workspace(
-        copy_of(str(workspace.directory)),
-        tracked=lambda root: workspace.tracked(Path(str(root).removeprefix(top))),
+    return Snapshot(
+        copy_of(str(snapshot.directory)),
+        tracked=lambda root: snapshot.tracked(Path(str(root).removeprefix(top))),
     )
 
 

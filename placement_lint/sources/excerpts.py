@@ -5,7 +5,7 @@ import re
 from placement_lint.model.document import Field
 from placement_lint.model.finding import Location, SourceLine
 from placement_lint.model.tree import Span
-from placement_lint.sources.workspace import Workspace
+from placement_lint.sources.snapshot import Snapshot
 
 _MOST_LINES = 8
 _WIDTH = 140
@@ -17,13 +17,13 @@ _PRIVATE = re.compile(r'":|\b(?:kind|env|data):|(?i:secret|passw|token)')
 class Excerpts:
     """Quotes a span's own lines and no neighbours, since those may hold secrets."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
         self._lines: dict[str, list[str]] = {}
 
     def lines(self, path: str) -> list[str]:
         if path not in self._lines:
-            self._lines[path] = self._workspace.text(path).split("\n")
+            self._lines[path] = self._snapshot.text(path).split("\n")
         return self._lines[path]
 
     def locate(self, field: Field, message: str = "") -> Location:

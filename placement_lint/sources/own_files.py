@@ -9,7 +9,7 @@ from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.prose import listed, near_spelling
 from placement_lint.model.tree import Mapping, Scalar, Span
 from placement_lint.sources.documents import read_documents
-from placement_lint.sources.workspace import RefusedFileError, Workspace, decode
+from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode
 
 _TYPES = {
     "array": "a list",
@@ -34,10 +34,10 @@ def did_you_mean(word: str, choices: list[str]) -> str:
     return f"expected {listed(choices, 'or', limit=8)}"
 
 
-def load(workspace: Workspace, path: str) -> Field:
+def load(snapshot: Snapshot, path: str) -> Field:
     """The file's only document. One with nothing in it reads as an empty mapping."""
     try:
-        contents = read_documents(decode(workspace.read_bytes(path)), path)
+        contents = read_documents(decode(snapshot.read_bytes(path)), path)
     except RefusedFileError as refusal:
         raise PlacementLintError(f"{path}: {refusal}") from None
     for error in contents.errors:

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from placement_lint.model.tree import Span
 from placement_lint.sources.copies import LARGE_BYTES, lay_out
 from placement_lint.sources.git import Git, merge_base, run_git
-from placement_lint.sources.workspace import Workspace, decode
+from placement_lint.sources.snapshot import Snapshot, decode
 
 _LINK, _SUBMODULE = "120000", "160000"
 _HUNK = re.compile(rb"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.M)
@@ -39,15 +39,15 @@ class Hunk(NamedTuple):
 
 @dataclass(frozen=True)
 class Revision:
-    """Paths are as reports show them, and name the same file in both workspaces.
+    """Paths are as reports show them, and name the same file in both snapshots.
 
     `changed` holds what was added, altered or renamed to, and `deleted` what is gone under any
     name. `missing` files differ now, but this clone lacks their earlier text, and so does the copy.
     """
 
-    current: Workspace
+    current: Snapshot
     label: str
-    copy: Callable[[], Workspace]
+    copy: Callable[[], Snapshot]
     holds: Callable[[str], bool] = lambda path: False
     """Whether git tracks a file or a folder, or did then."""
     changed: set[str] = field(default_factory=set)
@@ -58,7 +58,7 @@ class Revision:
     """The earlier bytes of the files that differ, under their earlier names."""
 
     @property
-    def workspace(self) -> Workspace:
+    def snapshot(self) -> Snapshot:
         """The files as they were. They are laid out when first asked for."""
         return self.copy()
 
@@ -71,10 +71,10 @@ class Revision:
 
     def earlier_text(self, path: str) -> str:
         """What a file held then, under whatever name."""
-        return self.workspace.text(self.former_names.get(path, path))
+        return self.snapshot.text(self.former_names.get(path, path))
 
-    def edited(self, current: Workspace, paths: Iterable[str]) -> "Revision":
-        """The same revision, against a workspace in which these files have changed further."""
+    def edited(self, current: Snapshot, paths: Iterable[str]) -> "Revision":
+        """The same revision, against a snapshot in which these files have changed further."""
         return replace(self, current=current, changed=self.changed | set(paths))
 
     def hunks(self, path: str) -> list[Hunk]:
@@ -102,10 +102,10 @@ class Revision:
 
 @contextmanager
 def earlier(
-    workspace: Workspace, ref: str, root: Path | None = None, tracked_only: bool = False
+    snapshot: Snapshot, ref: str, root: Path | None = None, tracked_only: bool = False
 ) -> Iterator[Revision]:
     """The merge base of `ref` and HEAD, in a temporary folder. Nothing else is written to."""
-    git = Git(root or workspace.root)
+    git = Git(root or snapshot.root)
     top = git.root
     base, label = merge_base(git, ref)
     listing = (line.split("\t", 1) for line in git.names("ls-tree", "-r", base))
@@ -127,26 +127,26 @@ def earlier(
     tracked = {*blobs, *suspects, *(new for _, new in renamed)}
 
     def shown(path: str) -> str:
-        return workspace.relative(top / path)
+        return snapshot.relative(top / path)
 
     def holds(path: str) -> bool:
-        inside = Path(os.path.relpath(workspace.absolute(path), top)).as_posix()
+        inside = Path(os.path.relpath(snapshot.absolute(path), top)).as_posix()
         below = f"{inside}/".removeprefix("./")
         return inside in tracked or any(other.startswith(below) for other in tracked)
 
-    def copy() -> Workspace:
+    def copy() -> Snapshot:
         # Unchanged files come from the working tree, as filters and a sparse checkout left them.
         nested = submodules + [path for path in untracked if path.endswith("/")]
         same = (blobs.keys() - differing) | (_outside_git(git, nested) - added - differing)
         links = [f"{top}/{path}" for path in old if tree[path][0] == _LINK]
         other = {f"{top}/{path}": data for path, data in old.items()}
-        copied = lay_out(scratch, workspace, [top], (f"{top}/{p}" for p in same), other, links)
+        copied = lay_out(scratch, snapshot, [top], (f"{top}/{p}" for p in same), other, links)
         return replace(copied, tracked=lambda root: blobs)
 
     moves = {shown(former): shown(new) for former, new in renamed}
     with TemporaryDirectory(prefix="placement-lint-") as scratch:
         yield Revision(
-            workspace,
+            snapshot,
             label,
             cache(copy),
             cache(holds),

@@ -9,14 +9,12 @@ from pathlib import Path
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.inputs import Skipped, Unreadable
+from placement_lint.model.options import Progress
 from placement_lint.model.tree import Span
 from placement_lint.sources.documents import ENCRYPTED, TEMPLATE, place, read_documents
 from placement_lint.sources.relevance import Vocabulary
+from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode
 from placement_lint.sources.walk import is_manifest_name, is_template_name, walk
-from placement_lint.sources.workspace import RefusedFileError, Workspace, decode
-
-Progress = Callable[[str, int, int], None]
-"""Told the name of a stage, the steps done and the steps in all."""
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 
@@ -46,18 +44,18 @@ class Scan:
 
 
 def scan(
-    workspace: Workspace,
+    snapshot: Snapshot,
     targets: Iterable[str],
     vocabulary: Vocabulary,
     excluded: Callable[[str], bool] = lambda path: False,
     progress: Progress | None = None,
     marks: Iterable[str] = (),
 ) -> Scan:
-    """Read `targets`, which are paths as the workspace shows them."""
+    """Read `targets`, which are paths as the snapshot shows them."""
     found = Scan(marked={mark: [] for mark in marks})
     wanted: dict[str, bool] = {}
     for target in targets:
-        for path, is_wanted in _expand(workspace, target, found, excluded):
+        for path, is_wanted in _expand(snapshot, target, found, excluded):
             wanted[path] = is_wanted or wanted.get(path, False)
     found.paths = sorted(wanted)
     found.files = [path for path in found.paths if wanted[path]]
@@ -65,34 +63,34 @@ def scan(
         if progress:
             progress("Reading", done, len(found.files))
         try:
-            _read(workspace, path, vocabulary, found)
+            _read(snapshot, path, vocabulary, found)
         except RefusedFileError as refusal:
             found.refuse(path, str(refusal))
         except MemoryError:
             found.refuse(path, "it does not fit in memory")
     for path in found.paths:
         is_unread = not wanted[path] and is_template_name(path)
-        is_own = is_unread and not workspace.absolute(path).is_symlink()
-        if is_own and vocabulary.names_placement(workspace.text(path)):
+        is_own = is_unread and not snapshot.absolute(path).is_symlink()
+        if is_own and vocabulary.names_placement(snapshot.text(path)):
             found.skipped.append(Skipped(path, TEMPLATE))
     return found
 
 
 def _expand(
-    workspace: Workspace, target: str, found: Scan, excluded: Callable[[str], bool]
+    snapshot: Snapshot, target: str, found: Scan, excluded: Callable[[str], bool]
 ) -> Iterator[tuple[str, bool]]:
     """The files at a target, each with whether it is to be read."""
-    location = workspace.absolute(target)
-    if target not in workspace.buffers and not os.path.lexists(location):
+    location = snapshot.absolute(target)
+    if target not in snapshot.buffers and not os.path.lexists(location):
         raise PlacementLintError(f"{target}: no such file or directory")
-    if target in workspace.buffers or not location.is_dir():
+    if target in snapshot.buffers or not location.is_dir():
         if not excluded(target):
             yield target, True
         return
-    for relative, error in walk(location, workspace.tracked):
+    for relative, error in walk(location, snapshot.tracked):
         path = posixpath.normpath(f"{target}/{relative}") if target != "." else relative
-        if path.startswith("../") and workspace.directory.is_relative_to(location):
-            path = workspace.relative(path)
+        if path.startswith("../") and snapshot.directory.is_relative_to(location):
+            path = snapshot.relative(path)
         if excluded(path):
             continue
         if error:
@@ -102,24 +100,24 @@ def _expand(
         elif not os.path.islink(f"{location}/{relative}"):
             yield path, True
         else:
-            yield from _follow(workspace, path, location, found)
+            yield from _follow(snapshot, path, location, found)
 
 
-def _follow(workspace: Workspace, link: str, tree: Path, found: Scan) -> Iterator[tuple[str, bool]]:
+def _follow(snapshot: Snapshot, link: str, tree: Path, found: Scan) -> Iterator[tuple[str, bool]]:
     """A link's target is read once, under its own name, and only inside the repository."""
-    target = Path(os.path.realpath(workspace.absolute(link)))
-    if not any(target.is_relative_to(os.path.realpath(top)) for top in (tree, workspace.root)):
+    target = Path(os.path.realpath(snapshot.absolute(link)))
+    if not any(target.is_relative_to(os.path.realpath(top)) for top in (tree, snapshot.root)):
         found.refuse(link, "it is a link that leads out of the repository")
     elif os.path.islink(target):
         found.refuse(link, "it is a link that leads back to itself")
     elif not os.path.lexists(target):
         found.skipped.append(Skipped(link, "link to a file that does not exist"))
     elif not os.path.isdir(target):
-        yield workspace.relative(target), True
+        yield snapshot.relative(target), True
 
 
-def _read(workspace: Workspace, path: str, vocabulary: Vocabulary, found: Scan) -> None:
-    data = workspace.read_bytes(path)
+def _read(snapshot: Snapshot, path: str, vocabulary: Vocabulary, found: Scan) -> None:
+    data = snapshot.read_bytes(path)
     if data.startswith(b"\0GITCRYPT"):
         found.skipped.append(Skipped(path, ENCRYPTED))
         return
@@ -139,4 +137,4 @@ def _read(workspace: Workspace, path: str, vocabulary: Vocabulary, found: Scan) 
     found.unreadable += contents.unreadable
     if contents.documents:
         found.documents[path] = contents.documents
-        workspace.remember(path, contents)
+        snapshot.remember(path, contents)

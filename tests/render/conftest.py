@@ -7,7 +7,7 @@ from placement_lint.render.pipeline import render
 from placement_lint.render.request import KINDS, WORDS, Request
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import scan
-from placement_lint.sources.workspace import Workspace
+from placement_lint.sources.snapshot import Snapshot
 
 PLACEMENT = ("toleration", "nodeselector", "affinity", "topologyspread")
 VOCABULARY = Vocabulary((*PLACEMENT, *WORDS), ("Deployment", "NodePool"), KINDS)
@@ -95,16 +95,16 @@ class Repository:
 
     def render(self, files=None, *, mode="auto", targets=(".",), buffers=None, **options):
         self.write(files or {})
-        workspace = Workspace(self.folder, buffers or {})
-        self.scan = scan(workspace, targets, VOCABULARY)
+        snapshot = Snapshot(self.folder, buffers or {})
+        self.scan = scan(snapshot, targets, VOCABULARY)
         request = Request(
             mode,
             VOCABULARY,
-            lambda path: Vocabulary(PLACEMENT).has_word(workspace.text(path)),
-            lambda path: "kind: NodePool" in workspace.text(path),
+            lambda path: Vocabulary(PLACEMENT).has_word(snapshot.text(path)),
+            lambda path: "kind: NodePool" in snapshot.text(path),
             **options,
         )
-        self.result = render(workspace, self.scan, request)
+        self.result = render(snapshot, self.scan, request)
         return self.result
 
     @property

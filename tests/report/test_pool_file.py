@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from placement_lint.extract.inventory import read_inventory
+from placement_lint.inventory.paths import read_inventory
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.pool import HOSTNAME, ZONE
 from placement_lint.model.settings import Settings
 from placement_lint.report.pool_file import format_pool_file
-from placement_lint.sources.workspace import Workspace
+from placement_lint.sources.snapshot import Snapshot
 
 NOT_READY = "node.kubernetes.io/not-ready"
 SETTINGS = Settings(taint_roles={NOT_READY: "condition"})
@@ -19,7 +19,7 @@ GROUP = "eks.amazonaws.com/nodegroup"
 
 
 def read(text):
-    return read_inventory(Workspace(Path.cwd(), {"in": text.encode()}), "in")
+    return read_inventory(Snapshot(Path.cwd(), {"in": text.encode()}), "in")
 
 
 def write(text):

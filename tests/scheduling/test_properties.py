@@ -10,8 +10,8 @@ from ruamel.yaml import YAML
 from conformance.generate import pods, subjects, worlds
 from conformance.generate.dice import Dice
 from placement_lint.engine.analysis import Analysis
-from placement_lint.engine.options import Options
 from placement_lint.engine.run import Run
+from placement_lint.model.options import Options
 from placement_lint.model.pod import PodTerm, Spread
 from placement_lint.scheduling.capacity import Capacity, limits_of
 from placement_lint.scheduling.gates import GATES, taints

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
+from placement_lint.commands.check import run_check
 from placement_lint.engine.analysis import Analysis
-from placement_lint.engine.check import run_check
-from placement_lint.engine.options import Options
 from placement_lint.engine.run import Run
+from placement_lint.model.options import Options
 from placement_lint.report.formats import format_result
 from tests.manifests import BLANKET, ON_GPU, TAINTED_GPU, deployment, documents
 from tests.rules.examples import FOLDERS

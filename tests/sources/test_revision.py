@@ -7,7 +7,7 @@ import pytest
 
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.sources.revision import earlier
-from placement_lint.sources.workspace import Workspace
+from placement_lint.sources.snapshot import Snapshot
 
 POD = "kind: Pod\nmetadata:\n  name: web\nspec:\n  nodeSelector:\n    pool: general\n"
 
@@ -58,7 +58,7 @@ def repo(tmp_path):
 
 
 def error_of(folder, ref):
-    with pytest.raises(PlacementLintError) as caught, earlier(Workspace(folder), ref):
+    with pytest.raises(PlacementLintError) as caught, earlier(Snapshot(folder), ref):
         pass
     return str(caught.value)
 
@@ -71,10 +71,10 @@ def test_it_lays_out_the_merge_base(repo):
     commit(repo, {"nodes.yaml": "a\nB\nc\nd\ne\n"})
     write(repo, {"new.yaml": "p\nq\n"})
     (repo / "apps/web.yaml").unlink()
-    with earlier(Workspace(repo), "main") as revision:
-        copy = revision.workspace.directory
+    with earlier(Snapshot(repo), "main") as revision:
+        copy = revision.snapshot.directory
         assert files_of(copy) == {"apps/web.yaml": POD.encode(), "nodes.yaml": b"a\nb\nc\nd\n"}
-        assert revision.workspace.root == copy
+        assert revision.snapshot.root == copy
         assert revision.label == f"main ({base[:7]})"
         assert revision.changed == {"nodes.yaml", "new.yaml"}
         assert (revision.deleted, revision.renamed) == ({"apps/web.yaml"}, {})
@@ -95,13 +95,13 @@ def test_it_lays_out_the_merge_base(repo):
 )
 def test_changed_lines(repo, text, lines):
     write(repo, {"nodes.yaml": text})
-    with earlier(Workspace(repo), "HEAD") as revision:
+    with earlier(Snapshot(repo), "HEAD") as revision:
         assert revision.changed_lines("nodes.yaml") == lines
 
 
 def test_the_copy_goes_on_interrupt(repo):
-    with pytest.raises(KeyboardInterrupt), earlier(Workspace(repo), "HEAD") as revision:
-        copy = revision.workspace.directory
+    with pytest.raises(KeyboardInterrupt), earlier(Snapshot(repo), "HEAD") as revision:
+        copy = revision.snapshot.directory
         raise KeyboardInterrupt
     assert not copy.exists()
 
@@ -110,10 +110,10 @@ def test_from_a_new_folder_with_odd_names(repo):
     odd = 'é "x"\t*\n.yaml'
     commit(repo, {odd: "1\n"})
     write(repo, {odd: "2\n", "new/-a.yaml": "x\n"})
-    with earlier(Workspace(repo / "new"), "HEAD") as revision:
-        assert revision.workspace.prefix == "new/"
+    with earlier(Snapshot(repo / "new"), "HEAD") as revision:
+        assert revision.snapshot.prefix == "new/"
         assert revision.changed == {f"../{odd}", "-a.yaml"}
-        assert revision.workspace.text(f"../{odd}") == "1\n"
+        assert revision.snapshot.text(f"../{odd}") == "1\n"
 
 
 def test_a_rename_survives_reformatting(repo):
@@ -124,14 +124,14 @@ def test_a_rename_survives_reformatting(repo):
         "metadata": {"name": "web"},
     }
     write(repo, {"site.json": json.dumps(pod), "other.yaml": "kind: Service\n"})
-    with earlier(Workspace(repo), "HEAD") as revision:
+    with earlier(Snapshot(repo), "HEAD") as revision:
         assert (revision.renamed, revision.deleted) == ({"apps/web.yaml": "site.json"}, set())
 
 
 def test_equal_files_follow_their_folders(repo):
     commit(repo, {f"old/{n}/pod.yaml": POD for n in range(50)})
     git(repo, "mv", "old", "new")
-    with earlier(Workspace(repo), "HEAD") as revision:
+    with earlier(Snapshot(repo), "HEAD") as revision:
         assert revision.renamed == {f"old/{n}/pod.yaml": f"new/{n}/pod.yaml" for n in range(50)}
         assert revision.changed_lines("new/1/pod.yaml") == set()
 
@@ -147,9 +147,9 @@ def test_it_writes_nothing_and_runs_nothing(repo, tmp_path):
     write(repo, {"id.yaml": "changed\n"})
     os.utime(repo / ".git/index", (1, 1))  # Every time stamp is now in doubt.
     before, changed_at = files_of(repo), (repo / "nodes.yaml").stat().st_ctime_ns
-    with earlier(Workspace(repo), "HEAD") as revision:
-        assert revision.workspace.text("id.yaml") == "$Format:%H$\n"
-        assert revision.workspace.text("apps/web.yaml") == POD
+    with earlier(Snapshot(repo), "HEAD") as revision:
+        assert revision.snapshot.text("id.yaml") == "$Format:%H$\n"
+        assert revision.snapshot.text("apps/web.yaml") == POD
         assert (revision.changed, revision.changed_lines("id.yaml")) == ({"id.yaml"}, {1})
     assert (files_of(repo), (repo / "nodes.yaml").stat().st_ctime_ns) == (before, changed_at)
     assert not (tmp_path / "ran").exists()
@@ -162,8 +162,8 @@ def test_nothing_is_written_through_a_link(repo, tmp_path):
     commit(repo, {})
     (repo / "link").unlink()
     write(repo, {"link/sub/pod.yaml": POD})
-    with earlier(Workspace(repo / "link/sub"), "HEAD") as revision:
-        assert revision.workspace.absolute("../../alias.yaml").is_symlink()
+    with earlier(Snapshot(repo / "link/sub"), "HEAD") as revision:
+        assert revision.snapshot.absolute("../../alias.yaml").is_symlink()
     assert list(outside.iterdir()) == []
 
 
@@ -172,8 +172,8 @@ def test_what_git_does_not_hold_is_on_both_sides(repo, tmp_path):
     git(repo, "-c", "protocol.file.allow=always", "submodule", "add", tmp_path / "lib")
     commit(repo, {".gitignore": "*.tgz\nbuild/\n", "film.mp4": bytes(2 << 20)})
     write(repo, {"apps/charts/db.tgz": "chart", "build/out.yaml": POD})
-    with earlier(Workspace(repo), "HEAD") as revision:
-        copied = files_of(revision.workspace.directory).keys()
+    with earlier(Snapshot(repo), "HEAD") as revision:
+        copied = files_of(revision.snapshot.directory).keys()
         assert copied >= {"lib/base.yaml", "apps/charts/db.tgz"}
         assert copied.isdisjoint({"lib/.git", "build/out.yaml", "film.mp4"})
         assert revision.changed == revision.deleted == set()
@@ -184,9 +184,9 @@ def test_a_partial_clone_fetches_nothing(repo, tmp_path):
     git(repo, "config", "uploadpack.allowFilter", "true")
     git(tmp_path, "clone", "--filter=blob:none", repo.as_uri(), "partial")
     before = files_of(tmp_path / "partial")
-    with earlier(Workspace(tmp_path / "partial"), "HEAD^") as revision:
+    with earlier(Snapshot(tmp_path / "partial"), "HEAD^") as revision:
         assert revision.changed == revision.missing == {"nodes.yaml"}
-        assert list(files_of(revision.workspace.directory)) == ["apps/web.yaml"]
+        assert list(files_of(revision.snapshot.directory)) == ["apps/web.yaml"]
     assert files_of(tmp_path / "partial") == before
 
 
@@ -194,8 +194,8 @@ def test_a_partial_clone_fetches_nothing(repo, tmp_path):
 def test_inside_a_commit_hook(repo, tmp_path, linked):
     script = f"""#!{sys.executable}
 from pathlib import Path
-from placement_lint.sources.revision import earlier, Workspace
-with earlier(Workspace(Path.cwd() / "apps"), "HEAD") as revision:
+from placement_lint.sources.revision import earlier, Snapshot
+with earlier(Snapshot(Path.cwd() / "apps"), "HEAD") as revision:
     Path({str(tmp_path)!r}, "seen").write_text(repr((revision.changed, revision.deleted)))
 """
     write(repo, {".git/hooks/pre-commit": script})
@@ -212,8 +212,8 @@ with earlier(Workspace(Path.cwd() / "apps"), "HEAD") as revision:
 def test_before_the_first_commit(tmp_path):
     write(folder := new_repository(tmp_path / "new"), {"a.yaml": POD, "b.yaml": POD})
     git(folder, "add", "a.yaml")
-    with earlier(Workspace(folder), "HEAD") as revision:
-        assert files_of(revision.workspace.directory) == {}
+    with earlier(Snapshot(folder), "HEAD") as revision:
+        assert files_of(revision.snapshot.directory) == {}
         assert (revision.label, revision.changed) == ("HEAD (no commit yet)", {"a.yaml", "b.yaml"})
 
 
@@ -224,7 +224,7 @@ def test_what_a_merge_brings_from_the_ref_is_not_new(repo):
     commit(repo, {"ours.yaml": "y\n"})
     git(repo, "merge", "--no-commit", "main")
     for ref, changed in (("main", "ours.yaml"), ("HEAD", "theirs.yaml")):
-        with earlier(Workspace(repo), ref) as revision:
+        with earlier(Snapshot(repo), ref) as revision:
             assert revision.changed == {changed}
 
 

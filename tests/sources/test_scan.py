@@ -115,7 +115,7 @@ def test_a_file_without_permission(repo, refusal, monkeypatch):
             raise PermissionError(13, "Permission denied")
         return open(path, *arguments, **options)  # noqa: PTH123
 
-    monkeypatch.setattr("placement_lint.sources.workspace.open", guarded, raising=False)
+    monkeypatch.setattr("placement_lint.sources.snapshot.open", guarded, raising=False)
     repo.write({"bad.yaml": BLANKET})
     assert "Permission denied" in refusal()
 

@@ -51,8 +51,8 @@ class ConfigMaps:
 
     @cached_property
     def _texts(self) -> dict[str, str]:
-        workspace, scan = self._repository.workspace, self._repository.scan
-        texts = ((path, workspace.text(path)) for path in sorted(scan.manifests))
+        snapshot, scan = self._repository.snapshot, self._repository.scan
+        texts = ((path, snapshot.text(path)) for path in sorted(scan.manifests))
         return {p: text for p, text in texts if "kind: ConfigMap" in text or "kind: Secret" in text}
 
     def _find_written(self, kind: str, name: str) -> list[Document]:
@@ -60,7 +60,7 @@ class ConfigMaps:
             found
             for path, text in self._texts.items()
             if name in text
-            for found in self._repository.workspace.documents(path)
+            for found in self._repository.snapshot.documents(path)
             if (found.kind, found.name) == (kind, name)
         ]
 

@@ -34,8 +34,8 @@ class Tree:
         self.config_maps = ConfigMaps(self.graph)
 
     def add_values_file(self, values: Values, path: str) -> None:
-        workspace = self.repository.workspace
-        values.add_file(path, workspace.documents(path), workspace.text(path))
+        snapshot = self.repository.snapshot
+        values.add_file(path, snapshot.documents(path), snapshot.text(path))
 
     def release(
         self,

@@ -46,7 +46,7 @@ def manifests(repository: Repository, folder: str, at: Field, recurse: bool) -> 
                 if recurse and not is_link and not name.startswith("."):
                     pending.append(join(here, name))
             elif is_manifest_name(name) and (path := repository.resolve(here, name, at)):
-                text = repository.workspace.text(path)
+                text = repository.snapshot.text(path)
                 if "apiVersion" in text and "kind" in text:
                     yield path
 
@@ -57,12 +57,10 @@ class PlainFolder(Job):
     def __init__(self, site: Site, paths: list[str], repository: Repository) -> None:
         self.site = site
         self.entry = site.entry_points[-1]
-        self._workspace = repository.workspace
-        self.files = frozenset(p for p in paths if not has_directive(self._workspace.text(p)))
+        self._snapshot = repository.snapshot
+        self.files = frozenset(p for p in paths if not has_directive(self._snapshot.text(p)))
 
     def start(self, runner: Runner, reader: Reader) -> Callable[[], Output]:
-        origin, workspace = Copied(self.site), self._workspace
-        paths = [
-            p for p in sorted(self.files) if reader.vocabulary.worth_parsing(workspace.text(p))
-        ]
-        return lambda: Output([origin.copy(d) for path in paths for d in workspace.documents(path)])
+        origin, snapshot = Copied(self.site), self._snapshot
+        paths = [p for p in sorted(self.files) if reader.vocabulary.worth_parsing(snapshot.text(p))]
+        return lambda: Output([origin.copy(d) for path in paths for d in snapshot.documents(path)])

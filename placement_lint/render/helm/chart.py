@@ -14,12 +14,12 @@ from typing import NamedTuple
 from placement_lint.model.document import Field
 from placement_lint.model.paths import join
 from placement_lint.model.tree import Span
-from placement_lint.render.layers import Layered, Route, merge
+from placement_lint.render.merging import Layered, Route, merge
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
 from placement_lint.sources import limits
 from placement_lint.sources.documents import place, read_documents
-from placement_lint.sources.workspace import RefusedFileError, decode
+from placement_lint.sources.snapshot import RefusedFileError, decode
 
 # A schema can refer to a URL, which Helm would fetch.
 _LEFT_OUT = ("values.schema.json", ".git")
@@ -166,7 +166,7 @@ class Charts:
             if depth > _DEEPEST or len(chart.files) > _MOST_FILES:
                 raise NotRenderedError(f"{chart.folder} has a link that loops, or too many files")
             if prefix == "charts/" or not repository.is_folder(path):
-                read = partial(repository.workspace.read_bytes, path)
+                read = partial(repository.snapshot.read_bytes, path)
                 chart.files[prefix + name] = File(path, read)
             else:
                 self._gather(chart, path, f"{prefix}{name}/", depth + 1)

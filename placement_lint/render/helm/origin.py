@@ -11,7 +11,7 @@ from placement_lint.render.helm.chart import Chart
 from placement_lint.render.helm.outline import Line
 from placement_lint.render.helm.printing import Code, ValueIndex
 from placement_lint.render.helm.templates import Templates
-from placement_lint.render.layers import Layered, Route
+from placement_lint.render.merging import Layered, Route
 from placement_lint.render.tracing import Found, LayeredOrigin, Site, lineage, locate
 
 

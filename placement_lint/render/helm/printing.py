@@ -8,7 +8,7 @@ from typing import NamedTuple
 from placement_lint.model.document import Field
 from placement_lint.model.tree import Node
 from placement_lint.render.helm.outline import words
-from placement_lint.render.layers import Layered, Route
+from placement_lint.render.merging import Layered, Route
 from placement_lint.render.tracing import Found, agrees
 from placement_lint.sources.documents import embedded_documents
 

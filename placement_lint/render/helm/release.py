@@ -14,7 +14,7 @@ from placement_lint.render.helm.values import MergedValues, Values
 from placement_lint.render.job import Job, Output, Reader
 from placement_lint.render.kustomize.build import post_render
 from placement_lint.render.kustomize.graph import Kustomization
-from placement_lint.render.layers import Layered, merge
+from placement_lint.render.merging import Layered, merge
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
 from placement_lint.render.runner import Runner
@@ -55,7 +55,7 @@ class Release(Job):
         """The values as one document, for when there is no rendering."""
         layers, sources = self.values.merged, list(self.values.sources)
         if self.chart and "values.yaml" in self.chart.files:
-            defaults = self.repository.workspace.documents(self.chart.files["values.yaml"].path)
+            defaults = self.repository.snapshot.documents(self.chart.files["values.yaml"].path)
             for document in defaults[:1]:
                 layers = merge(Layered(document.top), layers)
                 sources.append(document.top)

@@ -7,7 +7,7 @@ from placement_lint.model.document import Field
 from placement_lint.model.tree import Node
 from placement_lint.render.helm.chart import Chart
 from placement_lint.render.helm.outline import ITEM, Line, Outline
-from placement_lint.render.layers import Route
+from placement_lint.render.merging import Route
 
 _DEEPEST_COMPARISON = 8
 

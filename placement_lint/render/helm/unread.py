@@ -10,7 +10,7 @@ from placement_lint.model.inputs import UnreadValue
 from placement_lint.model.tree import Span
 from placement_lint.render.helm.chart import Chart
 from placement_lint.render.helm.outline import ACTION, words
-from placement_lint.render.layers import Layered, Route
+from placement_lint.render.merging import Layered, Route
 from placement_lint.render.tracing import written
 
 _PLACEMENT = re.compile(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from placement_lint.model.document import Document, Field
 from placement_lint.model.tree import Scalar
-from placement_lint.render.layers import Layered, Route, merge
+from placement_lint.render.merging import Layered, Route, merge
 from placement_lint.render.tracing import Found, LayeredOrigin, Site
 from placement_lint.sources import limits
 from placement_lint.sources.documents import embedded_documents

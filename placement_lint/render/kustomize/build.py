@@ -15,7 +15,7 @@ from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
 from placement_lint.render.runner import Runner
 from placement_lint.render.tracing import Site
-from placement_lint.sources.workspace import RefusedFileError
+from placement_lint.sources.snapshot import RefusedFileError
 
 _BUILT = "(built)"
 _PLAIN_SETTINGS = ("namespace", "namePrefix", "nameSuffix", "commonLabels", "replicas")
@@ -57,7 +57,7 @@ class Build(Job):
     def start(self, runner: Runner, reader: Reader) -> Callable[[], Output]:
         repository = self._repository
         top = repository.top(self._wrapper.folder)
-        copy = self._copy(runner, top) if self.files & repository.workspace.buffers.keys() else top
+        copy = self._copy(runner, top) if self.files & repository.snapshot.buffers.keys() else top
         # All staged folders are siblings, so one relative path to the top serves every wrapper.
         way = os.path.relpath(copy, runner.folder / "wrapper")
 
@@ -78,14 +78,14 @@ class Build(Job):
         return wait
 
     def _copy(self, runner: Runner, top: str) -> Path:
-        """The files as the workspace holds them, for when some have edits that are not saved."""
+        """The files as the snapshot holds them, for when some have edits that are not saved."""
 
         def files() -> Iterator[tuple[str, bytes]]:
             for path in self.files:
                 name = os.path.relpath(self._repository.real(path), top)
                 try:
                     if not name.startswith("../"):
-                        yield name, self._repository.workspace.read_bytes(path)
+                        yield name, self._repository.snapshot.read_bytes(path)
                 except RefusedFileError as refusal:
                     raise NotRenderedError(f"{path} was refused: {refusal}") from None
 
@@ -99,10 +99,10 @@ class Build(Job):
             likely_first = sorted(output.documents, key=lambda document: document.kind != kind)
             return not patch.target or any(patch in origin.patches_of(d) for d in likely_first)
 
-        workspace = self._repository.workspace
+        snapshot = self._repository.snapshot
         for kustomization in self._wrapper.family():
             for patch in kustomization.patches:
-                text = workspace.text(patch.path) if patch.path else patch.body.raw
+                text = snapshot.text(patch.path) if patch.path else patch.body.raw
                 if not reader.vocabulary.has_word(text):
                     continue
                 if kustomization is self._wrapper and not patch.path:

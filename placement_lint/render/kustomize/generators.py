@@ -22,5 +22,5 @@ def sources(
     for entry in generator["files"].items():
         key, _, name = entry.raw.rpartition("=")
         path = repository.resolve(kustomization.folder, name, entry)
-        documents = repository.workspace.documents(path) if path else []
+        documents = repository.snapshot.documents(path) if path else []
         yield key or posixpath.basename(name), documents[0].top if documents else entry

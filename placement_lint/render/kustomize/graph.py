@@ -99,12 +99,12 @@ class Graph:
         path = self._file_in(folder)
         if path is None:
             return None
-        workspace = self.repository.workspace
-        documents = workspace.documents(path)
+        snapshot = self.repository.snapshot
+        documents = snapshot.documents(path)
         top = documents[0].top if documents else place(Span(path, 1, 1, 1, 1))
         kustomization = Kustomization(path, folder, top, files={path}, is_wrapper=False)
         self._open.append(folder)
-        text = self.repository.scan.kustomizations.get(path) or workspace.text(path)
+        text = self.repository.scan.kustomizations.get(path) or snapshot.text(path)
         if not top.is_mapping or _ENCODED.search(text):
             kustomization.refusal = NotRenderedError(f"{path} is empty or not plain YAML")
         else:
@@ -214,8 +214,8 @@ class Graph:
         if "\n" in entry.raw or entry.raw.startswith("{"):
             text, configs = entry.raw, embedded_documents(entry)
         else:
-            path, workspace = self._file(kustomization, entry), self.repository.workspace
-            text, configs = workspace.text(path), workspace.documents(path)
+            path, snapshot = self._file(kustomization, entry), self.repository.snapshot
+            text, configs = snapshot.text(path), snapshot.documents(path)
         if not configs or _ENCODED.search(text):
             raise NotRenderedError(f"plugin configuration in {kustomization.path}")
         for config in configs:

@@ -14,7 +14,7 @@ from placement_lint.model.tree import Node
 from placement_lint.render.kustomize import generators, patching
 from placement_lint.render.kustomize.graph import Kustomization, Patch
 from placement_lint.render.kustomize.selection import Subject
-from placement_lint.render.layers import Layered, merge
+from placement_lint.render.merging import Layered, merge
 from placement_lint.render.repository import Repository
 from placement_lint.render.tracing import Found, LayeredOrigin, Site, agrees, locate
 from placement_lint.sources.documents import embedded_documents
@@ -137,7 +137,7 @@ class KustomizeOrigin(LayeredOrigin):
 
     def _read_patch(self, patch: Patch) -> list[Document]:
         if patch.path:
-            return self._repository.workspace.documents(patch.path)
+            return self._repository.snapshot.documents(patch.path)
         return embedded_documents(patch.body)
 
     def _generate(self, subject: Subject, kustomization: Kustomization) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from placement_lint.model.document import Document, Field
 from placement_lint.render.kustomize.selection import Subject
-from placement_lint.render.layers import Layered, Route, merge
+from placement_lint.render.merging import Layered, Route, merge
 
 # Kustomize has schemas for the built-in groups alone. In other kinds every list is replaced.
 _BUILT_IN_GROUPS = ("", "apps", "batch")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from placement_lint.model.document import Document, Field
-from placement_lint.render.layers import Layered
+from placement_lint.render.merging import Layered
 
 _REQUIREMENT = re.compile(r"(!?)\s*([\w./-]+)\s*(?:(!=|==?)\s*([\w.-]*)|(in|notin)\s*\(([^)]*)\))?")
 _REPETITION = re.compile(r"[*+?{]")

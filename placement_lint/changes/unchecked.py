@@ -1,0 +1,110 @@
+"""Changed files that may move workloads, though they could not be judged."""
+
+import re
+from collections.abc import Iterator
+
+from placement_lint.changes.before_after import Shifts
+from placement_lint.changes.irrelevant import is_inert
+from placement_lint.engine.analysis import Analysis
+from placement_lint.engine.findings import source_of
+from placement_lint.model.inputs import Skipped
+from placement_lint.model.pod import Requirement, Toleration
+from placement_lint.rule_api import Field, Placement
+from placement_lint.sources.revision import Revision
+from placement_lint.sources.walk import is_noise
+
+TERRAFORM: tuple[str, ...] = (
+    ".tf",
+    ".tfvars",
+    ".tf.json",
+    ".tfvars.json",
+    ".tofu",
+    "terragrunt.hcl",
+)
+_JSONNET: tuple[str, ...] = (".jsonnet", ".libsonnet")
+_PLACEMENT = re.compile(
+    r"(?<![a-z])taint|[a-z](?-i:Taint)|toleration|node[-_ ]?(label|selector|affinity)", re.I
+)
+_POOL = re.compile(r"node[-_]?(group|pool|config)|worker[-_]?(group|pool)|machine[-_]?set", re.I)
+_LABELS = re.compile("labels", re.I)
+
+_PLAN = "Terraform is not evaluated; give --nodes the output of `terraform show -json PLAN`"
+_GENERATE = "jsonnet is not evaluated; check its output, with the earlier nodes as --nodes-before"
+_HIDDEN_POOLS = "it is no longer read, so what became of its pools is not known"
+_NO_NODES = "it alters where {} may run, but no nodes are known for it; give them with --nodes"
+_DEFAULTS = "it starts or stops placing {}, and what its chart or operator does alone is not known"
+_FETCH = "this clone lacks its earlier text, so it was not compared; use a full clone"
+
+
+def unchecked(analysis: Analysis, revision: Revision) -> Iterator[Skipped]:
+    run = analysis.run
+    advice: dict[tuple[str, ...], str] = {}
+    if not run.options.nodes_before:
+        advice = {_JSONNET: _GENERATE} | ({} if run.has_plan else {TERRAFORM: _PLAN})
+    reading = analysis.reading
+    reasons = dict(skip for skip in reading.skipped if skip.path in analysis.unread)
+
+    for path in sorted(revision.changed | revision.deleted):
+        if run.is_excluded(path) or is_noise(path) or is_inert(path):
+            continue
+        how = next((text for endings, text in advice.items() if path.endswith(endings)), "")
+        if how and any(map(_speaks_of_nodes, _texts(path, revision))):
+            yield Skipped(path, how)
+        elif path in revision.missing:
+            yield Skipped(path, _FETCH)
+        elif path in reasons and any(map(_PLACEMENT.search, _changed_blocks(path, revision))):
+            yield Skipped(path, reasons[path])
+
+
+def untold(before: Analysis, after: Analysis, shifts: Shifts, revision: Revision) -> list[Skipped]:
+    """Files that alter a workload's placement, where its pools are unknown on a side."""
+    former = shifts.former
+    followed = {*former, *former.values()}
+    edited = {revision.name_today(path) for path in revision.replaced} - revision.deleted
+    found = [Skipped(path, _HIDDEN_POOLS) for path in shifts.hiding_files]
+    origins = filter(None, (p.workload.document.outermost.origin for p in before.placements))
+    rendered = {revision.name_today(path) for o in origins if o.rendered for path in o.entry_points}
+    failures = set(after.reading.rendered.skipped) - set(before.reading.rendered.skipped)
+    found += (skip for skip in failures if skip.path in rendered)
+    for placement in (*before.placements, *after.placements):
+        if placement in former:
+            if placement.cluster.pools or former[placement].cluster.pools:
+                continue
+            old, new = _asks(former[placement]), _asks(placement)
+            fields, reason = [(old | new)[ask] for ask in old.keys() ^ new.keys()], _NO_NODES
+        elif placement not in followed and not placement.workload.whole:
+            fields, reason = list(_asks(placement).values()), _DEFAULTS
+        else:
+            continue
+        paths = {revision.name_today(source_of(field).field.span.path) for field in fields}
+        found += (Skipped(path, reason.format(placement.workload)) for path in paths & edited)
+    return sorted(found)
+
+
+def _asks(placement: Placement) -> dict[object, Field]:
+    pod = placement.workload.pod
+    asks: tuple[Toleration | Requirement, ...] = (*pod.tolerations, *pod.demands)
+    return {ask: ask.at for ask in asks}
+
+
+def _speaks_of_nodes(text: str) -> bool:
+    """Terraform labels many things, so labels count only beside a pool."""
+    return bool(_PLACEMENT.search(text) or (_POOL.search(text) and _LABELS.search(text)))
+
+
+def _texts(path: str, revision: Revision) -> tuple[str, str]:
+    return revision.earlier_text(path), revision.current.text(path)
+
+
+def _changed_blocks(path: str, revision: Revision) -> Iterator[str]:
+    """The added and removed lines of a template, each after the keys that it is indented under."""
+    hunks = revision.hunks(path)
+    sides = ({n for hunk in hunks for n in hunk.old}, {n for hunk in hunks for n in hunk.new})
+    for text, numbers in zip(_texts(path, revision), sides, strict=True):
+        above: list[tuple[int, str]] = []
+        for number, line in enumerate(text.split("\n"), 1):
+            indent = len(line) - len(line.lstrip(" -"))
+            if line.strip() and not line.lstrip().startswith(("{{", "{%", "#")):
+                above = [*(entry for entry in above if entry[0] < indent), (indent, line)]
+            if number in numbers:
+                yield "\n".join((*(key for _, key in above), line))

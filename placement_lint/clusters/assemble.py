@@ -1,0 +1,151 @@
+"""Joins workloads and supporting objects to sites, and settles which inventories are complete."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cache
+
+from placement_lint.clusters.configured import configured_sites
+from placement_lint.clusters.inferred import Folders, inferred_sites
+from placement_lint.clusters.mentions import Mentions
+from placement_lint.clusters.site import Site, deploying_files
+from placement_lint.engine.reading import OPENSHIFT_MARKS, Reading
+from placement_lint.engine.run import Run
+from placement_lint.inventory.together import together
+from placement_lint.model.cluster import Cluster, Objects
+from placement_lint.model.document import Document
+from placement_lint.model.errors import PlacementLintError
+from placement_lint.model.pool import Pool
+from placement_lint.model.workload import Workload
+from placement_lint.sources.own_files import did_you_mean
+
+
+def clusters_of(run: Run, reading: Reading) -> list[Cluster]:
+    """Workloads that join no cluster come last, in one with no name and no nodes."""
+    extract = reading.extract
+    sites = _sites(run, reading)
+    strays = Site("")
+
+    @cache
+    def homes(document: Document) -> list[Site]:
+        claims = [site.claim(document) for site in sites]
+        best = max(claims, default=0)
+        return (
+            [s for s, claim in zip(sites, claims, strict=True) if claim == best]
+            if best
+            else [strays]
+        )
+
+    members: dict[Site, list[Workload]] = {site: [] for site in (*sites, strays)}
+    for workload in extract.workloads:
+        for site in homes(workload.document.outermost):
+            members[site].append(workload)
+    demands = (demand for workload in extract.workloads for demand in workload.pod.demands)
+    blank = Cluster(
+        settings=run.settings,
+        openshift=any(reading.scan.marked[mark] for mark in OPENSHIFT_MARKS),
+        declared_elsewhere=Mentions(run, reading.scan.paths, demands),
+    )
+
+    def belongs_to(site: Site) -> Callable[[Document], bool]:
+        return lambda document: site in homes(document) or homes(document) == [strays]
+
+    return [
+        _cluster(run, blank, site, workloads, extract.objects.where(belongs_to(site)))
+        for site, workloads in members.items()
+        if _is_wanted(run, site, sites) and (workloads or site is not strays)
+    ]
+
+
+def _is_wanted(run: Run, site: Site, sites: list[Site]) -> bool:
+    wanted, names = run.options.cluster, [other.name for other in sites if other.name]
+    if wanted is not None and wanted not in names:
+        hint = did_you_mean(wanted, names) if names else "this tree shows only one, with no name"
+        raise PlacementLintError(f"unknown cluster {wanted!r}; {hint}")
+    return wanted in (None, site.name)
+
+
+def _sites(run: Run, reading: Reading) -> list[Site]:
+    options, workloads = run.options, reading.extract.workloads
+    found = reading.extract.pools + [pool for file in reading.pool_files for pool in file.pools]
+    homes = {deploying_files(workload.document)[0] for workload in workloads}
+    folders = Folders(_folders(reading.scan.files) if found else (), homes)
+    given = run.inventory(options.nodes)
+    if run.config.clusters:
+        sites = configured_sites(run, found, reading.scan.paths)
+    elif options.nodes and (options.cluster is None or any(p.cluster for p in given.pools)):
+        sites = (
+            inferred_sites(list(given.pools), Folders())
+            if _name_several(given.pools)
+            else [Site(options.cluster or "")]
+        )
+    else:
+        sites = _with_pastes(found, workloads, folders)
+    vouched = {pool for file in reading.pool_files if file.complete for pool in file.pools}
+    for site in sites:
+        if options.nodes:
+            named = [pool for pool in given.pools if pool.cluster == site.name]
+            site.pools = named if site.name and _name_several(given.pools) else list(given.pools)
+            site.complete = given.complete or site.complete is True
+        elif site.complete is None:
+            site.complete = not vouched.isdisjoint(site.pools)
+    return sites
+
+
+def _name_several(pools: tuple[Pool, ...]) -> bool:
+    return len({pool.cluster for pool in pools} - {""}) > 1
+
+
+def _folders(paths: Iterable[str]) -> set[str]:
+    leaves = {path.rpartition("/")[0] + "/" for path in paths if "/" in path}
+    return {
+        leaf[: i + 1] for leaf in leaves for i, character in enumerate(leaf) if character == "/"
+    }
+
+
+def _with_pastes(pools: list[Pool], workloads: list[Workload], folders: Folders) -> list[Site]:
+    """`Node` objects that share a file with a workload are, for that workload, all there are."""
+    written = [w for w in workloads if not w.document.outermost.origin]
+    beside_any = {w.document.path for w in written}
+    beside_whole = {w.document.path for w in written if w.whole}
+    # A stub beside a ConfigMap or a custom resource only labels a node, as it does elsewhere.
+    files = beside_whole | (beside_any & {p.at.document.path for p in pools if not p.stub})
+    pastes: dict[str, list[Pool]] = {}
+    declared: list[Pool] = []
+    for pool in pools:
+        document = pool.at.document
+        pasted = document.kind == "Node" and not document.origin and document.path in files
+        (pastes.setdefault(document.path, []) if pasted else declared).append(pool)
+    alone = len(pastes) == 1
+    sites = inferred_sites(declared, folders)
+    if alone and len(sites) == 1:
+        (nodes,) = pastes.values()
+        others = any(w.document.path not in pastes for w in workloads)
+        sites = [Site("", declared + nodes)] if others else []
+    for path, nodes in pastes.items():
+        beside = [pool for pool in declared if alone or pool.at.document.path == path]
+        complete = not any(node.managed for node in nodes)
+        site = Site("" if alone and not sites else path, nodes + beside, complete, _claiming(path))
+        sites = [*sites, site]
+    return sites
+
+
+def _claiming(path: str) -> Callable[[Document], int]:
+    return lambda document: 9 if document.path == path else 0
+
+
+def _cluster(
+    run: Run, blank: Cluster, site: Site, workloads: list[Workload], objects: Objects
+) -> Cluster:
+    complete = bool(site.complete or run.options.complete_inventory)
+    # In a partial inventory, a Node with only a label or two is a patch on an unknown node.
+    pools = [pool for pool in site.pools if complete or not pool.stub]
+    platforms = {pool.platform for pool in pools} - {""}
+    return replace(
+        blank,
+        name=site.name,
+        pools=together(pools) if pools else (),
+        complete=complete and bool(pools),
+        workloads=tuple(workloads),
+        objects=objects,
+        openshift="openshift" in platforms if platforms else blank.openshift,
+    )

@@ -1,0 +1,189 @@
+"""The clusters that a tree shows by itself: by folders, by file names, or by declaring several."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+from placement_lint.clusters.site import Site, deploying_files, destination, name_pattern
+from placement_lint.model.document import Document
+from placement_lint.model.pool import Pool
+from placement_lint.sources.tables import table
+
+
+class _Part(NamedTuple):
+    """Pools that belong together. `folder` is empty, or ends in a slash."""
+
+    name: str
+    folder: str
+    pools: list[Pool]
+
+
+class Folders(NamedTuple):
+    """Every folder of the tree, ending in `/`, and the files that deploy its workloads."""
+
+    every: Collection[str] = ()
+    homes: Collection[str] = ()
+
+
+def inferred_sites(pools: list[Pool], folders: Folders) -> list[Site]:
+    """One site, unless the pools fall into several."""
+    by_place = _by_folder(_Part("", "", pools), folders) if pools else ()
+    parts = [part for placed in by_place for part in _by_declaration(placed)]
+    if not any(part.name for part in parts):
+        return [_only_site(pools, folders)]
+    uses = Counter(part.name for part in parts)
+    return [_site(part, is_unique=uses[part.name] == 1) for part in parts]
+
+
+def _only_site(pools: list[Pool], folders: Folders) -> Site:
+    """Pools that only `overlays/prod` deploys are not for an `overlays/dev` beside a `prod`."""
+    homes = {deploying_files(pool.at.document) for pool in pools}
+    names = [{name for _, name in _overlays(files)} for files in homes]
+    if not names or len(common := set.intersection(*names)) != 1:
+        return Site("", pools)
+    (own,) = common
+
+    def is_elsewhere(files: tuple[str, ...]) -> bool:
+        return not any(map(name_pattern(own).search, files)) and any(
+            f"{parent}{own}/" in folders.every for parent, _ in _overlays(files)
+        )
+
+    if not any(is_elsewhere((home,)) for home in folders.homes):
+        return Site("", pools)
+    return Site(own, pools, claim=lambda document: not is_elsewhere(deploying_files(document)))
+
+
+def _overlays(files: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    """The parent and the name of each folder, such as `overlays/prod`, that holds the files."""
+    known = table("clusters/clusters")
+    for file in files:
+        steps = file.split("/")[:-1]
+        for depth, (parent, name) in enumerate(pairwise(steps), start=1):
+            by_purpose = name in known["shared_folders"] or name in known["layer_folders"]
+            if parent in known["cluster_folders"] and not by_purpose:
+                yield "/".join(steps[:depth]) + "/", name
+
+
+def _home(pool: Pool) -> str:
+    """Of the files that deploy a pool, the outermost tells most about its cluster."""
+    return deploying_files(pool.at.document)[0]
+
+
+def _is_environment(name: str) -> bool:
+    return not set(table("clusters/clusters")["environments"]).isdisjoint(
+        re.split(r"[^a-z]+", name.lower())
+    )
+
+
+def _repeat_names(siblings: Collection[list[Pool]]) -> bool:
+    """One cluster cannot have two pools of one kind and name, unless one is a patch."""
+    names = Counter(
+        name
+        for pools in siblings
+        for name in {str(pool) for pool in pools if not (pool.unknown_taints or pool.stub)}
+    )
+    return max(names.values(), default=0) > 1
+
+
+def _by_folder(part: _Part, folders: Folders, shared: tuple[Pool, ...] = ()) -> Iterator[_Part]:
+    """Split at the first level whose folders are clusters, and then within each of those."""
+    known = table("clusters/clusters")
+    folder, pools, common = part.folder, part.pools, list(shared)
+    while True:
+        children: dict[str, list[Pool]] = {}
+        for pool in pools:
+            child, slash, _ = _home(pool)[len(folder) :].partition("/")
+            own = slash and child not in known["shared_folders"]
+            (children.setdefault(child, []) if own else common).append(pool)
+        listing = posixpath.basename(folder[:-1]) in known["cluster_folders"]
+        if len(children) != 1 or (listing and folder.endswith("clusters/")):
+            break
+        ((child, pools),) = children.items()
+        folder += f"{child}/"
+    if children and (listing or _are_clusters(folder, children, folders)):
+        for child, own_pools in sorted(children.items()):
+            yield from _by_folder(
+                _Part(child, f"{folder}{child}/", own_pools), folders, tuple(common)
+            )
+        return
+    yield from _by_file(part._replace(pools=[*part.pools, *shared]))
+
+
+def _are_clusters(parent: str, children: dict[str, list[Pool]], folders: Folders) -> bool:
+    """Folders that hold nothing but pools, such as `pools/gpu` and `pools/general`, are not."""
+    known = table("clusters/clusters")
+    declared = [{pool.cluster for pool in pools} for pools in children.values()]
+    if _repeat_names(children.values()):
+        return True
+    if all(names != {""} for names in declared):
+        return any(names != declared[0] for names in declared)
+    if all(any(pool.name == name for pool in pools) for name, pools in children.items()):
+        return all(map(_is_environment, children))
+    layers = [name in known["layer_folders"] for name in children]
+    named = (any(map(name_pattern(name).search, folders.homes)) for name in children)
+    if all(map(_is_environment, children)) or (not any(layers) and all(named)):
+        return True
+    # Overlays of the same names elsewhere in the tree deploy other things to the same clusters.
+    overlays = {
+        posixpath.basename(folder[:-1])
+        for folder in folders.every
+        if not folder.startswith(parent)
+        and not set(folder.split("/")).isdisjoint(known["cluster_folders"])
+    }
+    is_overlay = not set(parent.split("/")).isdisjoint(known["cluster_folders"])
+    return is_overlay and not all(layers) and overlays.issuperset(children)
+
+
+def _by_file(part: _Part) -> Iterator[_Part]:
+    """`nodes-prod.yaml` beside `nodes-staging.yaml`."""
+    by_suffix: dict[str, list[Pool]] = {}
+    for pool in part.pools:
+        stem = posixpath.splitext(posixpath.basename(_home(pool)))[0]
+        by_suffix.setdefault(re.split(r"[-_.]", stem)[-1], []).append(pool)
+    parents = {posixpath.basename(posixpath.dirname(_home(pool))) for pool in part.pools}
+    undeclared = len({pool.cluster for pool in part.pools}) == 1
+    if len(by_suffix) > 1 and (
+        all(map(_is_environment, by_suffix))
+        or parents == {"clusters"}
+        or (undeclared and len(parents) == 1 and _repeat_names(by_suffix.values()))
+    ):
+        yield from (_Part(suffix, "", pools) for suffix, pools in sorted(by_suffix.items()))
+    else:
+        yield part
+
+
+def _by_declaration(part: _Part) -> Iterator[_Part]:
+    """Pools that name no cluster go with each of those that are named."""
+    names = sorted({pool.cluster for pool in part.pools} - {""})
+    if len(names) < 2:
+        yield part
+    for name in names if len(names) > 1 else ():
+        yield _Part(name, "", [pool for pool in part.pools if pool.cluster in (name, "")])
+
+
+def _site(part: _Part, is_unique: bool) -> Site:
+    aliases = {part.name if is_unique else "", *(pool.cluster for pool in part.pools)} - {""}
+    roots = {deploying_files(pool.at.document) for pool in part.pools}
+    patterns = [name_pattern(alias) for alias in sorted(aliases)]
+    name = part.name if is_unique or not part.folder else part.folder[:-1]
+    return Site(name, part.pools, claim=partial(_claim, part.folder, roots, aliases, patterns))
+
+
+def _claim(
+    folder: str,
+    roots: set[tuple[str, ...]],
+    aliases: set[str],
+    patterns: list[re.Pattern[str]],
+    document: Document,
+) -> int:
+    """Argo CD's destination is the strongest sign, then a root or folder in common, then a name."""
+    files = deploying_files(document)
+    if destination(document) in aliases:
+        return 3
+    if files in roots or (folder and files[0].startswith(folder)):
+        return 2
+    return int(any(pattern.search(file) for pattern in patterns for file in files))

@@ -1,5 +1,0 @@
-"""Which workloads meet which pools."""
-
-from placement_lint.engine.clusters.assemble import clusters_of
-
-__all__ = ["clusters_of"]

@@ -1,0 +1,1 @@
+"""`explain`: where each workload can run, and why not elsewhere."""

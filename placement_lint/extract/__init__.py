@@ -1,1 +1,0 @@
-"""Located trees to workloads, node pools and the objects that bear on placement."""

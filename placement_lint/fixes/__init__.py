@@ -1,0 +1,1 @@
+"""`--fix` and `--diff`: applies fixes, and judges the result before it is written."""

@@ -1,0 +1,1 @@
+"""Trees to pools: declarations, platforms, Terraform, and our own pool file."""

@@ -1,0 +1,1 @@
+"""What each managed platform adds to a pool, however the pool is declared."""

@@ -1,0 +1,32 @@
+"""What AKS adds to its nodes, whichever tool declares them."""
+
+from placement_lint.inventory.draft import Draft
+from placement_lint.inventory.known_labels import INSTANCE_TYPE
+from placement_lint.inventory.reading import hidden, strings
+from placement_lint.model.document import Field
+from placement_lint.model.pool import ZONE, Label
+
+_PRIORITY = "kubernetes.azure.com/scalesetpriority"
+
+
+def agent_pool(draft: Draft, *, name: Field, size: Field, os: Field, priority: Field) -> None:
+    """Call it after the declared taints are added, which may include the spot taint."""
+    draft.platform = "aks"
+    for key in ("kubernetes.azure.com/agentpool", "agentpool"):
+        draft.label(key, name or draft.at, name.text)
+    draft.label_from(INSTANCE_TYPE, size)
+    draft.label_os(os)
+    if priority.raw == "Spot":
+        draft.label(_PRIORITY, priority, "spot")
+        draft.platform_taint("AKS", priority, _PRIORITY, "spot")
+    elif hidden(priority):
+        draft.may_have(_PRIORITY, draft.at)
+        draft.unknown_taints = True
+
+
+def add_zones(draft: Draft, zones: Field, location: str) -> None:
+    """Zone `1` of `East US` is labelled `eastus-1`."""
+    region = location.replace(" ", "").lower()
+    numbers = strings(zones) if region else None
+    names = tuple(f"{region}-{number}" for number in numbers) if numbers else None
+    draft.labels[ZONE] = Label(zones or draft.at, names)

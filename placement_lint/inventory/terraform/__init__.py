@@ -1,0 +1,1 @@
+"""Terraform's resources to pools."""

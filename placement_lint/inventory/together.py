@@ -1,0 +1,37 @@
+"""What the pools of one cluster show about each other."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+from fnmatch import fnmatchcase
+
+from placement_lint.inventory.draft import EVERY_LABEL
+from placement_lint.inventory.known_labels import known_labels
+from placement_lint.model.pool import Pool
+
+
+def together(pools: Iterable[Pool]) -> tuple[Pool, ...]:
+    """The pools in order, each once, and without the labels that only others were given."""
+    ordered = sorted(pools, key=lambda pool: (pool.name, pool.kind, not pool.stub))
+    unique = list({_identity(pool): pool for pool in ordered}.values())
+    known = known_labels()
+    declared = {key for pool in unique if not pool.is_node for key in pool.labels}
+    given = {
+        key
+        for key in declared.difference(known.never_by_hand)
+        if any(fnmatchcase(key, pattern) for pattern in known.by_hand)
+    }
+    return tuple(_lacking(pool, given) for pool in unique)
+
+
+def _identity(pool: Pool) -> Hashable:
+    """Of two Nodes with one name the fuller counts, and a pool may be rendered several times."""
+    if pool.is_node:
+        return pool.name
+    sizes = pool.min_size, pool.max_size
+    return pool.at.trace().field.span, pool.name, pool.taints, frozenset(pool.labels.items()), sizes
+
+
+def _lacking(pool: Pool, keys: set[str]) -> Pool:
+    if not keys or pool.is_node or EVERY_LABEL in pool.open_labels:
+        return pool
+    return replace(pool, absent_labels=pool.absent_labels | keys.difference(pool.labels))

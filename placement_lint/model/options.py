@@ -1,0 +1,77 @@
+"""What a run is asked to do. Each field is the flag of its name."""
+
+import re
+from collections.abc import Callable
+from typing import Literal
+
+from placement_lint.model.errors import PlacementLintError
+from placement_lint.model.finding import Severity
+from placement_lint.model.prose import listed
+from placement_lint.model.record import record
+from placement_lint.model.version import Version
+
+Mode = Literal["auto", "never", "always"]
+Progress = Callable[[str, int, int], None]
+"""Told the name of a stage, the steps done and the steps in all."""
+
+SEVERITIES = tuple(severity.value for severity in Severity)
+FAIL_LEVELS = (*SEVERITIES, "never")
+RENDER_MODES = ("auto", "never", "always")
+_VERSION = re.compile(r"v?1\.([0-9]{1,3})(\.[0-9]+([-+].*)?)?")
+
+
+@record
+class Options:
+    paths: tuple[str, ...] = (".",)
+    nodes: tuple[str, ...] = ()
+    complete_inventory: bool = False
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    min_severity: str = "warning"
+    fail_on: str = "warning"
+    config: str | None = None
+    context: str | None = None
+    cluster: str | None = None
+    kubernetes_version: str | None = None
+    render: Mode = "auto"
+    baseline: str | None = None
+    write_baseline: str | None = None
+    since: str | None = None
+    nodes_before: tuple[str, ...] = ()
+    tracked_only: bool = False
+    fix: bool = False
+    unsafe_fixes: bool = False
+    diff: bool = False
+    with_explanation: bool = False
+    """Also work out the matrix of workloads against nodes."""
+    shortcuts: bool = True
+    """Off, every file is parsed. Tests use that to show that shortcuts change no result."""
+    progress: Progress | None = None
+
+    def __post_init__(self) -> None:
+        for flag, value, choices in (
+            ("--min-severity", self.min_severity, SEVERITIES),
+            ("--fail-on", self.fail_on, FAIL_LEVELS),
+            ("--render", self.render, RENDER_MODES),
+        ):
+            if value not in choices:
+                raise PlacementLintError(f"{flag} cannot be {value!r}: use {listed(choices, 'or')}")
+        if self.kubernetes_version is not None and self.version is None:
+            given = self.kubernetes_version
+            raise PlacementLintError(f"--kubernetes-version cannot be {given!r}: write it as 1.34")
+
+    @property
+    def version(self) -> Version | None:
+        match = _VERSION.fullmatch(self.kubernetes_version or "")
+        return (1, int(match[1])) if match else None
+
+    @property
+    def fixing(self) -> bool:
+        return self.fix or self.unsafe_fixes or self.diff
+
+    def fails(self, severity: Severity) -> bool:
+        return self.fail_on != "never" and severity.rank >= Severity(self.fail_on).rank
+
+    def shows(self, severity: Severity) -> bool:
+        """What fails a run is always shown."""
+        return severity.rank >= Severity(self.min_severity).rank or self.fails(severity)

@@ -1,0 +1,98 @@
+"""Keeps account of what the renderings stand for, so that all is checked, and nothing twice."""
+
+from dataclasses import replace
+
+from placement_lint.model.document import Document
+from placement_lint.model.inputs import Skipped, Unreadable
+from placement_lint.model.tree import Mapping, Node, Scalar, Sequence, Span
+from placement_lint.render.job import Job, Output
+from placement_lint.render.merging import Route
+from placement_lint.render.refusal import NotRenderedError
+from placement_lint.render.request import Rendered
+from placement_lint.render.tracing import Copied, Site, written
+from placement_lint.sources.documents import place
+
+
+class Outputs:
+    def __init__(self) -> None:
+        self.rendered: set[str] = set()
+        self._unrendered: set[str] = set()
+        self._merged: set[str] = set()
+        self._documents: list[Document] = []
+        self._consumed: dict[Document, set[Route]] = {}
+        self._patches: dict[tuple[str, int], bool] = {}
+        self._skipped: dict[Skipped, None] = {}
+        self._unreadable: dict[Span, Unreadable] = {}
+
+    def record(self, output: Output, files: frozenset[str] = frozenset()) -> None:
+        self.rendered |= files
+        self._documents += output.documents
+        for field in output.consumed:
+            if field.parent is None:
+                self._merged.add(field.span.path)
+            else:
+                self._consumed.setdefault(field.document, set()).add(field.route)
+        for key, met in output.patches.items():
+            self._patches[key] = met or self._patches.get(key, False)
+
+    def pass_over(self, job: Job, but: frozenset[str] = frozenset()) -> None:
+        """Its files are to be checked as they stand, whatever else renders them."""
+        self._unrendered |= job.files - but
+
+    def refuse(self, path: str, refusal: NotRenderedError) -> None:
+        self._skipped[Skipped(path, f"not rendered: {refusal}")] = None
+        if refusal.remedy:
+            at = place(Span(path, 1, 1, 1, 1)) if refusal.at is None else refusal.at
+            at = written(at).field
+            self._unreadable[at.span] = Unreadable(at, str(refusal), refusal.remedy)
+
+    def close(self, hidden_files: set[str]) -> Rendered:
+        """`hidden_files` went into a rendering whose output does not show their content."""
+        idle = {path for (path, _), met in self._patches.items() if not met}
+        replaced = (self.rendered - hidden_files | self._merged) - self._unrendered - idle
+        documents = [
+            _pruned(d, self._consumed[d]) if d in self._consumed else d for d in self._documents
+        ]
+        pruned_sources = set()
+        for source, routes in self._consumed.items():
+            if source.origin is None and source.path not in replaced:
+                pruned_sources.add(source.root.span)
+                copy = Copied(Site(source.path, (source.path,))).copy(source)
+                documents.append(_pruned(copy, routes))
+
+        def is_replaced(document: Document) -> bool:
+            document = document.outermost
+            # Rendering resolves a key that is written twice, so only the source shows it.
+            is_whole = document.path in replaced and not document.duplicates
+            return is_whole or document.root.span in pruned_sources
+
+        return Rendered(
+            documents,
+            is_replaced,
+            self.rendered,
+            self._unrendered,
+            sorted(self._skipped),
+            list(self._unreadable.values()),
+        )
+
+
+def _pruned(document: Document, routes: set[Route]) -> Document:
+    """The document with null in place of some fields, which keeps the routes to all others."""
+    root = document.root
+    for route in routes:
+        root = _blanked(root, route)
+    return replace(document, root=root)
+
+
+def _blanked(node: Node, route: Route) -> Node:
+    if not route:
+        return Scalar(node.span, None, "")
+    step, rest = route[0], route[1:]
+    if isinstance(node, Mapping) and isinstance(step, str):
+        key, value = node.entries[step]
+        return replace(node, entries=node.entries | {step: (key, _blanked(value, rest))})
+    if isinstance(node, Sequence) and isinstance(step, int):
+        items = list(node.items)
+        items[step] = _blanked(items[step], rest)
+        return replace(node, items=items)
+    return node

@@ -1,0 +1,1 @@
+"""Trees to workloads, fragments and the objects that bear on them."""

@@ -1,0 +1,120 @@
+"""All that a set of documents says about placement."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from placement_lint.inventory import declarations as pools
+from placement_lint.model.cluster import Objects
+from placement_lint.model.document import Document
+from placement_lint.model.inputs import Block, BlockKind, Skipped
+from placement_lint.model.pool import Pool
+from placement_lint.model.version import Version
+from placement_lint.model.workload import Workload
+from placement_lint.scheduling.validation.layout import TEMPLATES, misplaced, pod_template
+from placement_lint.sources.relevance import Vocabulary
+from placement_lint.workloads import objects
+from placement_lint.workloads.fragments import FragmentFinder
+from placement_lint.workloads.kustomizations import Kustomizations
+from placement_lint.workloads.layers import with_other_layers
+from placement_lint.workloads.spellings import Spellings
+from placement_lint.workloads.whole import is_complete, whole_workload
+
+PLACEMENT_WORDS = (
+    "toleration",
+    "nodeselector",
+    "node_selector",
+    "node-selector",
+    "affinity",
+    "spreadconstraints",
+    "spread_constraints",
+)
+
+
+def vocabulary(
+    spellings: Iterable[str] = (),
+    other_kinds: Iterable[str] = (),
+    other_words: Iterable[str] = (),
+    shortcuts: bool = True,
+) -> Vocabulary:
+    """The words and kinds that extraction acts on, with those that others need parsed."""
+    return Vocabulary(
+        (*PLACEMENT_WORDS, *pools.WORDS, *spellings),
+        (*TEMPLATES, *pools.KINDS),
+        (*objects.GROUPS, *other_kinds, "NodeList", "PodList"),
+        other_words,
+        shortcuts=shortcuts,
+    )
+
+
+@dataclass(slots=True)
+class Extract:
+    workloads: list[Workload] = field(default_factory=list)
+    pools: list[Pool] = field(default_factory=list)
+    objects: Objects = field(default_factory=Objects)
+    blocks: list[Block] = field(default_factory=list)
+    documents: list[Document] = field(default_factory=list)
+    """Those given, and those found inside strings."""
+    skipped: list[Skipped] = field(default_factory=list)
+
+
+class Extractor:
+    """Remembers each document's workloads, since rendering asks for them before the rules do."""
+
+    def __init__(
+        self, spellings: Mapping[str, BlockKind], version: Version, kustomizations: Kustomizations
+    ) -> None:
+        words = Vocabulary((*PLACEMENT_WORDS, *spellings))
+        self._finder = FragmentFinder(Spellings(spellings), words, version)
+        self._version = version
+        self._kustomizations = kustomizations
+        self._seen: dict[Document, tuple[list[Workload], list[Document]]] = {}
+
+    def workloads(self, document: Document) -> list[Workload]:
+        if document not in self._seen:
+            self._seen[document] = self._search(document)
+        return self._seen[document][0]
+
+    def sets_placement(self, document: Document) -> bool:
+        """Whether it has a placement field of a pod, in its place or not."""
+        return any(
+            workload.blocks or workload.pod.node_name or workload.pod.runtime_class
+            for workload in self.workloads(document)
+        ) or any(misplaced(document))
+
+    def _search(self, document: Document) -> tuple[list[Workload], list[Document]]:
+        template = pod_template(document)
+        if template is None:
+            if objects.is_object(document) or pools.declares_nodes(document):
+                return [], []
+        elif is_complete(template) and (
+            document.origin or not self._kustomizations.patching_with(document.path)
+        ):
+            workload = whole_workload(template, self._version)
+            # A dump's ReplicaSets and Jobs only repeat what their controllers say.
+            return [workload] if workload.kind == "Pod" or not workload.owner else [], []
+        found = self._finder.search(document.top if template is None else template["spec"])
+        return found.fragments, found.documents
+
+    def extract(self, documents: list[Document], defaults: Iterable[Document] = ()) -> Extract:
+        """`defaults` are the values of rendered charts, over which other values may lie."""
+        found = Extract(documents=list(documents), pools=pools.pools_in(documents))
+        supporting = [document for document in documents if objects.is_object(document)]
+        found.objects = objects.objects_in(supporting)
+        found.workloads = with_other_layers(
+            [w for d in documents for w in self.workloads(d)],
+            [w for d in defaults for w in self.workloads(d)],
+            self._kustomizations,
+        )
+        found.documents += (inner for document in documents for inner in self._seen[document][1])
+        blocks = [block for w in found.workloads if not w.live for block in w.blocks]
+        blocks += (block for document in supporting for block in objects.blocks_of(document))
+        blocks += (block for document in documents for block in pools.taint_blocks(document))
+        found.blocks = [replace(block, version=self._version) for block in blocks]
+        found.skipped = [
+            Skipped(
+                block.at.trace().field.span.path, "values that are not literal: taken as unknown"
+            )
+            for block in blocks
+            if not block.at.literal
+        ]
+        return found

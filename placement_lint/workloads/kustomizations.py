@@ -1,0 +1,62 @@
+"""What kustomizations say of other files, for when they are not rendered. Few are parsed."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache, cached_property
+
+from placement_lint.model.paths import beside
+from placement_lint.sources.snapshot import Snapshot
+
+_FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]+\.(?:ya?ml|json)\b")
+_PATH = re.compile(r"[\w./-]+")
+
+
+class Kustomizations:
+    def __init__(self, snapshot: Snapshot, texts: Mapping[str, str]) -> None:
+        self._snapshot = snapshot
+        self._texts = texts
+        self._by_folder = {beside(path, "."): path for path in texts}
+        self._naming: dict[str, list[str]] = {}
+        for path, text in texts.items():
+            for name in set(_FILE_NAME.findall(text)) if "patches" in text else ():
+                self._naming.setdefault(name, []).append(path)
+        self._patches = cache(self._read_patches)
+        self._named = cache(self._read_names)
+
+    def patching_with(self, path: str) -> list[str]:
+        """The kustomizations that list the file as a patch."""
+        candidates = self._naming.get(posixpath.basename(path), ())
+        return [candidate for candidate in candidates if path in self._patches(candidate)]
+
+    def reach_of_patch(self, path: str) -> set[str]:
+        """The files that a patch in this file, or in this kustomization, could alter."""
+        return self._reach([path] if path in self._texts else self.patching_with(path))
+
+    @cached_property
+    def given_a_namespace(self) -> set[str]:
+        return self._reach(
+            path for path, text in self._texts.items() if "\nnamespace:" in f"\n{text}"
+        )
+
+    def _reach(self, kustomizations: Iterable[str]) -> set[str]:
+        """At least the files that they include, at any depth: every word is taken for a path."""
+        found: set[str] = set()
+        pending = list(kustomizations)
+        while pending:
+            new = self._named(pending.pop()) - found
+            found |= new
+            pending += (self._by_folder[path] for path in new & self._by_folder.keys())
+        return found
+
+    def _read_names(self, kustomization: str) -> set[str]:
+        words = set(_PATH.findall(self._texts[kustomization]))
+        return {beside(kustomization, word) for word in words}
+
+    def _read_patches(self, kustomization: str) -> set[str]:
+        return {
+            beside(kustomization, item.raw or item["path"].raw)
+            for document in self._snapshot.documents(kustomization)
+            for key in ("patches", "patchesStrategicMerge")
+            for item in document.top[key].items()
+        }
