@@ -83,8 +83,8 @@ def _trees(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
 
 def _rendered(folder: Path) -> Row:
     """The loop leaves out roots with a remote base, which would reach for the network."""
-    workspace = Snapshot(folder)
-    graph = Graph(Repository(workspace, scan(workspace, ["."], Vocabulary())))
+    snapshot = Snapshot(folder)
+    graph = Graph(Repository(snapshot, scan(snapshot, ["."], Vocabulary())))
     roots = [root.folder for root in graph.roots() if root.refusal is None]
     builds = "; ".join(f"kustomize build {shlex.quote(root)}" for root in roots)
     loop = Command(["sh", "-c", builds], folder)

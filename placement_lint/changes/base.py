@@ -12,7 +12,7 @@ from placement_lint.engine.config import Config, load_config
 from placement_lint.engine.run import Run
 from placement_lint.engine.silencing import Heard, heard
 from placement_lint.model.errors import PlacementLintError
-from placement_lint.model.inputs import Skipped
+from placement_lint.model.gap import Skipped
 from placement_lint.model.pool import Inventory
 from placement_lint.model.prose import listed
 from placement_lint.sources.revision import Revision, earlier

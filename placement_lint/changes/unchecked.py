@@ -7,7 +7,7 @@ from placement_lint.changes.before_after import Shifts
 from placement_lint.changes.irrelevant import is_inert
 from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.findings import source_of
-from placement_lint.model.inputs import Skipped
+from placement_lint.model.gap import Skipped
 from placement_lint.model.pod import Requirement, Toleration
 from placement_lint.rule_api import Field, Placement
 from placement_lint.sources.revision import Revision
@@ -64,7 +64,8 @@ def untold(before: Analysis, after: Analysis, shifts: Shifts, revision: Revision
     found = [Skipped(path, _HIDDEN_POOLS) for path in shifts.hiding_files]
     origins = filter(None, (p.workload.document.outermost.origin for p in before.placements))
     rendered = {revision.name_today(path) for o in origins if o.rendered for path in o.entry_points}
-    failures = set(after.reading.rendered.skipped) - set(before.reading.rendered.skipped)
+    failures = {gap.as_skipped for gap in after.reading.rendered.gaps}
+    failures -= {gap.as_skipped for gap in before.reading.rendered.gaps}
     found += (skip for skip in failures if skip.path in rendered)
     for placement in (*before.placements, *after.placements):
         if placement in former:

@@ -43,8 +43,8 @@ class Analysis:
     @cached_property
     def unread(self) -> set[str]:
         """The files that could not be read or rendered, in whole or in part."""
-        skipped = (*self.reading.scan.skipped, *self.reading.rendered.skipped)
-        return {skip.path for skip in skipped} | {file.at.span.path for file in self.unreadable}
+        gaps = (*self.reading.scan.gaps, *self.reading.rendered.gaps)
+        return {gap.path or "" for gap in gaps} | {file.at.span.path for file in self.unreadable}
 
     @cached_property
     def raised(self) -> list[RuleProblem]:

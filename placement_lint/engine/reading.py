@@ -11,13 +11,12 @@ from placement_lint.inventory import declarations as pools
 from placement_lint.inventory.declarations.registry import POOL_FILE_KIND
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
-from placement_lint.model.inputs import Skipped
+from placement_lint.model.gap import Gap, Skipped
 from placement_lint.model.pool import Inventory
 from placement_lint.model.record import record
 from placement_lint.render import request
 from placement_lint.render.pipeline import render
 from placement_lint.render.request import Rendered, Request
-from placement_lint.sources.documents import TEMPLATE
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import Scan, scan
 from placement_lint.sources.walk import is_noise
@@ -38,6 +37,7 @@ class Reading:
     extract: Extract
     pool_files: list[Inventory]
     """Our own pool files, where the tree holds any."""
+    gaps: list[Gap]
     skipped: list[Skipped]
 
 
@@ -67,18 +67,16 @@ def read(run: Run) -> Reading:
     if run.settings.reserved:
         extract.workloads = [in_kustomized_namespace(w, kustomizations) for w in extract.workloads]
     templates = rendered.rendered_files
-    skipped = [
-        skip
-        for skip in found.skipped
-        if not (skip.path in templates and skip.reason.startswith(TEMPLATE))
-    ]
-    skipped += rendered.skipped
-    said = {skip.path for skip in skipped}
-    skipped += (skip for skip in extract.skipped if skip.path not in said)
-    generators = found.marked[_APPLICATION_SET] if options.render != "never" else ()
-    skipped += (Skipped(path, "not rendered: an ApplicationSet") for path in generators)
-    skipped += (Skipped(path, "vendored or test data") for path in noise)
-    return Reading(found, rendered, extract, list(pool_files.values()), sorted(set(skipped)))
+    gaps = [gap for gap in found.gaps if not (gap.path in templates and gap.kind == "template")]
+    gaps += rendered.gaps
+    said = {gap.path for gap in gaps}
+    gaps += (gap for gap in extract.gaps if gap.path not in said)
+    reason = "not rendered: an ApplicationSet"
+    for path in found.marked[_APPLICATION_SET] if options.render != "never" else ():
+        gaps.append(Gap("not-evaluated", path, 1, reason, "Check its Applications too."))
+    skipped = {gap.as_skipped for gap in gaps}
+    skipped |= {Skipped(path, "vendored or test data") for path in noise}
+    return Reading(found, rendered, extract, list(pool_files.values()), gaps, sorted(skipped))
 
 
 def _is_template(run: Run, path: str) -> bool:

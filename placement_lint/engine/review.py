@@ -11,7 +11,7 @@ from placement_lint.engine.run import Run
 from placement_lint.engine.silencing import Heard, heard
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.finding import Finding, Severity
-from placement_lint.model.inputs import Skipped
+from placement_lint.model.gap import Coverage, Skipped, in_order
 from placement_lint.model.prose import listed
 from placement_lint.model.record import record
 from placement_lint.model.result import ClusterSummary, PlacementDiff, Result
@@ -57,6 +57,10 @@ def result_of(review: Review) -> Result:
 
     counts = Counter(finding.severity for finding in findings)
     manifests = reading.scan.manifests | {w.document.home for w in reading.extract.workloads}
+    workloads = set(filter(is_checked, {placement.workload for placement in analysis.placements}))
+    with_nodes = workloads & {p.workload for p in analysis.placements if p.cluster.pools}
+    gaps = [gap for gap in reading.gaps if is_counted(gap.path or ".")]
+    gaps += (gap for inventory in run.inventories.values() for gap in inventory.gaps)
     result = Result(
         findings=tuple(finding for finding in findings if is_shown(run, finding)),
         errors=counts[Severity.ERROR],
@@ -66,7 +70,7 @@ def result_of(review: Review) -> Result:
         hidden=Counter(finding.rule for finding in findings if not is_shown(run, finding)),
         files=sum(map(is_counted, reading.scan.files)),
         manifests=len(manifests),
-        workloads=sum(map(is_checked, {placement.workload for placement in analysis.placements})),
+        workloads=len(workloads),
         skipped=tuple(skip for skip in _skipped(analysis) if is_counted(skip.path)),
         ignored=review.whole.ignored,
         baselined=review.whole.baselined,
@@ -75,6 +79,7 @@ def result_of(review: Review) -> Result:
         rules=tuple(map(page_of, run.rules.values())),
         prefix=run.snapshot.prefix,
         diff=review.diff,
+        coverage=Coverage(len(workloads), len(with_nodes), in_order(gaps)),
     )
     if run.options.with_explanation:
         from placement_lint.explain.workloads import explain
@@ -86,7 +91,7 @@ def result_of(review: Review) -> Result:
 def _skipped(analysis: Analysis) -> list[Skipped]:
     skipped = set(analysis.reading.skipped)
     if "unreadable-file" not in analysis.run.rules:
-        skipped |= {file.as_skipped for file in analysis.unreadable}
+        skipped |= {file.as_gap.as_skipped for file in analysis.unreadable}
     for placement in analysis.placements:
         if placement.foreign and placement.cluster.pools:
             at = source_of(placement.workload.at["schedulerName"]).field

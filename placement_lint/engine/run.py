@@ -106,7 +106,8 @@ class Run:
                 self.inventories[path] = read_inventory(self.snapshot, path)
         parts = [self.inventories[path] for path in dict.fromkeys(paths)]
         pools = tuple(pool for part in parts for pool in part.pools)
-        return Inventory(pools, all(part.complete for part in parts))
+        gaps = tuple(gap for part in parts for gap in part.gaps)
+        return Inventory(pools, all(part.complete for part in parts), gaps=gaps)
 
     @property
     def has_plan(self) -> bool:

@@ -41,7 +41,7 @@ def explain(analysis: Analysis, name: str | None = None, pending: bool = False) 
     workloads.sort(
         key=lambda w: (w.cluster, w.namespace, w.name, w.kind, w.rendering, w.location.span)
     )
-    skipped = [*analysis.reading.skipped, *(file.as_skipped for file in analysis.unreadable)]
+    skipped = [*analysis.reading.skipped, *(file.as_gap.as_skipped for file in analysis.unreadable)]
     notices = (*_notices(analysis), *analysis.reading.rendered.notices)
     if pending and placements and not workloads:
         notices += ("No pod waits for a node. One that has a node may be Pending all the same.",)

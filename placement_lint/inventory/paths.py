@@ -30,11 +30,11 @@ def read_inventory(snapshot: Snapshot, path: str) -> Inventory:
             continue
         contents = read_documents(text, file, EVERYTHING if file == path else _VOCABULARY)
         matters = file == path or _VOCABULARY.names_placement(text)
-        if matters and contents.errors and (contents.unreadable or not contents.skipped):
+        if matters and contents.errors and (contents.unreadable or not contents.gaps):
             error = contents.errors[0]
             raise PlacementLintError(f"{file}:{error.span.line}: cannot be read: {error.problem}")
-        if matters and contents.skipped and not contents.documents:
-            unread.append(f"{file} was skipped ({contents.skipped[0].reason})")
+        if matters and contents.gaps and not contents.documents:
+            unread.append(f"{file} was skipped ({contents.gaps[0].reason})")
         for document in contents.documents:
             if pool_file.is_pool_file(document, by_shape=True):
                 parts.append(pool_file.read_pool_file(document).inventory(complete=True))
@@ -69,4 +69,5 @@ def _joined(parts: list[Inventory]) -> Inventory:
     if any(part.before is not None for part in parts):
         earlier = (part.pools if part.before is None else part.before for part in parts)
         before = tuple(pool for pools_before in earlier for pool in pools_before)
-    return Inventory(pools, bool(pools) and all(part.complete for part in parts), before)
+    gaps = tuple(gap for part in parts for gap in part.gaps)
+    return Inventory(pools, bool(pools) and all(part.complete for part in parts), before, gaps)

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from placement_lint.model.finding import Location
-from placement_lint.model.inputs import Skipped
+from placement_lint.model.gap import Skipped
 from placement_lint.model.record import record
 
 Outcome = Literal["schedules", "blocked", "unknown", "stays", "evicted"]

@@ -1,6 +1,7 @@
 """What can bear on placement and was not judged."""
 
-from typing import Literal
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
 
 from placement_lint.model.record import record
 
@@ -28,3 +29,33 @@ class Gap:
     line: int | None
     reason: str
     remedy: str
+
+    @property
+    def as_skipped(self) -> "Skipped":
+        return Skipped(self.path or ".", self.reason)
+
+
+class Skipped(NamedTuple):
+    """A file, or a part of one, that was not checked. It is a gap only if it can matter."""
+
+    path: str
+    reason: str
+
+
+@record
+class Coverage:
+    """How far a run's verdict reaches."""
+
+    workloads: int = 0
+    with_nodes: int = 0
+    """The workloads that were judged against at least one pool."""
+    gaps: tuple[Gap, ...] = ()
+    accepted: tuple[Gap, ...] = ()
+    """Those of `gaps` that the config's `accept-gaps` names."""
+    failing: tuple[Gap, ...] = ()
+    """Those of `gaps` that fail the run, under `--fail-on-gaps`."""
+
+
+def in_order(gaps: Iterable[Gap]) -> tuple[Gap, ...]:
+    """Each gap once, by path and line."""
+    return tuple(sorted(set(gaps), key=lambda g: (g.path or "", g.line or 0, g.reason, g.remedy)))

@@ -1,8 +1,9 @@
 """What reading a repository turns up besides workloads and nodes."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from placement_lint.model.document import Field
+from placement_lint.model.gap import Gap
 from placement_lint.model.record import record
 from placement_lint.model.version import KUBERNETES
 
@@ -20,13 +21,6 @@ BlockKind = Literal[
 ]
 
 
-class Skipped(NamedTuple):
-    """A file, or a part of one, that could not be checked."""
-
-    path: str
-    reason: str
-
-
 @record
 class Unreadable:
     """A file that should have been readable. `reason` is a clause: `it holds binary data`."""
@@ -36,8 +30,9 @@ class Unreadable:
     remedy: str
 
     @property
-    def as_skipped(self) -> Skipped:
-        return Skipped(self.at.span.path, f"unreadable: {self.reason}")
+    def as_gap(self) -> Gap:
+        span = self.at.span
+        return Gap("unreadable", span.path, span.line, f"unreadable: {self.reason}", self.remedy)
 
 
 @record

@@ -7,6 +7,7 @@ from dataclasses import field
 from typing import Literal
 
 from placement_lint.model.document import Field
+from placement_lint.model.gap import Gap
 from placement_lint.model.pod import Selector
 from placement_lint.model.record import entity, record
 
@@ -129,3 +130,4 @@ class Inventory:
     complete: bool
     before: tuple[Pool, ...] | None = None
     """For a Terraform plan, the pools as they are until it is applied."""
+    gaps: tuple[Gap, ...] = ()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from placement_lint.model.explanation import Explanation
 from placement_lint.model.finding import Finding, Location
-from placement_lint.model.inputs import Skipped
+from placement_lint.model.gap import Coverage, Skipped
 from placement_lint.model.record import record
 
 
@@ -92,3 +92,4 @@ class Result:
     diff: PlacementDiff | None = None
     explanation: Explanation | None = None
     """Made on request, for the audit page."""
+    coverage: Coverage = field(default_factory=Coverage)

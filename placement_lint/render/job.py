@@ -25,7 +25,9 @@ class Reader:
         if key not in self._parsed:
             contents = read_documents(text, path, EVERYTHING if whole else self.vocabulary)
             for error in contents.errors:
-                raise NotRenderedError(f"the output of {path} is not valid ({error.problem})")
+                raise NotRenderedError(
+                    "failed-build", f"the output of {path} is not valid ({error.problem})"
+                )
             self._parsed[key] = [found for found in contents.documents if found.top.is_mapping]
         return [Document(d.root, d.duplicates, None, origin) for d in self._parsed[key]]
 

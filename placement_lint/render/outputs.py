@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from placement_lint.model.document import Document
-from placement_lint.model.inputs import Skipped, Unreadable
+from placement_lint.model.gap import Gap, in_order
+from placement_lint.model.inputs import Unreadable
 from placement_lint.model.tree import Mapping, Node, Scalar, Sequence, Span
 from placement_lint.render.job import Job, Output
 from placement_lint.render.merging import Route
@@ -21,7 +22,7 @@ class Outputs:
         self._documents: list[Document] = []
         self._consumed: dict[Document, set[Route]] = {}
         self._patches: dict[tuple[str, int], bool] = {}
-        self._skipped: dict[Skipped, None] = {}
+        self._gaps: set[Gap] = set()
         self._unreadable: dict[Span, Unreadable] = {}
 
     def record(self, output: Output, files: frozenset[str] = frozenset()) -> None:
@@ -40,10 +41,10 @@ class Outputs:
         self._unrendered |= job.files - but
 
     def refuse(self, path: str, refusal: NotRenderedError) -> None:
-        self._skipped[Skipped(path, f"not rendered: {refusal}")] = None
-        if refusal.remedy:
-            at = place(Span(path, 1, 1, 1, 1)) if refusal.at is None else refusal.at
-            at = written(at).field
+        at = written(place(Span(path, 1, 1, 1, 1)) if refusal.at is None else refusal.at).field
+        line = at.span.line if at.span.path == path else 1
+        self._gaps.add(Gap(refusal.kind, path, line, f"not rendered: {refusal}", refusal.remedy))
+        if refusal.kind == "unreadable":
             self._unreadable[at.span] = Unreadable(at, str(refusal), refusal.remedy)
 
     def close(self, hidden_files: set[str]) -> Rendered:
@@ -71,7 +72,7 @@ class Outputs:
             is_replaced,
             self.rendered,
             self._unrendered,
-            sorted(self._skipped),
+            list(in_order(self._gaps)),
             list(self._unreadable.values()),
         )
 

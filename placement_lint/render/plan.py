@@ -141,7 +141,8 @@ class Plan:
                 needed = _GAINS[missing[0]][0]
                 raise PlacementLintError(f"--render always needs {needed} on PATH, for {job.entry}")
             self._wanting.update(missing)
-            self._give_up(task, NotRenderedError(f"{missing[0]} is not installed"))
+            reason, remedy = f"{missing[0]} is not installed", f"Put {missing[0]} on PATH."
+            self._give_up(task, NotRenderedError("missing-program", reason, remedy=remedy))
         else:
             try:
                 return job.start(self._runner, self._reader)

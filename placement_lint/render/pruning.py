@@ -20,7 +20,7 @@ class Pruning:
         self._request = request
         self._repository = repository
         scan = repository.scan
-        templates = {entry.path for entry in scan.skipped}
+        templates = {gap.path for gap in scan.gaps}
         self._idle = set(scan.files) - scan.documents.keys() - templates
         focus = request.focus
         self._focus = None if focus is None or any(map(request.holds_nodes, focus)) else focus

@@ -31,7 +31,9 @@ class Repository:
         try:
             return repository_root(Path(self.real(folder)))
         except OSError as error:
-            raise NotRenderedError(f"{folder} cannot be opened ({error.strerror})") from None
+            raise NotRenderedError(
+                "failed-build", f"{folder} cannot be opened ({error.strerror})"
+            ) from None
 
     def _objects(self, path: str, kind: str) -> list[Document]:
         """A file's objects of one kind. A file that cannot have any is not parsed."""
@@ -75,9 +77,11 @@ class Repository:
         location = os.path.realpath(location)
         if not Path(location).is_relative_to(self.top(folder)):
             if self._checkout(folder) is None:
-                raise NotRenderedError(f"{name} is outside the folder being checked")
+                raise NotRenderedError(
+                    "missing-file", f"{name} is outside the folder being checked"
+                )
             remedy = "Keep what it needs inside the repository, or exclude it in the config."
-            raise NotRenderedError(f"{name} leads out of the repository", at, remedy)
+            raise NotRenderedError("unreadable", f"{name} leads out of the repository", at, remedy)
         return self.shown(location) if os.path.isfile(location) or os.path.isdir(location) else None
 
     def resolve_from_top(self, name: str, at: Field) -> str | None:
@@ -102,4 +106,6 @@ class Repository:
         try:
             return sorted(entry.name for entry in Path(self.real(folder)).iterdir())
         except OSError as error:
-            raise NotRenderedError(f"{folder} cannot be listed ({error.strerror})") from None
+            raise NotRenderedError(
+                "failed-build", f"{folder} cannot be listed ({error.strerror})"
+            ) from None

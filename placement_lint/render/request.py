@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from placement_lint.model.document import Document
-from placement_lint.model.inputs import Skipped, Unreadable, UnreadValue
+from placement_lint.model.gap import Gap
+from placement_lint.model.inputs import Unreadable, UnreadValue
 from placement_lint.model.options import Mode, Progress
 from placement_lint.model.record import record
 from placement_lint.sources.relevance import Vocabulary
@@ -42,7 +43,7 @@ class Rendered:
     """The files that some rendering read."""
     passed_over: set[str] = field(default_factory=set)
     """The files of the renderings that were not made."""
-    skipped: list[Skipped] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
     unreadable: list[Unreadable] = field(default_factory=list)
     unread: list[UnreadValue] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)

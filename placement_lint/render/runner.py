@@ -68,7 +68,9 @@ class Runner:
                     (staged / name).parent.mkdir(parents=True, exist_ok=True)
                     (staged / name).write_bytes(data)
             except OSError as error:
-                raise NotRenderedError(f"no temporary copy ({error.strerror})") from None
+                raise NotRenderedError(
+                    "failed-build", f"no temporary copy ({error.strerror})"
+                ) from None
             self._staged[key] = staged
         return self._staged[key]
 
@@ -93,7 +95,9 @@ class Runner:
         try:
             text = self._output(program, command).decode(errors="replace")
         except OSError as error:
-            raise NotRenderedError(f"{program} cannot be run ({error.strerror})") from None
+            raise NotRenderedError(
+                "failed-build", f"{program} cannot be run ({error.strerror})"
+            ) from None
         # Overlays repeat most of their base, so equal texts are kept once.
         return [
             self._texts.setdefault(part, part)
@@ -121,18 +125,20 @@ class Runner:
         remedy = "Split or simplify it, or exclude it in the config."
         if child.returncode and time.monotonic() - started >= limits.RENDER_SECONDS:
             reason = f"{program} took more than {limits.RENDER_SECONDS} seconds to render it"
-            raise NotRenderedError(reason, remedy=remedy)
+            raise NotRenderedError("unreadable", reason, remedy=remedy)
         if len(output) > limits.FILE_BYTES:
             reason = f"it renders to more than {limits.FILE_BYTES >> 20} MiB"
-            raise NotRenderedError(reason, remedy=remedy)
+            raise NotRenderedError("unreadable", reason, remedy=remedy)
         if child.returncode:
-            raise NotRenderedError(f"{program} failed ({self._gist(complaint, child.returncode)})")
+            raise NotRenderedError(
+                "failed-build", f"{program} failed ({self._gist(complaint, child.returncode)})"
+            )
         return output
 
     def _spawn(self, command: list[str], errors: int) -> subprocess.Popen[bytes]:
         with self._lock:
             if self._closed:
-                raise NotRenderedError("interrupted")
+                raise NotRenderedError("failed-build", "interrupted")
             child = subprocess.Popen(
                 command,
                 stdin=subprocess.DEVNULL,

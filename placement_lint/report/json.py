@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from placement_lint.model.explanation import Explanation, InForce, WorkloadExplanation
 from placement_lint.model.finding import Finding, Location
-from placement_lint.model.inputs import Skipped
+from placement_lint.model.gap import Skipped
 from placement_lint.model.result import ClusterSummary, Move, PlacementDiff, Result, RulePage
 from placement_lint.report.escaping import without_inline_commands
 

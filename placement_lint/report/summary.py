@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from placement_lint.model.finding import Finding, Severity
-from placement_lint.model.inputs import Skipped
+from placement_lint.model.gap import Skipped
 from placement_lint.model.prose import counted, listed
 from placement_lint.model.result import ClusterSummary, Result
 

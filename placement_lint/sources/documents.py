@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from placement_lint.model.document import Document, Duplicate, Field
-from placement_lint.model.inputs import Skipped, Unreadable
+from placement_lint.model.gap import Gap, GapKind
+from placement_lint.model.inputs import Unreadable
 from placement_lint.model.tree import Mapping, Opaque, Scalar, Span
 from placement_lint.sources import limits, relevance
 from placement_lint.sources.parser import LimitError, ParseError, Parser, Tree, is_plainly_valid
@@ -16,6 +17,13 @@ EVERYTHING = Vocabulary(everything=True)
 ENCRYPTED = "encrypted"
 TEMPLATE = "template"
 _PARTLY_LITERAL = f"{TEMPLATE}: only its literal values were checked"
+_GAPS: dict[str, tuple[GapKind, str]] = {
+    ENCRYPTED: ("encrypted", "Decrypt it before the check, or list it under `accept-gaps`."),
+    TEMPLATE: ("template", "Check its output too: `RENDER | placement-lint check -`."),
+    "custom tag": ("unknown-value", "Check its output too: `RENDER | placement-lint check -`."),
+    "too large": ("unreadable", "Split the file, or exclude it in the config."),
+    "link": ("missing-file", "Restore the file that it leads to, or remove the link."),
+}
 
 _Part = tuple[int, str]
 """A document's first line, and its text."""
@@ -31,7 +39,7 @@ _LINE_END_IN_YAML_ONLY = re.compile("[\x85\u2028\u2029]")  # No editor counts th
 @dataclass(slots=True)
 class Contents:
     documents: list[Document] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
     unreadable: list[Unreadable] = field(default_factory=list)
     errors: list[ParseError] = field(default_factory=list)
     """The failures to parse, whatever was made of it."""
@@ -63,8 +71,14 @@ def read_documents(text: str, path: str, vocabulary: Vocabulary = EVERYTHING) ->
             reasons.append(f"too large: {excess}")
     else:
         reasons += _read(text, path, vocabulary, contents)
-    contents.skipped = [Skipped(path, reason) for reason in reasons[:1]]
+    contents.gaps = [file_gap(path, reason) for reason in reasons[:1]]
     return contents
+
+
+def file_gap(path: str, reason: str) -> Gap:
+    """For a file that could not be read whole."""
+    kind, remedy = next(gap for start, gap in _GAPS.items() if reason.startswith(start))
+    return Gap(kind, path, 1, reason, remedy)
 
 
 def _read(text: str, path: str, vocabulary: Vocabulary, contents: Contents) -> list[str]:

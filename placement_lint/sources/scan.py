@@ -8,10 +8,11 @@ from pathlib import Path
 
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
-from placement_lint.model.inputs import Skipped, Unreadable
+from placement_lint.model.gap import Gap
+from placement_lint.model.inputs import Unreadable
 from placement_lint.model.options import Progress
 from placement_lint.model.tree import Span
-from placement_lint.sources.documents import ENCRYPTED, TEMPLATE, place, read_documents
+from placement_lint.sources.documents import ENCRYPTED, TEMPLATE, file_gap, place, read_documents
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode
 from placement_lint.sources.walk import is_manifest_name, is_template_name, walk
@@ -34,7 +35,7 @@ class Scan:
     """The text of each kustomization file."""
     marked: dict[str, list[str]] = field(default_factory=dict)
     """For each mark that was sought, the files whose text has it."""
-    skipped: list[Skipped] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
     unreadable: list[Unreadable] = field(default_factory=list)
 
     def refuse(self, path: str, reason: str) -> None:
@@ -72,7 +73,7 @@ def scan(
         is_unread = not wanted[path] and is_template_name(path)
         is_own = is_unread and not snapshot.absolute(path).is_symlink()
         if is_own and vocabulary.names_placement(snapshot.text(path)):
-            found.skipped.append(Skipped(path, TEMPLATE))
+            found.gaps.append(file_gap(path, TEMPLATE))
     return found
 
 
@@ -111,7 +112,7 @@ def _follow(snapshot: Snapshot, link: str, tree: Path, found: Scan) -> Iterator[
     elif os.path.islink(target):
         found.refuse(link, "it is a link that leads back to itself")
     elif not os.path.lexists(target):
-        found.skipped.append(Skipped(link, "link to a file that does not exist"))
+        found.gaps.append(file_gap(link, "link to a file that does not exist"))
     elif not os.path.isdir(target):
         yield snapshot.relative(target), True
 
@@ -119,7 +120,7 @@ def _follow(snapshot: Snapshot, link: str, tree: Path, found: Scan) -> Iterator[
 def _read(snapshot: Snapshot, path: str, vocabulary: Vocabulary, found: Scan) -> None:
     data = snapshot.read_bytes(path)
     if data.startswith(b"\0GITCRYPT"):
-        found.skipped.append(Skipped(path, ENCRYPTED))
+        found.gaps.append(file_gap(path, ENCRYPTED))
         return
     text = decode(data)
     del data  # A dump can be large, and its tree is yet to be built.
@@ -133,7 +134,7 @@ def _read(snapshot: Snapshot, path: str, vocabulary: Vocabulary, found: Scan) ->
     if path.rpartition("/")[2] in KUSTOMIZATION_NAMES:
         found.kustomizations[path] = text
     contents = read_documents(text, path, vocabulary)
-    found.skipped += contents.skipped
+    found.gaps += contents.gaps
     found.unreadable += contents.unreadable
     if contents.documents:
         found.documents[path] = contents.documents

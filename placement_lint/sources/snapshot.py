@@ -62,6 +62,20 @@ class Snapshot:
     def absolute(self, path: str | os.PathLike[str]) -> Path:
         return Path(os.path.abspath(os.path.join(self.directory, path)))
 
+    def real(self, path: str) -> str:
+        """The absolute path, with no link in it."""
+        return os.path.realpath(os.path.join(self.directory, path))
+
+    def is_file(self, path: str) -> bool:
+        return path in self.buffers or os.path.isfile(os.path.join(self.directory, path))
+
+    def is_folder(self, path: str) -> bool:
+        return os.path.isdir(os.path.join(self.directory, path))
+
+    def listing(self, folder: str) -> list[str]:
+        """The names in a folder, in order. Raises `OSError`."""
+        return sorted(entry.name for entry in self.absolute(folder).iterdir())
+
     def read_bytes(self, path: str) -> bytes:
         """Raises `RefusedFileError` for all but a readable, regular file within the size limit."""
         try:

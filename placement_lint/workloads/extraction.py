@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from placement_lint.inventory import declarations as pools
 from placement_lint.model.cluster import Objects
 from placement_lint.model.document import Document
-from placement_lint.model.inputs import Block, BlockKind, Skipped
+from placement_lint.model.gap import Gap
+from placement_lint.model.inputs import Block, BlockKind
 from placement_lint.model.pool import Pool
 from placement_lint.model.version import Version
 from placement_lint.model.workload import Workload
@@ -54,7 +55,7 @@ class Extract:
     blocks: list[Block] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     """Those given, and those found inside strings."""
-    skipped: list[Skipped] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
 
 
 class Extractor:
@@ -110,11 +111,12 @@ class Extractor:
         blocks += (block for document in supporting for block in objects.blocks_of(document))
         blocks += (block for document in documents for block in pools.taint_blocks(document))
         found.blocks = [replace(block, version=self._version) for block in blocks]
-        found.skipped = [
-            Skipped(
-                block.at.trace().field.span.path, "values that are not literal: taken as unknown"
-            )
-            for block in blocks
-            if not block.at.literal
-        ]
+        found.gaps = [_not_literal(block) for block in blocks if not block.at.literal]
         return found
+
+
+def _not_literal(block: Block) -> Gap:
+    span = block.at.trace().field.span
+    reason = "values that are not literal: taken as unknown"
+    remedy = "Check the filled-in file too: `RENDER | placement-lint check -`."
+    return Gap("unknown-value", span.path, span.line, reason, remedy)

@@ -10,7 +10,7 @@ from placement_lint.model.explanation import (
     WorkloadExplanation,
 )
 from placement_lint.model.finding import Finding, Location, Severity, SourceLine
-from placement_lint.model.inputs import Skipped
+from placement_lint.model.gap import Skipped
 from placement_lint.model.result import ClusterSummary, Move, PlacementDiff, Result, RulePage
 
 

@@ -124,7 +124,9 @@ class Chart:
             try:
                 yield name, file.read()
             except RefusedFileError as refusal:
-                raise NotRenderedError(f"{file.path} was refused: {refusal}") from None
+                raise NotRenderedError(
+                    "failed-build", f"{file.path} was refused: {refusal}"
+                ) from None
         distinct = dict.fromkeys(chart for chart, _ in self.dependencies.values())
         for number, chart in enumerate(distinct):
             yield from ((f"charts/{number}/{name}", data) for name, data in chart.contents())
@@ -164,7 +166,9 @@ class Charts:
             if path is None:
                 continue
             if depth > _DEEPEST or len(chart.files) > _MOST_FILES:
-                raise NotRenderedError(f"{chart.folder} has a link that loops, or too many files")
+                raise NotRenderedError(
+                    "failed-build", f"{chart.folder} has a link that loops, or too many files"
+                )
             if prefix == "charts/" or not repository.is_folder(path):
                 read = partial(repository.snapshot.read_bytes, path)
                 chart.files[prefix + name] = File(path, read)
@@ -193,7 +197,7 @@ class Charts:
         for found, _ in chart.dependencies.values():
             chart.refusal = chart.refusal or found.refusal
         if chart.size > _MOST_FILES:
-            chart.refusal = NotRenderedError(f"{chart.folder} has too many files")
+            chart.refusal = NotRenderedError("failed-build", f"{chart.folder} has too many files")
 
     def _vendored(self, chart: Chart, files: dict[str, File]) -> Iterator[Chart]:
         packed: dict[str, dict[str, File]] = {}
@@ -225,19 +229,21 @@ class Charts:
             folder = self._repository.resolve(chart.folder, path, entry["repository"])
             if folder and self.is_chart(folder, entry):
                 return self._nested(folder, entry)
-        raise NotRenderedError(f"missing dependency {entry['name'].raw}")
+        raise NotRenderedError("remote-chart", f"missing dependency {entry['name'].raw}")
 
     def _nested(self, folder: str, at: Field) -> Chart:
         if folder in self._open:
             reason = f"it depends on {folder}, which in turn depends on it"
-            raise NotRenderedError(reason, at, "Remove one of the entries that form the cycle.")
+            raise NotRenderedError(
+                "unreadable", reason, at, "Remove one of the entries that form the cycle."
+            )
         self._check_depth(folder, at)
         return self.load(folder)
 
     def _check_depth(self, folder: str, at: Field) -> None:
         if len(self._open) > _DEEPEST:
             reason = f"{folder} is a dependency more than {_DEEPEST} levels deep"
-            raise NotRenderedError(reason, at, "Flatten the charts.")
+            raise NotRenderedError("unreadable", reason, at, "Flatten the charts.")
 
 
 def _unpack(archive: File) -> dict[str, File]:
@@ -248,11 +254,13 @@ def _unpack(archive: File) -> dict[str, File]:
             for count, member in enumerate(tar):
                 size += member.size
                 if size > limits.FILE_BYTES or count > _MOST_FILES:
-                    raise NotRenderedError(f"{archive.path} is too large")
+                    raise NotRenderedError("failed-build", f"{archive.path} is too large")
                 name = posixpath.normpath(member.name.partition("/")[2])
                 safe = not name.startswith((".", "/")) and not name.endswith(_LEFT_OUT)
                 if safe and member.isfile() and (stream := tar.extractfile(member)):
                     files[name] = File(archive.path, partial(bytes, stream.read()), packed=True)
     except (tarfile.TarError, zlib.error, EOFError, OSError, RefusedFileError):
-        raise NotRenderedError(f"{archive.path} is not a readable archive") from None
+        raise NotRenderedError(
+            "failed-build", f"{archive.path} is not a readable archive"
+        ) from None
     return files

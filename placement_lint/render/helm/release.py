@@ -43,7 +43,10 @@ class Release(Job):
         patches = [patch.body for wrapper in self.post_renderers for patch in wrapper.patches]
         self.inline = [at for at in self.values.sources if at.parent is not None] + patches
         refusals = [part.refusal for part in (self.chart, *self.post_renderers) if part]
-        refusals += [NotRenderedError(f"missing values {name}") for name in self.values.missing]
+        refusals += [
+            NotRenderedError("missing-file", f"missing values {name}")
+            for name in self.values.missing
+        ]
         self.refusal = next(filter(None, refusals), None)
 
     @cached_property
@@ -65,7 +68,7 @@ class Release(Job):
     def start(self, runner: Runner, reader: Reader) -> Callable[[], Output]:
         chart = self.chart
         if chart is None:
-            raise NotRenderedError("remote chart")
+            raise NotRenderedError("remote-chart", "remote chart")
         data = plain(self.values.merged.node(keep_nulls=True))
         values = json.dumps(data, ensure_ascii=False).encode(errors="replace")
         namespace = self.site.namespace

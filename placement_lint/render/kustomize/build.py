@@ -87,7 +87,9 @@ class Build(Job):
                     if not name.startswith("../"):
                         yield name, self._repository.snapshot.read_bytes(path)
                 except RefusedFileError as refusal:
-                    raise NotRenderedError(f"{path} was refused: {refusal}") from None
+                    raise NotRenderedError(
+                        "failed-build", f"{path} was refused: {refusal}"
+                    ) from None
 
         return runner.stage(self.files, files)
 

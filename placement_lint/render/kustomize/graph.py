@@ -106,7 +106,9 @@ class Graph:
         self._open.append(folder)
         text = self.repository.scan.kustomizations.get(path) or snapshot.text(path)
         if not top.is_mapping or _ENCODED.search(text):
-            kustomization.refusal = NotRenderedError(f"{path} is empty or not plain YAML")
+            kustomization.refusal = NotRenderedError(
+                "template", f"{path} is empty or not plain YAML"
+            )
         else:
             self.fill(kustomization, top.entries())
         self._open.pop()
@@ -128,7 +130,7 @@ class Graph:
             name = name.casefold()  # As Go reads JSON.
             kustomization.settings[name] = setting
             if type(setting.node) is Opaque:
-                refusal = NotRenderedError(f"{kustomization.path} is not plain YAML")
+                refusal = NotRenderedError("template", f"{kustomization.path} is not plain YAML")
                 kustomization.refusal = kustomization.refusal or refusal
             for entry in setting.items() if setting.is_list else [setting] if setting else []:
                 try:
@@ -155,14 +157,18 @@ class Graph:
             case "generators" | "transformers" | "validators":
                 self._plugins(kustomization, entry)
             case "helmcharts" | "helmchartinflationgenerator":
-                raise NotRenderedError(f"helmCharts in {kustomization.path}")
+                raise NotRenderedError("remote-chart", f"helmCharts in {kustomization.path}")
 
     def _resolve(self, kustomization: Kustomization, at: Field, name: str, noun: str) -> str:
         if _REMOTE.match(name):
-            raise NotRenderedError(f"remote {noun} {re.sub(r'(?<=//)[^/@]*@', '', name)}")
+            raise NotRenderedError(
+                "remote-base", f"remote {noun} {re.sub(r'(?<=//)[^/@]*@', '', name)}"
+            )
         path = self.repository.resolve(kustomization.folder, name, at) if name else None
         if path is None:
-            raise NotRenderedError(f"missing file {name}, named in {kustomization.path}")
+            raise NotRenderedError(
+                "missing-file", f"missing file {name}, named in {kustomization.path}"
+            )
         return path
 
     def _file(self, kustomization: Kustomization, at: Field, name: str = "") -> str:
@@ -184,13 +190,15 @@ class Graph:
             return
         if path in self._open:
             reason = f"it includes {path}, which in turn includes it"
-            raise NotRenderedError(reason, at, "Remove one of the entries that form the cycle.")
+            raise NotRenderedError(
+                "unreadable", reason, at, "Remove one of the entries that form the cycle."
+            )
         if len(self._open) > limits.DEPTH // 2:
             reason = f"it is included more than {limits.DEPTH // 2} levels deep"
-            raise NotRenderedError(reason, at, "Flatten the kustomizations.")
+            raise NotRenderedError("unreadable", reason, at, "Flatten the kustomizations.")
         base = self.load(path)
         if base is None:
-            raise NotRenderedError(f"no kustomization in {path}")
+            raise NotRenderedError("missing-file", f"no kustomization in {path}")
         (kustomization.components if is_component else kustomization.bases).append(base)
         kustomization.files |= base.files
         kustomization.refusal = kustomization.refusal or base.refusal
@@ -217,12 +225,12 @@ class Graph:
             path, snapshot = self._file(kustomization, entry), self.repository.snapshot
             text, configs = snapshot.text(path), snapshot.documents(path)
         if not configs or _ENCODED.search(text):
-            raise NotRenderedError(f"plugin configuration in {kustomization.path}")
+            raise NotRenderedError("not-evaluated", f"plugin configuration in {kustomization.path}")
         for config in configs:
             if config.kind.startswith("HelmChart"):
-                raise NotRenderedError(f"{config.kind} in {config.path}")
+                raise NotRenderedError("not-evaluated", f"{config.kind} in {config.path}")
             if config.top["apiVersion"].raw != "builtin" or not config.kind:
-                raise NotRenderedError(f"plugin {config.kind} in {config.path}")
+                raise NotRenderedError("not-evaluated", f"plugin {config.kind} in {config.path}")
             self._generator_files(kustomization, config.top)
             for at in _values(config.top, "targetfilepath"):
                 self._file(kustomization, at)
@@ -236,7 +244,7 @@ def _values(mapping: Field, *names: str) -> Iterator[Field]:
     """The values under some lower-case keys, however they are written; of a list, its items."""
     for value in (mapping, *mapping.children()):
         if type(value.node) is Opaque:
-            raise NotRenderedError(f"{value.span.path} is not plain YAML")
+            raise NotRenderedError("template", f"{value.span.path} is not plain YAML")
     for name, value in mapping.entries().items():
         if value and name.casefold() in names:
             yield from value.items() if value.is_list else [value]
