@@ -70,6 +70,13 @@ class Repo:
         return self
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _never_the_users_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PLACEMENT_LINT_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture
 def repo(tmp_path, monkeypatch, capsys):
     for name in [name for name in os.environ if name.startswith("GIT_")]:

@@ -34,6 +34,7 @@ class Options:
     cluster: str | None = None
     kubernetes_version: str | None = None
     render: Mode = "auto"
+    cache_dir: str | None = None
     baseline: str | None = None
     write_baseline: str | None = None
     since: str | None = None

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from placement_lint.model.paths import join
+from placement_lint.model.remote import Remote
 from placement_lint.model.tree import plain
 from placement_lint.render.helm.chart import Chart
 from placement_lint.render.helm.origin import HelmOrigin, Template
@@ -35,6 +36,8 @@ class Release(Job):
     repository: Repository
     version: tuple[int, int] | None = None
     post_renderers: list[Kustomization] = field(default_factory=list)
+    remote: Remote | None = None
+    """Where the chart comes from, if not from this repository."""
 
     def __post_init__(self) -> None:
         self.entry = self.site.entry_points[-1]
