@@ -1,5 +1,7 @@
 """What `explain` says: each workload against each group of alike nodes."""
 
+from collections.abc import Mapping
+from dataclasses import field
 from typing import Literal
 
 from placement_lint.model.finding import Location
@@ -28,6 +30,14 @@ class InForce:
 
 
 @record
+class Disruption:
+    """May one healthy pod be evicted while all replicas are ready? `reasons` are clauses."""
+
+    verdict: Literal["allowed", "blocked", "unknown"] = "unknown"
+    reasons: tuple[str, ...] = ()
+
+
+@record
 class WorkloadExplanation:
     kind: str
     namespace: str
@@ -51,6 +61,86 @@ class WorkloadExplanation:
     """Tolerations to paste, where they are among those changes."""
     notes: tuple[str, ...] = ()
     """Sentences on the replicas left over, the rollout, and what was assumed."""
+    disruption: Disruption = field(default_factory=Disruption)
+    alike: tuple[str, ...] = ()
+    """Under `--pending`, the other pods of the same controller that wait for the same reasons."""
+
+
+@record
+class Tenant:
+    """A workload that may land on a pool. `requests` are one pod's, in thousandths."""
+
+    workload: str
+    """As messages name it: `Deployment shop/web`."""
+    location: Location
+    rendering: str
+    replicas: int | None
+    requests: Mapping[str, int]
+
+
+@record
+class PoolRoom:
+    """One resource of a pool, in thousandths, less what DaemonSets take.
+
+    `requested` is what its dependants ask for together. A size of None is unlimited or unknown.
+    """
+
+    resource: str
+    requested: int
+    smallest: int | None
+    largest: int | None
+
+
+@record
+class PoolExplanation:
+    """A declared pool, or the `Node` objects of one pool."""
+
+    name: str
+    kind: str
+    cluster: str
+    location: Location
+    min_size: int
+    max_size: int | None
+    dependants: tuple[Tenant, ...] = ()
+    """Those that can land nowhere else, the largest first."""
+    others: tuple[Tenant, ...] = ()
+    """Those that may land here or elsewhere."""
+    daemon_sets: tuple[Tenant, ...] = ()
+    room: tuple[PoolRoom, ...] = ()
+    estimated: bool = False
+    """The room is worked out from instance types."""
+
+
+LossKind = Literal["no-node", "fewer-replicas", "volume-stuck", "drain-held"]
+
+
+@record
+class Loss:
+    """What one workload suffers when some nodes go. `reason` is a clause."""
+
+    kind: LossKind
+    workload: str
+    location: Location
+    cluster: str
+    rendering: str
+    reason: str
+    placed_before: int | None = None
+    placed_after: int | None = None
+
+
+@record
+class Outage:
+    """What `--without` found."""
+
+    without: tuple[str, ...]
+    gone: tuple[str, ...]
+    """The nodes and pools that go altogether."""
+    narrowed: tuple[str, ...]
+    """The pools that keep only their other nodes."""
+    losses: tuple[Loss, ...]
+    unharmed: int
+    unknown: int
+    """How many workloads could not be judged."""
 
 
 @record
@@ -59,3 +149,6 @@ class Explanation:
     notices: tuple[str, ...] = ()
     """Sentences on what holds for the whole run, such as nodes taken as empty."""
     skipped: tuple[Skipped, ...] = ()
+    pools: tuple[PoolExplanation, ...] = ()
+    """Under `--pool`, those asked for; for the audit page, all."""
+    outage: Outage | None = None
