@@ -14,7 +14,7 @@ from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.gap import Gap, Skipped
 from placement_lint.model.pool import Inventory
 from placement_lint.model.record import record
-from placement_lint.render import request
+from placement_lint.render.deployers.kinds import KINDS, WORDS
 from placement_lint.render.pipeline import render
 from placement_lint.render.request import Rendered, Request
 from placement_lint.sources.relevance import Vocabulary
@@ -43,7 +43,7 @@ class Reading:
 
 def read(run: Run) -> Reading:
     options = run.options
-    words = vocabulary(run.config.fields, request.KINDS, request.WORDS, options.shortcuts)
+    words = vocabulary(run.config.fields, KINDS, WORDS, options.shortcuts)
     excluded = _exclusions(run)
     # A hook names every staged file, also those that a walk leaves out.
     noise = [path for path in options.paths if options.context and is_noise(path)]
@@ -66,7 +66,7 @@ def read(run: Run) -> Reading:
     extract = extractor.extract(documents + rendered.documents, defaults)
     if run.settings.reserved:
         extract.workloads = [in_kustomized_namespace(w, kustomizations) for w in extract.workloads]
-    templates = rendered.rendered_files
+    templates = {path for path in rendered.included if "templates/" in path}
     gaps = [gap for gap in found.gaps if not (gap.path in templates and gap.kind == "template")]
     gaps += rendered.gaps
     said = {gap.path for gap in gaps}

@@ -1,6 +1,7 @@
 """Keeps account of what the renderings stand for, so that all is checked, and nothing twice."""
 
 from dataclasses import replace
+from functools import reduce
 
 from placement_lint.model.document import Document
 from placement_lint.model.gap import Gap, in_order
@@ -79,10 +80,7 @@ class Outputs:
 
 def _pruned(document: Document, routes: set[Route]) -> Document:
     """The document with null in place of some fields, which keeps the routes to all others."""
-    root = document.root
-    for route in routes:
-        root = _blanked(root, route)
-    return replace(document, root=root)
+    return replace(document, root=reduce(_blanked, routes, document.root))
 
 
 def _blanked(node: Node, route: Route) -> Node:
@@ -93,7 +91,6 @@ def _blanked(node: Node, route: Route) -> Node:
         key, value = node.entries[step]
         return replace(node, entries=node.entries | {step: (key, _blanked(value, rest))})
     if isinstance(node, Sequence) and isinstance(step, int):
-        items = list(node.items)
-        items[step] = _blanked(items[step], rest)
+        items = [_blanked(item, rest) if i == step else item for i, item in enumerate(node.items)]
         return replace(node, items=items)
     return node

@@ -13,8 +13,9 @@ from typing import NamedTuple
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.prose import counted
-from placement_lint.render.deployers.context import Deployer, Made, Tree
-from placement_lint.render.deployers.kinds import reader_of
+from placement_lint.render.catalog import Catalog
+from placement_lint.render.deployers.deployer import Deployer, Rendering
+from placement_lint.render.deployers.kinds import Kind, kind_of
 from placement_lint.render.helm.release import Release
 from placement_lint.render.helm.unread import UnreadValues
 from placement_lint.render.job import Job, Output, Reader
@@ -23,7 +24,6 @@ from placement_lint.render.pruning import Pruning
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
 from placement_lint.render.request import Rendered, Request
-from placement_lint.render.roots import roots
 from placement_lint.render.runner import Runner, find_program
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.snapshot import Snapshot
@@ -40,15 +40,14 @@ class _Task(NamedTuple):
 
     job: Job
     deployed: bool = False
-    within: tuple[Made, ...] = ()
+    within: tuple[Rendering, ...] = ()
 
 
 class Plan:
     def __init__(self, snapshot: Snapshot, scan: Scan, request: Request) -> None:
-        repository = Repository(snapshot, scan)
         self._request = request
-        self._tree = Tree(repository, request.version)
-        self._pruning = Pruning(repository, request)
+        self._catalog = Catalog(Repository(snapshot, scan), request.version)
+        self._pruning = Pruning(self._catalog, request)
         self._reader = Reader(request.vocabulary)
         self._outputs = Outputs()
         self._unread = UnreadValues()
@@ -59,18 +58,18 @@ class Plan:
 
     @cached_property
     def _runner(self) -> Runner:
-        return self._cleanup.enter_context(closing(Runner(self._tree.repository.real("."))))
+        return self._cleanup.enter_context(closing(Runner(self._catalog.repository.real("."))))
 
-    def carry_out(self, documents: list[Document]) -> Rendered:
-        """`documents` are those of the scan that may deploy something."""
-        deployers = [document for document in documents if reader_of(document)]
+    def carry_out(self, found: list[tuple[Kind, Document]]) -> Rendered:
+        """`found` are the deployers that are written in the files."""
+        deployers = [kind.load()(document, self._catalog) for kind, document in found]
         with self._cleanup:
             if self._request.mode == "never":
-                for task in (task for document in deployers for task in self._tasks(document)):
+                for task in (task for d in deployers if d.has_layers() for task in self._tasks(d)):
                     self._merge(task)
             else:
                 self._render_all(deployers)
-        rendered = self._outputs.close(self._tree.graph.secret_files)
+        rendered = self._outputs.close(self._catalog.graph.secret_files)
         rendered.unread = self._unread.found()
         for program, count in sorted(self._wanting.items()):
             names, noun, gain = _GAINS[program]
@@ -78,20 +77,21 @@ class Plan:
             rendered.notices.append(notice)
         return rendered
 
-    def _render_all(self, deployers: list[Document]) -> None:
-        on_their_own = [_Task(job) for job in roots(self._tree)]
+    def _render_all(self, deployers: list[Deployer]) -> None:
+        on_their_own = [_Task(job) for job in self._catalog.roots()]
         leading = [task for task in on_their_own if self._pruning.leads_on(task.job)]
         included = set[str]().union(*(task.job.files for task in on_their_own))
-        patches = self._tree.graph.patch_files()
-        as_written = {d: self._tasks(d) for d in deployers if d.path not in patches}
+        patches = self._catalog.graph.patch_files()
+        as_written = {d: self._tasks(d) for d in deployers if d.document.path not in patches}
         claimed = set[str]().union(*(t.job.files for tasks in as_written.values() for t in tasks))
 
         def follow_roots(tasks: Iterable[_Task]) -> None:
             self._follow([task for task in tasks if task.job.entry not in self._deployed])
 
         def follow_written(wanted: Callable[[str], bool]) -> None:
-            due = [d for d in as_written if wanted(d.path) and d.path not in self._outputs.rendered]
-            self._follow([task for document in due for task in as_written.pop(document)])
+            unrendered = (d for d in as_written if d.document.path not in self._outputs.rendered)
+            due = [deployer for deployer in unrendered if wanted(deployer.document.path)]
+            self._follow([task for deployer in due for task in as_written.pop(deployer)])
 
         follow_written(lambda path: path not in included and path not in claimed)
         follow_roots(task for task in leading if task.job.entry not in claimed)
@@ -100,14 +100,10 @@ class Plan:
         follow_roots(t for t in on_their_own if not self._pruning.leads_on(t.job))
         follow_written(lambda path: True)
 
-    def _tasks(self, document: Document, within: tuple[Made, ...] = ()) -> list[_Task]:
-        """What a document deploys."""
-        read = reader_of(document)
-        if read is None or len(within) > _DEEPEST:
-            return []
-        deployer = Deployer(document, self._tree, within)
+    def _tasks(self, deployer: Deployer) -> list[_Task]:
         try:
-            return [_Task(job, True, within) for job in read(deployer)]
+            jobs = deployer.jobs() if len(deployer.within) <= _DEEPEST else ()
+            return [_Task(job, True, deployer.within) for job in jobs]
         except NotRenderedError as refusal:
             self._outputs.refuse(deployer.written_at.span.path, refusal)
             return []
@@ -127,7 +123,7 @@ class Plan:
                     self._give_up(task, refusal)
 
     def _start(self, task: _Task) -> Callable[[], Output] | None:
-        job, outer = task.job, [made.job for made in task.within]
+        job, outer = task.job, [outer.job for outer in task.within]
         if isinstance(job, Release) and job.chart is None:
             self._merge(task)
         elif self._request.excluded(job.entry):
@@ -152,8 +148,9 @@ class Plan:
 
     def _accept(self, task: _Task, output: Output) -> list[_Task]:
         """Record an output, and return what it deploys."""
-        job, within = task.job, (*task.within, Made(task.job, output))
-        inner = [t for document in output.documents for t in self._tasks(document, within)]
+        job, within = task.job, (*task.within, Rendering(task.job, output))
+        found = (k.load()(d, self._catalog, within) for d in output.documents if (k := kind_of(d)))
+        inner = [inner_task for deployer in found for inner_task in self._tasks(deployer)]
         if not task.deployed:
             # A bootstrap folder holds the object that deploys it, and only that one knows how.
             for own in (t for t in inner if job.entry in t.job.files and not t.job.refusal):
@@ -162,14 +159,13 @@ class Plan:
         if isinstance(job, Release) and job.chart:
             text = "".join(text for _, text in output.texts)
             self._unread.note(job.site.label, job.chart, job.all_values, text)
-        under_way = {(made.job.files, made.job.site.label) for made in within}
+        under_way = {(outer.job.files, outer.job.site.label) for outer in within}
         return [t for t in inner if (t.job.files, t.job.site.label) not in under_way]
 
     def _give_up(self, task: _Task, refusal: NotRenderedError | None = None) -> None:
-        job = task.job
-        if refusal and self._pruning.is_in_focus(job, *(made.job for made in task.within)):
-            self._outputs.refuse(job.entry, refusal)
-        self._outputs.pass_over(job, but=self._merge(task))
+        if refusal and self._pruning.is_in_focus(task.job, *(outer.job for outer in task.within)):
+            self._outputs.refuse(task.job.entry, refusal)
+        self._outputs.pass_over(task.job, but=self._merge(task))
 
     def _merge(self, task: _Task) -> frozenset[str]:
         """Let its merged values stand in for a release. Returns the files that they stand for."""

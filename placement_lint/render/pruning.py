@@ -3,61 +3,48 @@
 import re
 from functools import cache
 
-from placement_lint.model.document import Document
+from placement_lint.render.catalog import Catalog
+from placement_lint.render.deployers.kinds import DEPLOYERS, kind_of
 from placement_lint.render.helm.release import Release
 from placement_lint.render.job import Job
-from placement_lint.render.refusal import NotRenderedError
-from placement_lint.render.repository import Repository
-from placement_lint.render.request import WORDS, Request
+from placement_lint.render.request import Request
 
-_DEPLOYING = re.compile(
-    r"""^apiVersion: *["']?(?:kustomize\.toolkit\.fluxcd|argoproj)\.io/""", re.M
-)
+_GROUP = re.compile(r"""^apiVersion: *["']?([\w.-]+)/""", re.M)
 
 
 class Pruning:
-    def __init__(self, repository: Repository, request: Request) -> None:
+    def __init__(self, catalog: Catalog, request: Request) -> None:
         self._request = request
-        self._repository = repository
-        scan = repository.scan
+        self._catalog = catalog
+        self._snapshot, scan = catalog.repository.snapshot, catalog.repository.scan
         templates = {gap.path for gap in scan.gaps}
-        self._idle = set(scan.files) - scan.documents.keys() - templates
+        self._irrelevant = set(scan.files) - scan.documents.keys() - templates
         focus = request.focus
         self._focus = None if focus is None or any(map(request.holds_nodes, focus)) else focus
-        self._holds_nodes = cache(lambda path: path not in self._idle and request.holds_nodes(path))
+        self._holds_nodes = cache(lambda p: p not in self._irrelevant and request.holds_nodes(p))
         self._bears = cache(self._bears_on_placement)
         self.deploys = cache(self._deploys)
 
     def _text(self, path: str) -> str:
         """Empty for a file that the scan found to be of no concern."""
-        return "" if path in self._idle else self._repository.snapshot.text(path)
+        return "" if path in self._irrelevant else self._snapshot.text(path)
 
     def _deploys(self, path: str) -> bool:
         """Whether a file may deploy other files of the repository."""
         text = self._text(path)
-        if "argoproj.io" not in text and "toolkit.fluxcd.io" not in text:
+        named = [kind for kind in DEPLOYERS if kind.group and kind.group in text]
+        if not named:
             return False
-        scanned = self._repository.scan.documents.get(path)  # It has all that deploy.
-        if documents := scanned or self._repository.snapshot.documents(path):
-            return any(map(self._names_local_source, documents))
-        return bool(_DEPLOYING.search(text))
-
-    def _names_local_source(self, document: Document) -> bool:
-        spec = document.top["spec"]
-        if document.kind == "Application":
-            return any(source["path"] for source in (spec["source"], *spec["sources"].items()))
-        if document.kind != "HelmRelease":
-            return document.group in WORDS
-        chart = spec.at("chart.spec.chart")
-        is_in_git = spec.at("chart.spec.sourceRef.kind").raw == "GitRepository"
-        try:
-            return is_in_git and bool(self._repository.resolve_from_top(chart.raw, chart))
-        except NotRenderedError:
-            return True  # It is reported when the release is followed.
+        scanned = self._catalog.repository.scan.documents.get(path)  # It has all that deploy.
+        if documents := scanned or self._snapshot.documents(path):
+            found = (kind.load()(d, self._catalog) for d in documents if (kind := kind_of(d)))
+            return any(deployer.is_local() for deployer in found)
+        groups = _GROUP.findall(text)
+        return any(kind.group in groups and kind.load().is_often_local for kind in named)
 
     def _bears_on_placement(self, path: str) -> bool:
         request = self._request
-        if path in self._idle:
+        if path in self._irrelevant:
             return False
         if request.holds_placement(path) or self._holds_nodes(path):
             return True

@@ -10,11 +10,6 @@ from placement_lint.model.options import Mode, Progress
 from placement_lint.model.record import record
 from placement_lint.sources.relevance import Vocabulary
 
-# The scan must have parsed the objects that deploy others. Flux's Kustomization goes by its API
-# group, since every kustomization file has that kind too.
-KINDS = ("Application", "HelmRelease")
-WORDS = ("kustomize.toolkit.fluxcd.io",)
-
 
 @record
 class Request:
@@ -47,8 +42,3 @@ class Rendered:
     unreadable: list[Unreadable] = field(default_factory=list)
     unread: list[UnreadValue] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
-
-    @property
-    def rendered_files(self) -> set[str]:
-        """The charts' templates that were rendered."""
-        return {path for path in self.included if "templates/" in path}

@@ -3,8 +3,9 @@ from textwrap import dedent
 
 import pytest
 
+from placement_lint.render.deployers.kinds import KINDS, WORDS
 from placement_lint.render.pipeline import render
-from placement_lint.render.request import KINDS, WORDS, Request
+from placement_lint.render.request import Request
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import scan
 from placement_lint.sources.snapshot import Snapshot
@@ -113,7 +114,7 @@ class Repository:
 
     @property
     def skipped(self):
-        return {path: why.removeprefix("not rendered: ") for path, why in self.result.skipped}
+        return {gap.path: gap.reason.removeprefix("not rendered: ") for gap in self.result.gaps}
 
     @property
     def standing(self):

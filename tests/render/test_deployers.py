@@ -1,6 +1,6 @@
 import pytest
 
-from placement_lint.render.deployers.substitution import Variables
+from placement_lint.render.deployers.flux.kustomization import Variables
 
 FLUX = """\
 apiVersion: kustomize.toolkit.fluxcd.io/v1

@@ -38,7 +38,7 @@ def test_defaults_and_each_environment(repo, where):
     assert where(pod.document.top.at("spec.replicas")) == "chart/values-prod.yaml:1"
     assert repo.replaced(pod["tolerations"]) == ["chart/values.yaml:3"]
     assert pod.document.home == "chart/values-prod.yaml"
-    assert "chart/templates/web.yaml" in repo.result.rendered_files
+    assert "chart/templates/web.yaml" in repo.result.included
     assert (repo.standing, unread(repo)) == ([], [])
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from placement_lint.model.document import Field
 from placement_lint.model.paths import join
-from placement_lint.render.deployers.context import Deployer
+from placement_lint.render.deployers.deployer import Deployer
 from placement_lint.render.job import Job, Output, Reader
 from placement_lint.render.kustomize.graph import Kustomization
 from placement_lint.render.refusal import NotRenderedError
@@ -19,7 +19,7 @@ from placement_lint.sources.walk import is_manifest_name
 
 def wrap(deployer: Deployer, folder: str, settings: dict[str, Field]) -> Kustomization:
     """The folder's kustomization, or else the one that Flux would generate, with settings added."""
-    graph, at = deployer.tree.graph, deployer.written_at
+    graph, at = deployer.catalog.graph, deployer.written_at
     base = graph.load(folder)
     wrapper = Kustomization(base.path if base else at.span.path, folder, at)
     try:

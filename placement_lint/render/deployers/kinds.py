@@ -1,22 +1,38 @@
-"""Tells the deploying objects apart."""
+"""The one list of deployers. A module is imported only once its object or file has been met."""
 
-from collections.abc import Callable, Iterator
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from placement_lint.model.document import Document
-from placement_lint.render.deployers import argo, flux, helmfile
-from placement_lint.render.deployers.context import Deployer
-from placement_lint.render.job import Job
 
-_Reader = Callable[[Deployer], Iterator[Job]]
-_READERS: dict[tuple[str, str], _Reader] = {
-    ("argoproj.io", "Application"): argo.application,
-    ("helm.toolkit.fluxcd.io", "HelmRelease"): flux.helm_release,
-    ("kustomize.toolkit.fluxcd.io", "Kustomization"): flux.kustomization,
-}
+if TYPE_CHECKING:
+    from placement_lint.render.deployers.deployer import Deployer
 
 
-def reader_of(document: Document) -> _Reader | None:
-    """What gives the jobs that a document asks for, if it deploys anything."""
-    if not document.kind and document.origin is None and document.top["releases"].is_list:
-        return helmfile.releases
-    return _READERS.get((document.group, document.kind))
+class Kind(NamedTuple):
+    """The class `name` in `module`: for objects of that kind in `group`, or else for `files`."""
+
+    module: str
+    name: str
+    group: str = ""
+    files: str = ""
+
+    def load(self) -> "type[Deployer]":
+        module = import_module(f"placement_lint.render.deployers.{self.module}")
+        return cast("type[Deployer]", getattr(module, self.name))
+
+
+DEPLOYERS = (
+    Kind("argo.application", "Application", "argoproj.io"),
+    Kind("flux.helm_release", "HelmRelease", "helm.toolkit.fluxcd.io"),
+    Kind("flux.kustomization", "Kustomization", "kustomize.toolkit.fluxcd.io"),
+    Kind("helmfile", "Helmfile", files=r"helmfile[^/]*(?:/[^/]+)?\.ya?ml$"),
+)
+_OBJECTS = {(kind.group, kind.name): kind for kind in DEPLOYERS if kind.group}
+# By these the scan knows what to parse. Every kustomization file has the kind of Flux's object.
+KINDS = tuple(name for _, name in _OBJECTS if name != "Kustomization")
+WORDS = tuple(group for group, name in _OBJECTS if name not in KINDS)
+
+
+def kind_of(document: Document) -> Kind | None:
+    return _OBJECTS.get((document.group, document.kind))

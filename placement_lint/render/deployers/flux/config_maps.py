@@ -68,11 +68,9 @@ class ConfigMaps:
 def _data(holder: Document) -> Data | None:
     """None if it is encrypted."""
     data = holder.top["data"].entries()
-    if holder.top["sops"]:
-        return None
     if holder.kind == "Secret":
         data = {key: _decoded(value) for key, value in data.items()}
-    return data | holder.top["stringData"].entries()
+    return None if holder.top["sops"] else data | holder.top["stringData"].entries()
 
 
 def _decoded(value: Field) -> Field:

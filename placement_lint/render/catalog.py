@@ -1,0 +1,75 @@
+"""The kustomizations and charts of a repository, and the renderings that they offer."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from placement_lint.model.paths import join, parent
+from placement_lint.render.deployers.flux.config_maps import ConfigMaps
+from placement_lint.render.helm.chart import Chart, Charts
+from placement_lint.render.helm.release import Release
+from placement_lint.render.helm.values import Values
+from placement_lint.render.job import Job
+from placement_lint.render.kustomize.build import Build, wrapping
+from placement_lint.render.kustomize.graph import Graph, Kustomization
+from placement_lint.render.repository import Repository
+from placement_lint.render.tracing import Site
+
+_ENVIRONMENT = re.compile(r"values[-._].+\.ya?ml")
+
+
+class Catalog:
+    """What it has read, it keeps for all that deploy from the repository."""
+
+    def __init__(self, repository: Repository, version: tuple[int, int] | None) -> None:
+        self.repository = repository
+        self.version = version
+        self.graph = Graph(repository)
+        self.charts = Charts(repository)
+        self.config_maps = ConfigMaps(self.graph)
+
+    def add_values_file(self, values: Values, path: str) -> None:
+        snapshot = self.repository.snapshot
+        values.add_file(path, snapshot.documents(path), snapshot.text(path))
+
+    def release(
+        self,
+        site: Site,
+        name: str,
+        chart: Chart | None,
+        values: Values,
+        post_renderers: tuple[Kustomization, ...] = (),
+    ) -> Release:
+        """`site` is that of the deploying object, or for a chart on its own an empty one."""
+        entry = values.files[-1] if values.files else None
+        label = site.label
+        if chart:
+            entry = entry or chart.metadata.span.path
+            names = [path.removeprefix(f"{chart.folder}/") for path in values.files]
+            shown = " and ".join(name for name in dict.fromkeys(names) if name != "values.yaml")
+            title = chart.name if chart.folder == "." else chart.folder
+            label = f"{title} with {shown}" if shown else title
+        layers = [*values.files, *([join(chart.folder, "values.yaml")] if chart else [])]
+        site = replace(site.deploying(label, entry), inputs=site.inputs.union(layers))
+        return Release(site, name, chart, values, self.repository, self.version, [*post_renderers])
+
+    def roots(self) -> Iterator[Job]:
+        """Each root kustomization; each chart on its defaults, and on each environment's file."""
+        repository = self.repository
+        for root in self.graph.roots():
+            yield Build(Site(root.folder, (root.path,)), wrapping(root), repository)
+        folders, environments = [], dict[str, list[str]]()
+        for path in repository.scan.files:
+            name = posixpath.basename(path)
+            if name == "Chart.yaml":
+                folders.append(parent(path))
+            elif _ENVIRONMENT.fullmatch(name):
+                environments.setdefault(parent(path), []).append(path)
+        for chart in self.charts.roots(folders):
+            for path in ("", *environments.get(chart.folder, ())):
+                values = Values.starting_at(chart.metadata)
+                if path:
+                    self.add_values_file(values, path)
+                if not path or values.files or values.missing:
+                    yield self.release(Site("", ()), chart.name, chart, values)

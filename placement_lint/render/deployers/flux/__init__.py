@@ -1,0 +1,1 @@
+"""Flux: its Kustomization and its HelmRelease."""
