@@ -14,7 +14,7 @@ from placement_lint.model.options import Options
 from placement_lint.model.prose import listed
 from placement_lint.report import formats
 from placement_lint.report.escaping import printable
-from placement_lint.report.progress import progress_bar
+from placement_lint.report.text.progress import progress_bar
 
 
 def _options(arguments: Namespace, **more: Any) -> Options:
@@ -63,8 +63,8 @@ def explain(arguments: Namespace) -> int:
 def nodes(arguments: Namespace) -> int:
     from placement_lint.commands.nodes import inventory_of
     from placement_lint.inventory.pool_file import drift
-    from placement_lint.report.inventory import format_inventory, format_inventory_json
     from placement_lint.report.pool_file import format_pool_file
+    from placement_lint.report.text.inventory import format_inventory, format_inventory_json
 
     kept = arguments.check or arguments.update
     if arguments.update and arguments.output:

@@ -14,34 +14,34 @@ RULES_FORMATS = ("text", "json")
 
 def format_result(name: str, result: Result, color: bool = False) -> str:
     if name == "text":
-        from placement_lint.report import text
+        from placement_lint.report.text import check
 
-        return text.format_result(result, color)
+        return check.format_result(result, color)
     return str(_module(name).format_result(result))
 
 
 def format_explanation(name: str, explanation: Explanation, color: bool = False) -> str:
     if name == "text":
-        from placement_lint.report import text_explain
+        from placement_lint.report.text import explain
 
-        return text_explain.format_explanation(explanation, color)
+        return explain.format_explanation(explanation, color)
     return str(_module(name).format_explanation(explanation))
 
 
 def format_rules(name: str, pages: Sequence[RulePage], color: bool = False) -> str:
     """The list of rules."""
     if name == "text":
-        from placement_lint.report import text_rules
+        from placement_lint.report.text import rules
 
-        return text_rules.format_rules(pages, color)
+        return rules.format_rules(pages, color)
     return str(_module(name).format_rules(pages))
 
 
 def format_page(page: RulePage, color: bool = False) -> str:
     """One rule's page: laid out for a terminal with `color`, else the Markdown as it is written."""
-    from placement_lint.report import text_rules
+    from placement_lint.report.text import rules
 
-    return text_rules.format_page(page, color)
+    return rules.format_page(page, color)
 
 
 def _module(name: str) -> ModuleType:

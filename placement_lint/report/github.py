@@ -5,10 +5,10 @@ from collections import Counter
 
 from placement_lint.model.finding import Finding, Severity
 from placement_lint.model.result import Result
-from placement_lint.report import annotation, summary
 from placement_lint.report.escaping import clipped, inert, printable
-from placement_lint.report.terminal import Screen
-from placement_lint.report.text import write_ending
+from placement_lint.report.text.check import write_ending
+from placement_lint.report.text.terminal import Screen
+from placement_lint.report.wording import annotation, summary
 
 _COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTE: "notice"}
 _LONGEST_MESSAGE = 4096

@@ -2,9 +2,9 @@
 
 from placement_lint.model.finding import Finding, Severity
 from placement_lint.model.result import Result
-from placement_lint.report.annotation import from_root
 from placement_lint.report.escaping import printable
 from placement_lint.report.json import dumps
+from placement_lint.report.wording.annotation import from_root
 
 _SEVERITIES = {Severity.ERROR: "critical", Severity.WARNING: "major", Severity.NOTE: "info"}
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from placement_lint.model.finding import Finding, Location
 from placement_lint.model.prose import counted
 from placement_lint.model.result import PlacementDiff, Result
-from placement_lint.report import plan, summary
 from placement_lint.report.escaping import clipped, inert, printable, printable_lines
-from placement_lint.report.quoting import quotes
+from placement_lint.report.wording import plan, summary
+from placement_lint.report.wording.quoting import quotes
 
 # GitHub drops a step summary above 1 MiB. These shares leave room for the headings.
 _SUMMARY_BYTES = 50_000

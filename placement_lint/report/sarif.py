@@ -13,8 +13,8 @@ from placement_lint.model.finding import Finding, Location
 from placement_lint.model.prose import counted
 from placement_lint.model.result import Result, RulePage
 from placement_lint.model.version import VERSION
-from placement_lint.report import annotation, summary
 from placement_lint.report.escaping import clipped, printable, without_inline_commands
+from placement_lint.report.wording import annotation, summary
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

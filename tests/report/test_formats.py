@@ -58,7 +58,8 @@ def test_an_empty_explanation_has_a_report(name):
 def test_text_and_json_load_no_heavy_library():
     program = """
 import sys
-from placement_lint.report import formats, progress
+from placement_lint.report import formats
+from placement_lint.report.text import progress
 formats.format_result("text", formats.Result(), color=True)
 formats.format_result("json", formats.Result())
 print(*{"rich", "jinja2", "sarif_om"} & set(sys.modules), end="")

@@ -2,7 +2,7 @@ import json
 
 from placement_lint.inventory.declarations import pools_in
 from placement_lint.model.cluster import Cluster
-from placement_lint.report.inventory import format_inventory, format_inventory_json
+from placement_lint.report.text.inventory import format_inventory, format_inventory_json
 from placement_lint.sources.documents import read_documents
 
 TEXT = """\

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from placement_lint.model.explanation import GroupOutcome
-from placement_lint.report.matrix import matrices
+from placement_lint.report.html.matrix import matrices
 from tests.report.samples import TRAIN, WEB
 
 

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from placement_lint.report import progress
+from placement_lint.report.text import progress
 
 
 class Terminal(io.StringIO):

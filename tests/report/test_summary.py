@@ -1,6 +1,6 @@
 from placement_lint.model.gap import Skipped
 from placement_lint.model.result import ClusterSummary, PlacementDiff
-from placement_lint.report.summary import headline, statements
+from placement_lint.report.wording.summary import headline, statements
 from tests.report.samples import ERROR, result_of
 
 

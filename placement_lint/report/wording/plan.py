@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from placement_lint.model.finding import Location
 from placement_lint.model.prose import counted, listed
 from placement_lint.model.result import Move, PlacementDiff
-from placement_lint.report.summary import Statement
-from placement_lint.report.verdicts import deployed_as
+from placement_lint.report.wording.summary import Statement
+from placement_lint.report.wording.verdicts import deployed_as
 
 Mark = Literal["-", "~", "+"]
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from placement_lint.model.finding import Finding, Location, Severity
 from placement_lint.model.result import PlacementDiff, Result
-from placement_lint.report import plan, summary
-from placement_lint.report.quoting import Quote, cells, is_cut_short, quotes
-from placement_lint.report.terminal import Screen, Style
+from placement_lint.report.text.terminal import Screen, Style
+from placement_lint.report.wording import plan, summary
+from placement_lint.report.wording.quoting import Quote, cells, is_cut_short, quotes
 
 _SEVERITY_STYLES = {
     Severity.ERROR: Style.RED,

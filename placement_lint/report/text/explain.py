@@ -1,9 +1,9 @@
 """`explain` for a terminal."""
 
 from placement_lint.model.explanation import Explanation, Outcome, WorkloadExplanation
-from placement_lint.report import summary, verdicts
-from placement_lint.report.terminal import Screen, Style
-from placement_lint.report.text import write_statements
+from placement_lint.report.text.check import write_statements
+from placement_lint.report.text.terminal import Screen, Style
+from placement_lint.report.wording import summary, verdicts
 
 _OUTCOME_STYLES: dict[Outcome, Style] = {
     "schedules": Style.GREEN,

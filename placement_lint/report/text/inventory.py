@@ -11,7 +11,7 @@ from placement_lint.model.pool import HOSTNAME, ZONE, Label, Pool, Taint
 from placement_lint.model.prose import counted, listed
 from placement_lint.model.quantity import format_milli
 from placement_lint.report.json import dumps
-from placement_lint.report.terminal import Screen, Style
+from placement_lint.report.text.terminal import Screen, Style
 
 _VERSION = 1
 _MOST_LABELS = 12

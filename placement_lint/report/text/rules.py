@@ -4,7 +4,7 @@ import io
 from collections.abc import Sequence
 
 from placement_lint.model.result import RulePage
-from placement_lint.report.terminal import Screen, Style
+from placement_lint.report.text.terminal import Screen, Style
 
 _WIDEST_PAGE = 100
 

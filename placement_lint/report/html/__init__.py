@@ -15,9 +15,9 @@ from placement_lint.model.finding import Finding, Severity
 from placement_lint.model.prose import counted
 from placement_lint.model.result import Result
 from placement_lint.model.version import VERSION
-from placement_lint.report import plan, quoting, summary, verdicts
 from placement_lint.report.escaping import printable
-from placement_lint.report.matrix import matrices
+from placement_lint.report.html.matrix import matrices
+from placement_lint.report.wording import plan, quoting, summary, verdicts
 
 # Beyond this many findings the rules are folded: the page reads as an overview, and stays quick.
 _MOST_UNFOLDED = 200
@@ -99,7 +99,7 @@ def _finalize(value: object) -> object:
 
 
 def _read(name: str) -> str:
-    return (files("placement_lint.report") / "templates" / name).read_text("utf-8")
+    return (files(__name__) / "templates" / name).read_text("utf-8")
 
 
 def _digest(source: str) -> str:

@@ -1,0 +1,1 @@
+"""What reports say, apart from how a format lays it out."""
