@@ -17,8 +17,7 @@ from placement_lint.model.quantity import format_milli, parse_milli
 from placement_lint.model.tree import Plain, Span
 from placement_lint.render.kustomize.selection import Subject
 from placement_lint.report.formats import format_explanation, format_result
-from placement_lint.scheduling.contradictions import clash
-from placement_lint.scheduling.labels import as_integer
+from placement_lint.scheduling.labels import as_integer, clash
 from placement_lint.scheduling.validation import names
 from placement_lint.sources.documents import place, read_documents
 from placement_lint.sources.parser import Parser, is_plainly_valid

@@ -13,7 +13,7 @@ from placement_lint.inventory.declarations.node import managing_pool
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.pool import Pool
 from placement_lint.rule_api import Placement
-from placement_lint.scheduling.scene import Group
+from placement_lint.scheduling.cluster_state import Group
 
 
 class Fate(NamedTuple):

@@ -12,8 +12,8 @@ from placement_lint.model.pool import Pool
 from placement_lint.model.result import Move
 from placement_lint.rule_api import Placement
 from placement_lint.scheduling import replicas
+from placement_lint.scheduling.cluster_state import Group
 from placement_lint.scheduling.labels import Verdict
-from placement_lint.scheduling.scene import Group
 from placement_lint.scheduling.tolerance import evictions
 
 _MOST_NAMED_NODES = 50

@@ -8,7 +8,7 @@ from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.judging import RuleProblem
 from placement_lint.model.prose import listed
 from placement_lint.rule_api import Placement, Problem, Related, Severity
-from placement_lint.scheduling.remedies import closed_out
+from placement_lint.rule_api.advice import closed_out
 
 _RULE = "no-eligible-node"
 

@@ -43,17 +43,18 @@ def clusters_of(run: Run, reading: Reading) -> list[Cluster]:
     blank = Cluster(
         settings=run.settings,
         openshift=any(reading.scan.marked[mark] for mark in OPENSHIFT_MARKS),
-        declared_elsewhere=Mentions(run, reading.scan.paths, demands),
     )
+    mentions = Mentions(run, reading.scan.paths, demands)
 
     def belongs_to(site: Site) -> Callable[[Document], bool]:
         return lambda document: site in homes(document) or homes(document) == [strays]
 
-    return [
+    clusters = (
         _cluster(run, blank, site, workloads, extract.objects.where(belongs_to(site)))
         for site, workloads in members.items()
         if _is_wanted(run, site, sites) and (workloads or site is not strays)
-    ]
+    )
+    return [replace(cluster, declared_elsewhere=mentions.of(cluster)) for cluster in clusters]
 
 
 def _is_wanted(run: Run, site: Site, sites: list[Site]) -> bool:

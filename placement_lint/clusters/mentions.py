@@ -1,12 +1,15 @@
 """Whether a label value occurs where nodes may be declared that we cannot read, as in Terraform."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
 from placement_lint.engine.findings import inputs_of
 from placement_lint.engine.run import Run
+from placement_lint.model.cluster import Cluster
 from placement_lint.model.pod import Requirement
+from placement_lint.scheduling.gates.node_affinity import mismatches
+from placement_lint.scheduling.index import ClusterIndex
 from placement_lint.sources.walk import walk
 
 _DECLARING = re.compile(
@@ -38,8 +41,10 @@ class Mentions:
         self._run, self._scanned, self._demands = run, scanned, demands
         self._suppliers = cache(self._find_suppliers)
 
-    def __call__(self, value: str) -> bool:
-        return not _WORD.fullmatch(value) or value in self._mentioned
+    def of(self, cluster: Cluster) -> frozenset[str]:
+        """The values that its workloads seek in vain, and that some other file mentions."""
+        sought = () if cluster.complete else _unoffered(cluster)
+        return frozenset(v for v in sought if not _WORD.fullmatch(v) or v in self._mentioned)
 
     def _paths(self) -> Iterable[str]:
         root, snapshot = self._run.repository, self._run.snapshot
@@ -79,6 +84,17 @@ class Mentions:
                     found |= words
                     sought -= words
         return found
+
+
+def _unoffered(cluster: Cluster) -> Iterator[str]:
+    """The values demanded of a label that pools have, by pods whose labels no pool meets."""
+    offered = ClusterIndex(cluster).label_values
+    for pod in (workload.pod for workload in cluster.workloads):
+        named = (d for d in pod.demands if d.key in offered and d.operator == "In")
+        values = [v for d in named if offered[d.key].keys().isdisjoint(d.values) for v in d.values]
+        failures = (mismatches(pod.node_selector, pod.node_terms, pool) for pool in cluster.pools)
+        if values and all(any(reason.closed for reason in reasons) for reasons in failures):
+            yield from values
 
 
 def _unless_built_in(document: str) -> str:

@@ -57,7 +57,7 @@ def _rated(run: Run, rule: Rule[Any], problem: Problem) -> Problem:
 def _scopes(raised: RuleProblem) -> list[object]:
     """The widest first: any problem may speak for a block or a cluster, but not for another pod."""
     subject = raised.subject
-    return [None, subject.survey, subject] if isinstance(subject, Placement) else [None, subject]
+    return [None, subject.index, subject] if isinstance(subject, Placement | Survey) else [None]
 
 
 def _causes(raised: RuleProblem, places: list[Field]) -> list[object]:
@@ -76,7 +76,7 @@ def _one_for_each_cause(raised: list[RuleProblem]) -> Iterator[RuleProblem]:
                     claimed[key] = max(claimed.get(key, 0), specific.problem.severity.rank)
     for candidate in raised:
         subject = candidate.subject
-        scope = subject if isinstance(subject, Placement | Survey) else None
+        scope = subject.index if isinstance(subject, Survey) else _scopes(candidate)[-1]
         causes = _causes(candidate, [candidate.problem.at])
         rivals = (claimed.get((candidate.rule.id, scope, cause), -1) for cause in causes)
         if max(rivals) < candidate.problem.severity.rank:

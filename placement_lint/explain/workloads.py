@@ -16,10 +16,10 @@ from placement_lint.model.explanation import (
 from placement_lint.model.pod import Requirement, Toleration
 from placement_lint.model.prose import listed, near_spelling, sentence
 from placement_lint.rule_api import Placement
+from placement_lint.rule_api.advice import tolerations_for
 from placement_lint.scheduling import replicas
+from placement_lint.scheduling.cluster_state import Group
 from placement_lint.scheduling.labels import Verdict
-from placement_lint.scheduling.remedies import tolerations_for
-from placement_lint.scheduling.scene import Group
 from placement_lint.scheduling.tolerance import evictions
 from placement_lint.sources import emit
 
@@ -70,7 +70,7 @@ def _named(placements: list[Placement], name: str) -> list[Placement]:
 def _is_pending(placement: Placement) -> bool:
     """In a dump, the pods say so themselves. Of a manifest, the verdict does."""
     workload = placement.workload
-    if workload.kind == "Pod" and (workload.live or placement.survey.scheduler.scene.lists_pods):
+    if workload.kind == "Pod" and (workload.live or placement.index.scheduler.state.lists_pods):
         return not placement.pinned and not workload.finished
     if workload.is_daemon_set and len(placement.usable) < len(placement.targets.passing):
         return True
@@ -79,7 +79,7 @@ def _is_pending(placement: Placement) -> bool:
 
 def _notices(analysis: Analysis) -> Iterator[str]:
     known = [survey for survey in analysis.surveys if survey.cluster.pools]
-    if any(not survey.scheduler.scene.lists_pods for survey in known):
+    if any(not survey.index.scheduler.state.lists_pods for survey in known):
         yield "The input holds no running pods, so the nodes were taken as empty."
     if any(not survey.cluster.complete for survey in known):
         yield "The inventory is partial, so nodes that it does not list may take these pods."
@@ -132,7 +132,7 @@ def _in_force(value: Toleration | Requirement, live: bool) -> InForce:
 
 def _outcomes(placement: Placement) -> tuple[GroupOutcome, ...]:
     """Groups that fare alike for this workload are shown as one."""
-    at_home = placement.pinned and placement.pod.node_name in placement.scene.nodes
+    at_home = placement.pinned and placement.pod.node_name in placement.state.nodes
     alike: dict[GroupOutcome, list[str]] = {}
     for group in placement.usable if at_home else placement.groups:
         alike.setdefault(_outcome(placement, group), []).extend(pool.name for pool in group.members)

@@ -134,5 +134,5 @@ class Cluster:
     objects: Objects = field(default_factory=Objects)
     settings: Settings = field(default_factory=Settings)
     openshift: bool = False
-    declared_elsewhere: Callable[[str], bool] = lambda word: False
-    """Whether a label value occurs in a file that may declare nodes we cannot read."""
+    declared_elsewhere: frozenset[str] = frozenset()
+    """Label values that no pool has, but that occur in a file which may declare nodes."""

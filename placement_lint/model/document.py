@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from placement_lint.model.record import entity
 from placement_lint.model.tree import Mapping, Node, Opaque, Plain, Scalar, Sequence, Span, plain
@@ -160,6 +160,14 @@ class Field:
         if type(node) is Mapping and (entry := node.entries.get(name)):
             return Field(self.document, entry[1], self, name, entry[0])
         return Field(self.document, node if type(node) is Opaque else None, self, name)
+
+    def __iter__(self) -> Iterator[Any]:
+        """As in Python: the keys of a mapping, or the items of a list, each a `Field`."""
+        return iter(self.entries() or self.items())
+
+    def __contains__(self, word: object) -> bool:
+        """Whether a mapping has that key, even if blank, or a list has that word."""
+        return word in self.entries() or word in self.strings
 
     def at(self, dotted: str) -> Field:
         """The field down a route of keys, such as `spec.template.spec`."""

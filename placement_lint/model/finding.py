@@ -1,7 +1,5 @@
 """A `Problem` is what a rule yields. The engine places it in the source, as a `Finding`."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import StrEnum

@@ -8,7 +8,7 @@ from typing import Literal
 
 from placement_lint.model.document import Field
 from placement_lint.model.gap import Gap
-from placement_lint.model.pod import Selector
+from placement_lint.model.pod import PREFER_NO_SCHEDULE, Selector
 from placement_lint.model.record import entity, record
 
 HOSTNAME = "kubernetes.io/hostname"
@@ -34,6 +34,11 @@ class Taint:
 
     def __str__(self) -> str:
         return f"{self.key}{'=' if self.value else ''}{self.value}:{self.effect}"
+
+    @property
+    def repels(self) -> bool:
+        """`PreferNoSchedule` only lowers a node's score."""
+        return self.effect != PREFER_NO_SCHEDULE
 
 
 @record

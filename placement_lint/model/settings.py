@@ -1,7 +1,5 @@
 """What the tables of known keys and the user's config say about a repository."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import field
 from fnmatch import fnmatchcase

@@ -1,7 +1,5 @@
 """Workloads: complete pod specs, and the fragments of them that most repositories hold."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import field
 

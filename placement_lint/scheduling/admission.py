@@ -17,12 +17,13 @@ from placement_lint.model.pod import (
     Toleration,
 )
 from placement_lint.model.pool import ARCH, Platform
+from placement_lint.model.version import Version
 from placement_lint.model.workload import Claim, Workload
 from placement_lint.scheduling import versions
 from placement_lint.scheduling.resources import added, is_extended
 from placement_lint.scheduling.tolerance import NOT_READY, UNREACHABLE, UNSCHEDULABLE
 
-DAEMON_SET_CONTROLLER = "the DaemonSet controller"
+_CONTROLLER = "the DaemonSet controller"
 DEFAULT_SECONDS = 300
 _DEFAULTS = "the API server, by default"
 _PRESSURES = tuple(f"node.kubernetes.io/{kind}-pressure" for kind in ("disk", "memory", "pid"))
@@ -32,7 +33,7 @@ _EXEMPT_FROM_DEFAULT_SELECTOR = ("openshift", "kube-")
 
 def admit(workload: Workload, cluster: Cluster, platforms: Iterable[Platform] = ()) -> Pod:
     """The workload's pod after its controller, the admission plugins and mutating policies."""
-    pod = versions.as_understood(workload.pod, cluster.settings.version)
+    pod = _as_understood(workload.pod, cluster.settings.version)
     pod = replace(pod, mounts=tuple(_mounts(workload, cluster)))
     if workload.live:
         return replace(pod, tolerations=_recognised(workload))
@@ -51,13 +52,31 @@ def admit(workload: Workload, cluster: Cluster, platforms: Iterable[Platform] = 
     return pod
 
 
+def _as_understood(pod: Pod, version: Version) -> Pod:
+    """The pod less the fields that an API server of this version drops."""
+    if version >= versions.AFFINITY_LABEL_KEYS:
+        return pod
+    affinity, anti_affinity = (
+        tuple(replace(term, match_label_keys=(), mismatch_label_keys=()) for term in terms)
+        for terms in (pod.affinity, pod.anti_affinity)
+    )
+    spreads = list(pod.spreads)
+    if version < versions.SPREAD_LABEL_KEYS:
+        spreads = [replace(spread, match_label_keys=()) for spread in spreads]
+    if version < versions.MIN_DOMAINS:
+        spreads = [replace(spread, min_domains=1) for spread in spreads]
+    if version < versions.SPREAD_POLICIES:
+        spreads = [replace(s, honors_affinity=True, honors_taints=False) for s in spreads]
+    return replace(pod, affinity=affinity, anti_affinity=anti_affinity, spreads=tuple(spreads))
+
+
 def daemon_tolerations(workload: Workload) -> tuple[Toleration, ...]:
     """Mirrors `AddOrUpdateDaemonPodTolerations`: a written twin is overwritten, timer and all."""
     keys = [*_PRESSURES, UNSCHEDULABLE]
     keys += ["node.kubernetes.io/network-unavailable"] if workload.pod.host_network else []
     pairs = [(NOT_READY, NO_EXECUTE), (UNREACHABLE, NO_EXECUTE), *((k, NO_SCHEDULE) for k in keys)]
     at = workload.written("tolerations")
-    given = [Toleration(at, k, "Exists", "", e, added_by=DAEMON_SET_CONTROLLER) for k, e in pairs]
+    given = [Toleration(at, k, "Exists", "", e, added_by=_CONTROLLER) for k, e in pairs]
     twins = {toleration: toleration for toleration in given}
     written = [twins.get(replace(t, seconds=None), t) for t in workload.pod.tolerations]
     return (*written, *(toleration for toleration in given if toleration not in written))

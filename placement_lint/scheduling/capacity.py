@@ -4,8 +4,6 @@ Each hard rule caps what the nodes of a domain can hold. Whatever is unknown is 
 With one topology rule the bound is exact.
 """
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -13,11 +11,11 @@ from dataclasses import dataclass, field
 
 from placement_lint.model.pod import HostPort, PodTerm, Request, Spread
 from placement_lint.model.pool import HOSTNAME
+from placement_lint.scheduling.cluster_state import Group, domain_of
 from placement_lint.scheduling.gates import resources, spread
 from placement_lint.scheduling.labels import Verdict
 from placement_lint.scheduling.peers import incoming_term_matches, spread_counts
 from placement_lint.scheduling.placement import Placement
-from placement_lint.scheduling.scene import Group, domain_of
 
 Limit = PodTerm | Spread | HostPort | Request
 """A part of the pod that caps its replicas."""
@@ -29,7 +27,7 @@ def limits_of(placement: Placement) -> list[Limit]:
     repelling = (
         term
         for term in pod.anti_affinity
-        if term.required and incoming_term_matches(term, pod, pod, placement.scene) is Verdict.OPEN
+        if term.required and incoming_term_matches(term, pod, pod, placement.state) is Verdict.OPEN
     )
     spreading = (s for s in pod.spreads if s.required and spread_counts(s, pod, pod))
     return [*repelling, *spreading, *pod.host_ports[:1], *(r for r in pod.requests if r.milli)]
@@ -61,7 +59,7 @@ class Capacity:
         spreads = [limit for limit in self.limits if isinstance(limit, Spread)]
         self._per_node = {
             group: min(
-                resources.room(requests, group.pool, placement.scene), 1 if one_each else math.inf
+                resources.room(requests, group.pool, placement.state), 1 if one_each else math.inf
             )
             for group in _open_in_time(placement)
             if all(group.pool.label(s.topology_key) for s in placement.pod.spreads if s.required)
@@ -110,8 +108,8 @@ class Capacity:
         placement, key = self.placement, constraint.topology_key
         if any(not _is_own_domain(g, key) and not _domains(g, key) for g in self._per_node):
             return  # A pool of unknown domains might fill any of them.
-        running = spread.population(placement.pod, constraint, placement.scene)
-        counts = spread.counting(placement.pod, constraint, placement.scene)
+        running = spread.population(placement.pod, constraint, placement.state)
+        counts = spread.counting(placement.pod, constraint, placement.state)
         counted = {
             g: verdict
             for g in placement.groups
@@ -167,7 +165,7 @@ def _open_in_time(placement: Placement) -> list[Group]:
     """A node that running pods have filled up to the skew opens again as replicas fill the rest."""
     pod = placement.pod
     levelling = [s.at for s in pod.spreads if s.required and spread_counts(s, pod, pod)]
-    if not (levelling and placement.scene.residents):
+    if not (levelling and placement.state.residents):
         return placement.usable
     return [
         group

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
+from itertools import islice, product
 
-from placement_lint.model.pod import Requirement, Selector
+from placement_lint.model.pod import Pod, Requirement, Selector
 from placement_lint.model.pool import ARCH, OS, Label
 
 _INTEGER = re.compile(r"[-+]?0*[0-9]{1,19}")
+_MOST_COMBINATIONS = 256
 _UNNAMED_VALUE = "\0"
 _WORKER = "node-role.kubernetes.io/worker"
 
@@ -100,3 +102,29 @@ def _samples(requirements: Selector) -> list[str]:
         if bound is not None
         for step in range(-reach, reach + 1)
     ]
+
+
+def clash(demands: Selector) -> Selector:
+    """The fewest demands on one key that contradict each other; empty if none do."""
+    for together in by_key(demands).values():
+        if not can_be_met(together):
+            for demand in together:
+                others = tuple(other for other in together if other is not demand)
+                if not can_be_met(others):
+                    together = others
+            return together
+    return ()
+
+
+def contradiction(pod: Pod) -> Selector:
+    """A clash, if every choice among the terms of the affinity and of each volume has one."""
+    choices = [terms for terms in (pod.node_terms, *(m.reach for m in pod.mounts)) if terms]
+    combinations = list(islice(product(*choices), _MOST_COMBINATIONS + 1))
+    if len(combinations) > _MOST_COMBINATIONS:
+        return clash(pod.node_selector)
+    clashes = [
+        clash(pod.node_selector + tuple(d for term in terms for d in term.labels))
+        or clash(tuple(d for term in terms for d in term.names))
+        for terms in combinations
+    ]
+    return clashes[0] if all(clashes) else ()

@@ -1,8 +1,8 @@
 """Which other pods an affinity term or a spread means."""
 
 from placement_lint.model.pod import Pod, PodTerm, Spread
+from placement_lint.scheduling.cluster_state import ClusterState
 from placement_lint.scheduling.labels import Verdict, selects
-from placement_lint.scheduling.scene import Scene
 from placement_lint.scheduling.versions import EXCLUDES_NO_NAMESPACE
 
 _NAME_LABEL = "kubernetes.io/metadata.name"
@@ -21,37 +21,37 @@ def labels_match(term: PodTerm, owner: Pod, other: Pod) -> bool:
     )
 
 
-def looks_in(term: PodTerm, owner: Pod, namespace: str, scene: Scene) -> Verdict:
+def looks_in(term: PodTerm, owner: Pod, namespace: str, state: ClusterState) -> Verdict:
     selector = term.namespace_selector
     own = () if term.namespaces or selector is not None else (owner.namespace,)
     if namespace in term.namespaces + own:
         return Verdict.OPEN
     if selector is None:
         return Verdict.CLOSED
-    labels = scene.namespace_labels(namespace)
+    labels = state.namespace_labels(namespace)
     if labels is None and any(requirement.key != _NAME_LABEL for requirement in selector):
         return Verdict.UNKNOWN
     chosen = selects(selector, {**(labels or {}), _NAME_LABEL: namespace})
     return Verdict.OPEN if chosen else Verdict.CLOSED
 
 
-def term_matches(term: PodTerm, owner: Pod, other: Pod, scene: Scene) -> Verdict:
+def term_matches(term: PodTerm, owner: Pod, other: Pod, state: ClusterState) -> Verdict:
     """Whether a term of `owner` means `other`. Mirrors `AffinityTerm.Matches`."""
     if labels_match(term, owner, other):
-        return looks_in(term, owner, other.namespace, scene)
+        return looks_in(term, owner, other.namespace, state)
     return Verdict.UNKNOWN if "labels" in other.unknown else Verdict.CLOSED
 
 
-def incoming_term_matches(term: PodTerm, pod: Pod, other: Pod, scene: Scene) -> Verdict:
+def incoming_term_matches(term: PodTerm, pod: Pod, other: Pod, state: ClusterState) -> Verdict:
     """The same, for a term of the pod that is being scheduled.
 
     Some schedulers also try its namespaceSelector on an empty set of labels, so one that only
     excludes selects every namespace (seen on v1.34.3).
     """
-    everywhere = scene.version in EXCLUDES_NO_NAMESPACE and selects(term.namespace_selector, {})
+    everywhere = state.version in EXCLUDES_NO_NAMESPACE and selects(term.namespace_selector, {})
     if everywhere and labels_match(term, pod, other):
         return Verdict.OPEN
-    return term_matches(term, pod, other, scene)
+    return term_matches(term, pod, other, state)
 
 
 def spread_counts(spread: Spread, owner: Pod, other: Pod) -> bool:

@@ -1,29 +1,24 @@
-"""One workload against the nodes of one cluster."""
-
-from __future__ import annotations
+"""A cluster's workloads against its nodes: one in a `Placement`, and all in a `Survey`."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.document import Field
 from placement_lint.model.finding import Severity
-from placement_lint.model.pod import Pod, Requirement, Selector, Toleration
+from placement_lint.model.pod import Mount, Pod, Requirement, Selector, Toleration
 from placement_lint.model.pool import ARCH, OS, ZONE, Pool, Taint
-from placement_lint.model.workload import Workload
-from placement_lint.scheduling.admission import daemon_tolerations
+from placement_lint.model.workload import Claim, Workload
+from placement_lint.scheduling.admission import claim_of, daemon_tolerations
+from placement_lint.scheduling.cluster_state import ClusterState, Group
 from placement_lint.scheduling.gates import DAEMON_GATES, GATES, node_affinity, node_name, taints
 from placement_lint.scheduling.gates.gate import Gate, Reason
+from placement_lint.scheduling.index import ClusterIndex
 from placement_lint.scheduling.labels import Verdict, singles_out
-from placement_lint.scheduling.scene import Group, Scene
 from placement_lint.scheduling.scheduler import Fit, Scheduler
-from placement_lint.scheduling.tolerance import evictions
-
-if TYPE_CHECKING:
-    from placement_lint.scheduling.survey import Survey
+from placement_lint.scheduling.tolerance import Eviction, evictions, first_tolerating, may_tolerate
 
 _DEFAULT_SCHEDULERS = ("", "default-scheduler")
 
@@ -31,22 +26,19 @@ _DEFAULT_SCHEDULERS = ("", "default-scheduler")
 class Placement:
     """`pod` is the workload's pod after admission. Nothing is worked out until it is asked for."""
 
-    def __init__(self, workload: Workload, pod: Pod, survey: Survey) -> None:
+    def __init__(self, workload: Workload, index: ClusterIndex) -> None:
         self.workload = workload
-        self.pod = pod
-        self.survey = survey
-
-    @property
-    def cluster(self) -> Cluster:
-        return self.survey.cluster
+        self.pod = index.pods[workload]
+        self.cluster = index.cluster
+        self.index = index
 
     @cached_property
     def scheduler(self) -> Scheduler:
-        return self.survey.scheduler_for(self)
+        return self.index.scheduler_for(self.workload)
 
     @property
-    def scene(self) -> Scene:
-        return self.scheduler.scene
+    def state(self) -> ClusterState:
+        return self.scheduler.state
 
     @cached_property
     def groups(self) -> tuple[Group, ...]:
@@ -59,6 +51,16 @@ class Placement:
             return [toleration for toleration in self.pod.tolerations if not toleration.added_by]
         return list(self.workload.pod.tolerations)
 
+    def may_tolerate(self, taint: Taint) -> bool:
+        """Whether the pod tolerates the taint, or has a toleration that could not be read."""
+        return bool(first_tolerating(self.pod.tolerations, taint)) or may_tolerate(self.pod, taint)
+
+    def evictions(self, group: Group) -> list[Eviction]:
+        return evictions(self.pod, group.pool)
+
+    def claim(self, mount: Mount) -> Claim | None:
+        return claim_of(mount, self.workload, self.cluster)
+
     @property
     def pinned(self) -> bool:
         """Whether `nodeName` bypasses the scheduler."""
@@ -69,7 +71,7 @@ class Placement:
     def node(self) -> Pool | None:
         """The known node on which a pinned pod runs."""
         running = self.pinned and not self.workload.finished
-        return self.scene.nodes.get(self.pod.node_name) if running else None
+        return self.state.nodes.get(self.pod.node_name) if running else None
 
     @property
     def foreign(self) -> bool:
@@ -162,7 +164,7 @@ class Placement:
         fit = self.fit_of((taints.GATE,))
         for group in self.selection.passing:
             if self.pinned:
-                ends = evictions(self.pod, group.pool) if self.node in group.members else []
+                ends = self.evictions(group) if self.node in group.members else []
                 yield from ((group, end.taint) for end in ends if end.toleration is None)
             elif fit.verdicts[group] is Verdict.CLOSED:
                 yield from ((group, r.taint) for r in fit.blockers(group) if r.taint)
@@ -206,6 +208,13 @@ class Placement:
             if events := [reason.event for reason in reasons if reason.closed]:
                 return events if gate == "resources" else events[:1]
         return []
+
+
+class Survey:
+    def __init__(self, cluster: Cluster) -> None:
+        self.cluster = cluster
+        self.index = ClusterIndex(cluster)
+        self.placements = [Placement(workload, self.index) for workload in cluster.workloads]
 
 
 def _unlikeness(demand: Requirement, pool: Pool) -> float:

@@ -9,11 +9,11 @@ from placement_lint.model.quantity import format_milli
 from placement_lint.model.record import record
 from placement_lint.model.workload import REVISION
 from placement_lint.scheduling.capacity import Capacity, Limit, limits_of
+from placement_lint.scheduling.cluster_state import Group, domain_of
 from placement_lint.scheduling.gates import GATES
 from placement_lint.scheduling.labels import Verdict
 from placement_lint.scheduling.peers import incoming_term_matches
 from placement_lint.scheduling.placement import Placement
-from placement_lint.scheduling.scene import Group, domain_of
 from placement_lint.scheduling.scheduler import Fit, Scheduler
 
 _MOST_SIMULATED = 20_000
@@ -114,7 +114,7 @@ def _bars_new_revision(placement: Placement, revised: set[str]) -> PodTerm | Non
             old = replace(pod, labels={**pod.labels, **dict.fromkeys(revised, "")})
             nodes = (node for group in placement.usable for node in group.members)
             domains = {domain_of(node, term.topology_key) for node in nodes}
-            repels = incoming_term_matches(term, pod, old, placement.scene) is Verdict.OPEN
+            repels = incoming_term_matches(term, pod, old, placement.state) is Verdict.OPEN
             if repels and len(domains) == 1 and None not in domains:
                 return term
     return None
@@ -151,14 +151,14 @@ def placed(placement: Placement) -> int | None:
 
 def one_after_another(placement: Placement, wanted: int) -> int:
     """Place replicas through the gates, each on the open node that has the fewest so far."""
-    scene, pod = placement.scene, placement.pod
+    state, pod = placement.state, placement.pod
     hosted: Counter[str] = Counter()
     for count in range(wanted):
-        scheduler = Scheduler(scene)
+        scheduler = Scheduler(state)
         passing = Fit(pod, scheduler, scheduler.groups(pod), GATES).passing
         if not passing:
             return count
         node = min((group.pool for group in passing), key=lambda n: (hosted[n.name], n.name))
         hosted[node.name] += 1
-        scene = scene.adding(replace(pod, node_name=node.name), node)
+        state = state.adding(replace(pod, node_name=node.name), node)
     return wanted

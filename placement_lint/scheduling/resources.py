@@ -2,34 +2,26 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
 
 from placement_lint.model.pod import Request
 
 Requests = tuple[Request, ...]
 
 
-class Container(NamedTuple):
-    """A `sidecar` is an init container that keeps running."""
-
-    requests: Requests
-    sidecar: bool = False
-
-
 def is_extended(resource: str) -> bool:
     return "/" in resource and "kubernetes.io/" not in resource
 
 
-def pod_requests(containers: Iterable[Container], inits: Iterable[Container]) -> Requests:
+def pod_requests(containers: Iterable[Requests], inits: list[tuple[Requests, bool]]) -> Requests:
     """The larger of all that run together, and each init container with the sidecars before it."""
     sidecars: Requests = ()
     peaks: list[Request] = []
-    for init in inits:
-        running = added(sidecars, init.requests)
+    for requests, is_sidecar in inits:
+        running = added(sidecars, requests)
         peaks += running
-        if init.sidecar:
+        if is_sidecar:
             sidecars = running
-    steady = added(*(container.requests for container in containers), sidecars)
+    steady = added(*containers, sidecars)
     largest = {r.resource: r for r in sorted((*peaks, *steady), key=lambda r: r.milli)}
     return tuple(largest[resource] for resource in sorted(largest))
 

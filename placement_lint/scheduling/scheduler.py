@@ -1,13 +1,13 @@
-"""Runs the gates over a scene, sharing the work between pods that ask alike."""
+"""Runs the gates over a cluster's state, sharing the work between pods that ask alike."""
 
 from collections.abc import Hashable
 from functools import cached_property
 
 from placement_lint.model.pod import Pod
 from placement_lint.model.pool import HOSTNAME
+from placement_lint.scheduling.cluster_state import ClusterState, Group
 from placement_lint.scheduling.gates.gate import Filter, Gate, Reason, verdict_of
 from placement_lint.scheduling.labels import Verdict
-from placement_lint.scheduling.scene import Group, Scene
 
 
 def label_keys(pod: Pod) -> set[str]:
@@ -29,8 +29,8 @@ def _names(pod: Pod) -> frozenset[str]:
 
 
 class Scheduler:
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
+    def __init__(self, state: ClusterState) -> None:
+        self.state = state
         self._groups: dict[frozenset[str], tuple[Group, ...]] = {}
         self._verdicts: dict[Hashable, dict[Group, Verdict]] = {}
 
@@ -38,15 +38,15 @@ class Scheduler:
         """The nodes, grouped as far as this pod cannot tell them apart."""
         names = _names(pod)
         if names not in self._groups:
-            self._groups[names] = self.scene.groups_apart(names)
+            self._groups[names] = self.state.groups_apart(names)
         return self._groups[names]
 
     def verdicts(self, gate: Gate, pod: Pod, groups: tuple[Group, ...]) -> list[Verdict]:
         """One gate's verdict on each of the pod's groups."""
-        shared = not gate.personal(self.scene)
+        shared = not gate.personal(self.state)
         known = self._verdicts.setdefault((gate.name, gate.reads(pod)), {}) if shared else {}
         if missing := [group for group in groups if group not in known]:
-            reasons = gate.prepare(pod, self.scene)
+            reasons = gate.prepare(pod, self.state)
             known.update((group, verdict_of(reasons(group.pool))) for group in missing)
         return [known[group] for group in groups]
 
@@ -69,9 +69,13 @@ class Fit:
         """The groups that no gate closes. Unknown is taken as open."""
         return [group for group, verdict in self.verdicts.items() if verdict is not Verdict.CLOSED]
 
+    def is_open(self, group: Group) -> bool:
+        """Whether it surely passes, with nothing unknown."""
+        return self.verdicts[group] is Verdict.OPEN
+
     @cached_property
     def _filters(self) -> list[tuple[str, Filter]]:
-        return [(gate.name, gate.prepare(self._pod, self._scheduler.scene)) for gate in self._gates]
+        return [(gate.name, gate.prepare(self._pod, self._scheduler.state)) for gate in self._gates]
 
     def by_gate(self, group: Group) -> dict[str, list[Reason]]:
         """Every reason, under its gate's name and in the scheduler's order."""

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from placement_lint.model.pod import NO_EXECUTE, PREFER_NO_SCHEDULE, Pod, Toleration
+from placement_lint.model.pod import NO_EXECUTE, Pod, Toleration
 from placement_lint.model.pool import Pool, Taint
-from placement_lint.model.tree import Plain
 from placement_lint.scheduling.labels import as_integer
 
 NOT_READY = "node.kubernetes.io/not-ready"
@@ -25,11 +24,8 @@ def tolerates(toleration: Toleration, taint: Taint) -> bool:
 def _compares(toleration: Toleration, taint: Taint) -> bool:
     """Both sides must be written as Go prints an int64: no plus sign and no leading zero."""
     bound, number = as_integer(toleration.value), as_integer(taint.value)
-    if (
-        bound is None
-        or number is None
-        or (str(bound), str(number)) != (toleration.value, taint.value)
-    ):
+    as_printed = (str(bound), str(number)) == (toleration.value, taint.value)
+    if bound is None or number is None or not as_printed:
         return False
     return number > bound if toleration.operator == "Gt" else number < bound
 
@@ -54,18 +50,6 @@ def first_tolerating(tolerations: Iterable[Toleration], taint: Taint) -> Tolerat
 def may_tolerate(pod: Pod, taint: Taint) -> bool:
     """Whether a toleration that could not be read might be for this taint."""
     return not pod.unknown_tolerations.isdisjoint(("", taint.key))
-
-
-def repels(taint: Taint) -> bool:
-    """`PreferNoSchedule` only lowers a node's score."""
-    return taint.effect != PREFER_NO_SCHEDULE
-
-
-def toleration_for(taint: Taint) -> dict[str, Plain]:
-    """The narrowest toleration of a taint, as a person would write it."""
-    if taint.value:
-        return {"key": taint.key, "operator": "Equal", "value": taint.value, "effect": taint.effect}
-    return {"key": taint.key, "operator": "Exists", "effect": taint.effect}
 
 
 class Eviction(NamedTuple):

@@ -15,6 +15,7 @@ from placement_lint.model.pod import (
     Toleration,
 )
 from placement_lint.scheduling.validation import names, refusals
+from placement_lint.scheduling.validation.layout import AFFINITIES
 from placement_lint.scheduling.validation.node_terms import PREFERRED, REQUIRED
 
 
@@ -88,14 +89,9 @@ class Constraints:
             case "nodeSelector":
                 self._selector(field, strict)
             case "affinity":
-                affinities: tuple[BlockKind, ...] = (
-                    "nodeAffinity",
-                    "podAffinity",
-                    "podAntiAffinity",
-                )
-                for name in affinities:
+                for name in AFFINITIES:
                     self._read(name, field[name], strict)
-                if field and (not field.is_mapping or field.entries().keys() - set(affinities)):
+                if field and (not field.is_mapping or field.entries().keys() - set(AFFINITIES)):
                     self.unknown |= {"nodeAffinity", "podAffinity"}
             case "nodeAffinity":
                 self._node_affinity(field)

@@ -7,7 +7,7 @@ from placement_lint.model.pod import HostPort, Mount, Request
 from placement_lint.model.quantity import parse_milli
 from placement_lint.model.version import Version
 from placement_lint.scheduling import versions
-from placement_lint.scheduling.resources import Container, Requests, added, pod_requests
+from placement_lint.scheduling.resources import Requests, added, pod_requests
 
 
 def amounts(mapping: Field) -> Requests:
@@ -30,9 +30,9 @@ def _is_sidecar(container: Field) -> bool:
 
 
 def requests(spec: Field, version: Version) -> Requests:
-    containers = [Container(_requested(item["resources"])) for item in spec["containers"].items()]
+    containers = [_requested(item["resources"]) for item in spec["containers"].items()]
     inits = [
-        Container(_requested(item["resources"]), _is_sidecar(item) and version >= versions.SIDECARS)
+        (_requested(item["resources"]), _is_sidecar(item) and version >= versions.SIDECARS)
         for item in spec["initContainers"].items()
     ]
     total = {request.resource: request for request in pod_requests(containers, inits)}

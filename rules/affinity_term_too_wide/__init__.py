@@ -1,9 +1,8 @@
 from collections.abc import Iterator
 
-from placement_lint.model.pod import NodeTerm
-from placement_lint.model.prose import listed
-from placement_lint.model.tree import Plain
 from placement_lint.rule_api import Placement, Problem, Related, rule
+from placement_lint.rule_api.advice import listed
+from placement_lint.rule_api.values import NodeTerm, Plain
 
 _EXCLUDING = ("NotIn", "DoesNotExist")
 

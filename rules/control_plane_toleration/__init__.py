@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
-from placement_lint.scheduling.tolerance import tolerates
+from placement_lint.rule_api.questions import tolerates
 
 
 @rule("control-plane-toleration", on=Placement, notes_only=True)

@@ -1,13 +1,10 @@
 from collections.abc import Iterator
 
-from placement_lint.model.pool import COMPUTE_TYPE
-from placement_lint.model.prose import listed
-from placement_lint.model.tree import Plain
 from placement_lint.rule_api import Placement, Problem, Related, rule
-from placement_lint.scheduling.labels import Verdict
-from placement_lint.scheduling.remedies import adding_tolerations, tolerations_for
-from placement_lint.scheduling.tolerance import first_tolerating
-from placement_lint.scheduling.validation.node_terms import REQUIRED
+from placement_lint.rule_api.advice import adding_tolerations, listed, tolerations_for
+from placement_lint.rule_api.names import COMPUTE_TYPE, REQUIRED
+from placement_lint.rule_api.questions import first_tolerating
+from placement_lint.rule_api.values import Plain
 
 _NOT_FARGATE: Plain = {"key": COMPUTE_TYPE, "operator": "NotIn", "values": ["fargate"]}
 
@@ -23,11 +20,7 @@ def _kept_off(placement: Placement) -> Iterator[Problem]:
     workload, role = placement.workload, placement.cluster.settings.role
     if not workload.node_service:
         return
-    closed = [
-        (group, taint)
-        for group, taint in placement.kept_off()
-        if placement.selection.verdicts[group] is Verdict.OPEN
-    ]
+    closed = [(g, taint) for g, taint in placement.kept_off() if placement.selection.is_open(g)]
     apart = {group for group, taint in closed if role(taint.key) in ("control-plane", "platform")}
     if not any("windows" in demand.values for demand in placement.aims):  # Its image is Linux's.
         apart |= {group for group, taint in closed if taint.value.lower() == "windows"}
@@ -56,8 +49,8 @@ def _kept_off(placement: Placement) -> Iterator[Problem]:
 
 
 def _on_fargate(placement: Placement) -> Iterator[Problem]:
-    for group, verdict in placement.targets.verdicts.items():
-        if group.pool.is_fargate and verdict is Verdict.OPEN:
+    for group in placement.targets.passing:
+        if group.pool.is_fargate and placement.targets.is_open(group):
             opening = (
                 first_tolerating(placement.tolerations, taint) for taint in group.pool.taints
             )

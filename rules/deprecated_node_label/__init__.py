@@ -1,9 +1,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from placement_lint.model.pod import PodTerm, Spread
-from placement_lint.model.pool import MASTER
-from placement_lint.model.settings import Deprecation
 from placement_lint.rule_api import (
     Field,
     Fix,
@@ -15,7 +12,8 @@ from placement_lint.rule_api import (
     Severity,
     rule,
 )
-from placement_lint.scheduling.versions import MASTER_LABEL_DROPPED
+from placement_lint.rule_api.names import MASTER, MASTER_LABEL_DROPPED
+from placement_lint.rule_api.values import Deprecation, PodTerm, Spread
 
 
 class _Use(NamedTuple):
@@ -57,13 +55,13 @@ def _uses(placement: Placement) -> Iterator[_Use]:
 def _problem(placement: Placement, use: _Use, deprecation: Deprecation) -> Problem:
     cluster, new = placement.cluster, deprecation.replacement
     successors = [
-        pool for pools in placement.survey.label_values.get(new, {}).values() for pool in pools
+        pool for pools in placement.index.label_values.get(new, {}).values() for pool in pools
     ]
     if successors:
         gone = not any(pool.label(use.key) for pool in successors)
     else:
         kept = cluster.openshift or cluster.settings.version < MASTER_LABEL_DROPPED
-        carried = use.key in placement.survey.label_values or (use.key == MASTER and kept)
+        carried = use.key in placement.index.label_values or (use.key == MASTER and kept)
         gone = deprecation.gone and use.needed and not carried
     strands = gone and placement.stranded_by(use.part_of)
     severity = Severity.WARNING if gone and use.hard else Severity.NOTE

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
-from placement_lint.model.pod import NO_EXECUTE, NO_SCHEDULE, PREFER_NO_SCHEDULE, Toleration
-from placement_lint.model.prose import listed
 from placement_lint.rule_api import Placement, Problem, Severity, rule
-from placement_lint.scheduling.remedies import tolerations_for
-from placement_lint.scheduling.tolerance import repels, tolerates
+from placement_lint.rule_api.advice import listed, tolerations_for
+from placement_lint.rule_api.names import NO_EXECUTE, NO_SCHEDULE, PREFER_NO_SCHEDULE
+from placement_lint.rule_api.questions import tolerates
+from placement_lint.rule_api.values import Toleration
 
 
 @rule("empty-key-exists", on=Placement)
@@ -20,7 +20,7 @@ def check(placement: Placement) -> Iterator[Problem]:
             taint
             for group in (placement.selection.passing if placement.aims else ())
             for taint in group.pool.taints
-            if repels(taint) and tolerates(toleration, taint)
+            if taint.repels and tolerates(toleration, taint)
         ]
         every = f"every {toleration.effect} taint" if toleration.effect else "every taint"
         yield Problem(

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from placement_lint.model.pod import Requirement
-from placement_lint.model.prose import listed
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
-from placement_lint.scheduling.contradictions import contradiction
+from placement_lint.rule_api.advice import listed
+from placement_lint.rule_api.questions import contradiction
+from placement_lint.rule_api.values import Requirement
 
 
 @rule("impossible-constraint", on=Placement, supersedes=("no-eligible-node",))
@@ -36,8 +36,5 @@ def _source(demand: Requirement, placement: Placement) -> str:
     document = demand.at.document
     if demand.added_by:
         return f" (added by {demand.added_by})"
-    return (
-        ""
-        if document is placement.workload.document
-        else f" (from {document.kind} {document.name})"
-    )
+    is_own = document is placement.workload.document
+    return "" if is_own else f" (from {document.kind} {document.name})"

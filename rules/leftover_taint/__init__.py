@@ -1,11 +1,10 @@
 from collections.abc import Iterator
 
-from placement_lint.model.pool import Pool
-from placement_lint.model.prose import listed
 from placement_lint.rule_api import Field, Placement, Problem, Related, Severity, Survey, rule
-from placement_lint.scheduling.gates import cordon
-from placement_lint.scheduling.replicas import shortfall
-from placement_lint.scheduling.tolerance import UNSCHEDULABLE, repels
+from placement_lint.rule_api.advice import listed
+from placement_lint.rule_api.names import UNSCHEDULABLE
+from placement_lint.rule_api.questions import shortfall
+from placement_lint.rule_api.values import Pool
 
 _CORDON = "a cordon"
 
@@ -39,10 +38,9 @@ def check(survey: Survey) -> Iterator[Problem]:
 
 def _leftovers(survey: Survey) -> dict[str, list[tuple[Pool, Field]]]:
     role = survey.cluster.settings.role
-    pods = [placement.pod for placement in survey.placements]
-    named = {t.key for pod in pods for t in pod.tolerations}.union(
-        *(p.unknown_tolerations for p in pods)
-    )
+    pods = survey.index.pods.values()
+    named = {t.key for pod in pods for t in pod.tolerations}
+    named.update(*(pod.unknown_tolerations for pod in pods))
     found: dict[str, list[tuple[Pool, Field]]] = {}
     for pool in survey.cluster.pools:
         cordons = [pool.cordon, *(taint.at for taint in pool.taints if taint.key == UNSCHEDULABLE)]
@@ -50,7 +48,7 @@ def _leftovers(survey: Survey) -> dict[str, list[tuple[Pool, Field]]]:
             found.setdefault(_CORDON, []).append((pool, at))
         for taint in pool.taints:
             by_hand = role(taint.key) == "dedicated" and not taint.added_by
-            if by_hand and repels(taint) and taint.key not in named:
+            if by_hand and taint.repels and taint.key not in named:
                 found.setdefault(f"the taint {taint}", []).append((pool, taint.at))
     return found
 
@@ -72,8 +70,8 @@ def _sole_obstacles(placement: Placement) -> Iterator[str]:
     for group in placement.selection.passing:
         names = set()
         for reason in placement.blockers(group):
-            taint = reason.taint
-            cordoned = taint.key == UNSCHEDULABLE if taint else reason.event == cordon.EVENT
+            taint, cordon = reason.taint, group.pool.cordon
+            cordoned = taint.key == UNSCHEDULABLE if taint else cordon and reason.offered is cordon
             names.add(_CORDON if cordoned else f"the taint {taint}")
         if len(names) == 1:
             yield names.pop()

@@ -1,8 +1,10 @@
 from collections.abc import Iterator
 
 from placement_lint.rule_api import Document, Field, Fix, Move, Problem, Related, Severity, rule
-from placement_lint.scheduling.validation.layout import PLACEMENT_FIELDS, Misplaced, misplaced
-from placement_lint.scheduling.validation.review import respelled
+from placement_lint.rule_api.advice import respelled
+from placement_lint.rule_api.names import PLACEMENT_FIELDS
+from placement_lint.rule_api.questions import misplaced
+from placement_lint.rule_api.values import Misplaced
 
 
 @rule("misplaced-field", on=Document)

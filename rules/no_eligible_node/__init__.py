@@ -1,12 +1,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from placement_lint.model.pool import ARCH, HOSTNAME, OS, ZONE
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
-from placement_lint.scheduling.gates.gate import Reason
-from placement_lint.scheduling.labels import Verdict
-from placement_lint.scheduling.remedies import closed_out
-from placement_lint.scheduling.scene import Group
+from placement_lint.rule_api.advice import closed_out
+from placement_lint.rule_api.names import ARCH, HOSTNAME, OS, ZONE
+from placement_lint.rule_api.values import Group, Reason
 
 # Nodes that the repository does not declare have these labels too, with any value.
 _EVERY_NODES_LABELS = (HOSTNAME, OS, ARCH, ZONE)
@@ -47,24 +45,24 @@ def _severity(placement: Placement) -> Severity | None:
 
 
 def _selects_tainted_pool(placement: Placement, blockers: list[Reason]) -> bool:
-    verdict, pool = placement.selection.verdicts[placement.closest], placement.closest.pool
+    selection, group = placement.selection, placement.closest
     # A label that it may or may not have, such as an instance type, does not undo naming it.
-    written = {key for key, label in pool.labels.items() if label.at.name == key}
+    written = {key for key, label in group.pool.labels.items() if label.at.name == key}
     named = any(demand.key in written for demand in placement.aims)
     return (
-        (verdict is Verdict.OPEN or (verdict is Verdict.UNKNOWN and named))
+        (selection.is_open(group) or (group in selection.passing and named))
         and any(reason.taint for reason in blockers)
         and any(demand.key != ZONE for demand in placement.aims)
     )
 
 
 def _names_no_pool(placement: Placement, blockers: list[Reason]) -> bool:
-    offered = placement.survey.label_values
+    offered = placement.index.label_values
     return any(
         demand.key in offered
         and demand.key not in _EVERY_NODES_LABELS
         and offered[demand.key].keys().isdisjoint(demand.values)
-        and not any(map(placement.cluster.declared_elsewhere, demand.values))
+        and {"", *placement.cluster.declared_elsewhere}.isdisjoint(demand.values)
         for reason in blockers
         if (demand := reason.demand) and demand.operator == "In"
     )

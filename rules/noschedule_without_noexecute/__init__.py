@@ -1,12 +1,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from placement_lint.model.pod import NO_EXECUTE, NO_SCHEDULE, Toleration
-from placement_lint.model.pool import Taint
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
-from placement_lint.scheduling.remedies import adding_tolerations, tolerations_for
-from placement_lint.scheduling.scene import Group
-from placement_lint.scheduling.tolerance import first_tolerating, may_tolerate, tolerates
+from placement_lint.rule_api.advice import adding_tolerations, tolerations_for
+from placement_lint.rule_api.names import NO_EXECUTE, NO_SCHEDULE
+from placement_lint.rule_api.questions import tolerates
+from placement_lint.rule_api.values import Group, Taint, Toleration
 
 
 @rule(
@@ -19,16 +18,15 @@ def check(placement: Placement) -> Iterator[Problem]:
         if not toleration.key or toleration.effect != NO_SCHEDULE:
             continue
         widened = replace(toleration, effect=NO_EXECUTE)
-        if any(taint.key == toleration.key for taint in placement.survey.taints):
+        if any(taint.key == toleration.key for taint in placement.index.taints):
             missed = ((group, t) for group, t in placement.kept_off() if tolerates(widened, t))
             if found := next(missed, None):
                 yield _kept_off(placement, toleration, *found)
             continue
         supposed = Taint(toleration.at, toleration.key, toleration.value, NO_EXECUTE)
-        covered = first_tolerating(placement.pod.tolerations, supposed)
         # Controllers fix the effect of their own taints.
         chosen = placement.cluster.settings.role(toleration.key) != "condition"
-        if chosen and not covered and not may_tolerate(placement.pod, supposed):
+        if chosen and not placement.may_tolerate(supposed):
             yield Problem(
                 toleration.at,
                 f"{placement.workload} tolerates {toleration.key} for NoSchedule only. If nodes "

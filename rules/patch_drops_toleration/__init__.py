@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from placement_lint.model.pod import Toleration
-from placement_lint.model.prose import listed
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
-from placement_lint.scheduling.tolerance import covers, tolerates
+from placement_lint.rule_api.advice import listed
+from placement_lint.rule_api.questions import covers, tolerates
+from placement_lint.rule_api.values import Toleration
 
 _REPLACED = (
     "This list replaces an earlier layer's",

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
-from placement_lint.scheduling.remedies import adding_tolerations, tolerations_for
+from placement_lint.rule_api.advice import adding_tolerations, tolerations_for
 
 
 @rule("pinned-pod-evicted", on=Placement, supersedes=("leftover-taint",))

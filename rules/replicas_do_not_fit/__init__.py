@@ -1,12 +1,10 @@
 from collections.abc import Iterator
 
-from placement_lint.model.pod import HostPort, PodTerm, Spread
-from placement_lint.model.prose import listed, sentence
-from placement_lint.model.tree import Plain
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
-from placement_lint.scheduling.gates.gate import Reason
-from placement_lint.scheduling.replicas import Shortfall, describe, shortfall
-from placement_lint.scheduling.validation.node_terms import PREFERRED
+from placement_lint.rule_api.advice import describe, listed, sentence
+from placement_lint.rule_api.names import PREFERRED
+from placement_lint.rule_api.questions import shortfall
+from placement_lint.rule_api.values import HostPort, Plain, PodTerm, Reason, Shortfall, Spread
 
 
 @rule("replicas-do-not-fit", on=Placement)

@@ -1,13 +1,10 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from placement_lint.model.document import is_literal
-from placement_lint.model.prose import listed
-from placement_lint.model.settings import Reservation
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
-from placement_lint.scheduling.gates.node_affinity import mismatches
-from placement_lint.scheduling.scene import Group
-from placement_lint.scheduling.tolerance import first_tolerating, repels
+from placement_lint.rule_api.advice import listed
+from placement_lint.rule_api.questions import first_tolerating, has_labels, is_literal
+from placement_lint.rule_api.values import Group, Reservation
 
 
 @rule("reserved-pool", on=Placement)
@@ -21,7 +18,7 @@ def check(placement: Placement) -> Iterator[Problem]:
         reached = (
             group
             for group in placement.usable
-            if not mismatches(reservation.nodes, (), group.pool) and _gets_in(placement, group)
+            if has_labels(group.pool, reservation.nodes) and _gets_in(placement, group)
         )
         if group := next(reached, None):
             yield _problem(placement, reservation, group)
@@ -29,13 +26,13 @@ def check(placement: Placement) -> Iterator[Problem]:
 
 def _gets_in(placement: Placement, group: Group) -> bool:
     """A toleration that is not known to be there lets nobody in."""
-    taints = filter(repels, group.pool.taints)
+    taints = (taint for taint in group.pool.taints if taint.repels)
     return placement.pinned or all(first_tolerating(placement.pod.tolerations, t) for t in taints)
 
 
 def _problem(placement: Placement, reservation: Reservation, group: Group) -> Problem:
     workload = placement.workload
-    taints = [taint for taint in group.pool.taints if repels(taint)]
+    taints = [taint for taint in group.pool.taints if taint.repels]
     ways_in = [t.at for taint in taints if (t := first_tolerating(placement.tolerations, taint))]
     ways_in += (demand.at for demand in placement.aims if not demand.added_by)
     ways_in += [workload.at["nodeName"]] if placement.pinned else []

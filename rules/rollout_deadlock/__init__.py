@@ -1,11 +1,10 @@
 from collections.abc import Iterator
 
-from placement_lint.model.pool import HOSTNAME
-from placement_lint.model.prose import counted, listed
-from placement_lint.model.tree import Plain
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
-from placement_lint.scheduling.admission import claim_of
-from placement_lint.scheduling.replicas import describe, surge_shortfall
+from placement_lint.rule_api.advice import counted, describe, listed
+from placement_lint.rule_api.names import HOSTNAME
+from placement_lint.rule_api.questions import surge_shortfall
+from placement_lint.rule_api.values import Plain
 
 
 @rule("rollout-deadlock", on=Placement)
@@ -35,7 +34,7 @@ def check(placement: Placement) -> Iterator[Problem]:
     pod = placement.pod
     one_node = placement.pinned or any(demand.key == HOSTNAME for demand in pod.node_selector)
     for mount in pod.mounts:
-        claim = claim_of(mount, workload, placement.cluster)
+        claim = placement.claim(mount)
         modes = claim.access_modes if claim else ()
         exclusive = modes == ("ReadWriteOncePod",)
         if claim and (exclusive or (modes == ("ReadWriteOnce",) and not one_node)):

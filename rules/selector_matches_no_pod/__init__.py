@@ -1,12 +1,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 
-from placement_lint.model.pod import Pod, PodTerm, Selector, Spread
-from placement_lint.model.prose import listed, near_spelling
-from placement_lint.model.tree import Plain
-from placement_lint.model.workload import REVISION
 from placement_lint.rule_api import Document, Placement, Problem, Related, Severity, rule
-from placement_lint.scheduling.labels import Verdict, meets, selects
-from placement_lint.scheduling.peers import looks_in
+from placement_lint.rule_api.advice import listed, near_spelling
+from placement_lint.rule_api.names import REVISION
+from placement_lint.rule_api.questions import may_look_in, meets, selects
+from placement_lint.rule_api.values import Plain, Pod, PodTerm, Selector, Spread, Workload
 
 _EFFECTS = {
     "affinity": "can never be met",
@@ -39,24 +37,22 @@ def _judge(placement: Placement, kind: str, constraint: PodTerm | Spread) -> Pro
     if selector is None or (kind == "spread" and not selector and not constraint.match_label_keys):
         message = f"{subject} selects no pods, so it {_EFFECTS[kind]}."
         return Problem(at, message, "Select the pods it is about:", severity, own, strands=strands)
-    if selects(selector, pod.labels) and _in_reach(placement, constraint, placement):
+    if selects(selector, pod.labels) and _in_reach(placement, constraint, workload):
         return None
-    matching = [
-        other for other in _candidates(placement, selector) if selects(selector, other.pod.labels)
-    ]
+    matching = [w for w in _candidates(placement, selector) if selects(selector, w.pod.labels)]
     if any(_in_reach(placement, constraint, other) for other in matching):
         return None
     wanted = listed(map(str, selector))
     if matching and isinstance(constraint, PodTerm):
-        other = min(matching, key=lambda match: str(match.workload))
+        other = min(matching, key=str)
         return Problem(
             at,
             f"{subject} looks for {wanted} in the wrong namespace, so it {_EFFECTS[kind]}: "
-            f"{other.workload} has those labels.",
+            f"{other} has those labels.",
             "Name the namespace in the term:",
             severity,
             {"namespaces": [other.pod.namespace]},
-            (Related(other.workload.document.top.at("metadata.namespace"), "it runs here"),),
+            (Related(other.document.top.at("metadata.namespace"), "it runs here"),),
             strands=strands,
         )
     near = _near_own(selector, pod)
@@ -73,12 +69,12 @@ def _judge(placement: Placement, kind: str, constraint: PodTerm | Spread) -> Pro
     )
 
 
-def _candidates(placement: Placement, selector: Selector) -> Iterable[Placement]:
-    survey = placement.survey
+def _candidates(placement: Placement, selector: Selector) -> Iterable[Workload]:
+    index = placement.index
     for demand in selector:
         if demand.operator == "In":
-            return [p for v in demand.values for p in survey.by_pod_label.get((demand.key, v), ())]
-    return survey.placements
+            return [w for v in demand.values for w in index.by_pod_label.get((demand.key, v), ())]
+    return placement.cluster.workloads
 
 
 def _has_namespace(document: Document) -> bool:
@@ -87,15 +83,12 @@ def _has_namespace(document: Document) -> bool:
     return document.namespace not in ("", "default" if supposed else "")
 
 
-def _in_reach(placement: Placement, constraint: PodTerm | Spread, other: Placement) -> bool:
-    if not (
-        _has_namespace(placement.workload.document) and _has_namespace(other.workload.document)
-    ):
+def _in_reach(placement: Placement, constraint: PodTerm | Spread, other: Workload) -> bool:
+    if not (_has_namespace(placement.workload.document) and _has_namespace(other.document)):
         return True
     if isinstance(constraint, Spread):
         return other.pod.namespace == placement.pod.namespace
-    reach = looks_in(constraint, placement.pod, other.pod.namespace, placement.scene)
-    return reach is not Verdict.CLOSED
+    return may_look_in(placement, constraint, other.pod.namespace)
 
 
 def _near_own(selector: Selector, pod: Pod) -> str:

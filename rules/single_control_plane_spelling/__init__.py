@@ -1,11 +1,9 @@
 from collections.abc import Iterator
 
-from placement_lint.model.pod import NO_SCHEDULE, Toleration
-from placement_lint.model.pool import CONTROL_PLANE, MASTER, Taint
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
-from placement_lint.scheduling.remedies import adding_tolerations, tolerations_for
-from placement_lint.scheduling.tolerance import first_tolerating, may_tolerate
-from placement_lint.scheduling.versions import MASTER_TAINT_DROPPED
+from placement_lint.rule_api.advice import adding_tolerations, tolerations_for
+from placement_lint.rule_api.names import CONTROL_PLANE, MASTER, MASTER_TAINT_DROPPED, NO_SCHEDULE
+from placement_lint.rule_api.values import Taint, Toleration
 
 _OTHER = {MASTER: CONTROL_PLANE, CONTROL_PLANE: MASTER}
 _HOSTED = ("aks", "eks", "gke")  # Their control planes are no nodes.
@@ -22,11 +20,9 @@ def check(placement: Placement) -> Iterator[Problem]:
         return
     (toleration,) = spelled.values()
     other = Taint(toleration.at, _OTHER[toleration.key], "", toleration.effect or NO_SCHEDULE)
-    if any(taint.key in _OTHER for taint in placement.survey.taints):
+    if any(taint.key in _OTHER for taint in placement.index.taints):
         yield from _against_nodes(placement, toleration, other.key)
-    elif not placement.cluster.complete and not (
-        first_tolerating(placement.pod.tolerations, other) or may_tolerate(placement.pod, other)
-    ):
+    elif not placement.cluster.complete and not placement.may_tolerate(other):
         yield from _without_nodes(placement, toleration, other)
 
 

@@ -1,26 +1,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from placement_lint.model.pod import NO_EXECUTE, Toleration
-from placement_lint.model.pool import Taint
 from placement_lint.rule_api import Fix, Placement, Problem, Related, Remove, Severity, rule
-from placement_lint.scheduling.admission import DEFAULT_SECONDS, cancels_default
-from placement_lint.scheduling.tolerance import (
-    NOT_READY,
-    UNREACHABLE,
-    covers,
-    evictions,
-    first_tolerating,
-    may_tolerate,
-)
-from placement_lint.scheduling.validation.taints import timer_refusal
+from placement_lint.rule_api.names import DEFAULT_SECONDS, NO_EXECUTE, NOT_READY, UNREACHABLE
+from placement_lint.rule_api.questions import cancels_default, covers, refused_timers
+from placement_lint.rule_api.values import Taint, Toleration
 
 
 @rule("toleration-seconds-misuse", on=Placement, supersedes=("invalid-toleration",))
 def check(placement: Placement) -> Iterator[Problem]:
     for block in placement.workload.blocks:
-        items = {"tolerations": block.at.items(), "toleration": [block.at]}.get(block.kind, ())
-        yield from (refusal.problem(block) for refusal in map(timer_refusal, items) if refusal)
+        yield from refused_timers(block)
     for index, toleration in enumerate(placement.tolerations):
         if (problem := _cancelling(placement, toleration)) or (
             toleration.seconds is not None
@@ -36,11 +26,10 @@ def check(placement: Placement) -> Iterator[Problem]:
 
 def _cancelling(placement: Placement, toleration: Toleration) -> Problem | None:
     """The health taints have no value, yet a toleration with one still stops the default."""
-    key, pod = toleration.key, placement.pod
+    key = toleration.key
     if key not in (NOT_READY, UNREACHABLE) or not cancels_default(toleration, key):
         return None
-    taint = Taint(toleration.at, key, "", NO_EXECUTE)
-    if first_tolerating(pod.tolerations, taint) or may_tolerate(pod, taint):
+    if placement.may_tolerate(Taint(toleration.at, key, "", NO_EXECUTE)):
         return None
     return Problem(
         toleration.at["value"],
@@ -83,10 +72,8 @@ def _shadowed(
 def _looping(placement: Placement, toleration: Toleration) -> Problem | None:
     role = placement.cluster.settings.role
     for group in placement.usable:
-        ends = (end for end in evictions(placement.pod, group.pool) if end.toleration is toleration)
-        if end := next(
-            (e for e in ends if role(e.taint.key) not in ("condition", "startup")), None
-        ):
+        ends = (end for end in placement.evictions(group) if end.toleration is toleration)
+        for end in (e for e in ends if role(e.taint.key) not in ("condition", "startup")):
             problem = _at_timer(
                 toleration,
                 f"{placement.workload} can land on {group} and is then {end}, a taint that never "
@@ -98,11 +85,8 @@ def _looping(placement: Placement, toleration: Toleration) -> Problem | None:
 
 
 def _immediate(placement: Placement, toleration: Toleration, seconds: int) -> Problem | None:
-    if (
-        seconds > 0
-        or not toleration.key
-        or placement.cluster.settings.role(toleration.key) == "condition"
-    ):
+    role = placement.cluster.settings.role
+    if seconds > 0 or not toleration.key or role(toleration.key) == "condition":
         return None
     return _at_timer(
         toleration,

@@ -1,12 +1,10 @@
 from collections.abc import Iterator
 
-from placement_lint.model.pod import Toleration
-from placement_lint.model.pool import OS, Taint
-from placement_lint.model.prose import listed
 from placement_lint.rule_api import Fix, Placement, Problem, Put, Related, Severity, rule
-from placement_lint.scheduling.remedies import selector_for
-from placement_lint.scheduling.resources import is_extended
-from placement_lint.scheduling.tolerance import repels, tolerates
+from placement_lint.rule_api.advice import listed, selector_for
+from placement_lint.rule_api.names import OS
+from placement_lint.rule_api.questions import is_extended, tolerates
+from placement_lint.rule_api.values import Taint, Toleration
 
 
 @rule("toleration-without-placement", on=Placement)
@@ -16,7 +14,7 @@ def check(placement: Placement) -> Iterator[Problem]:
     if not aimless or placement.workload.agent or _is_steered(placement):
         return
     taints = {
-        toleration: [t for t in placement.survey.taints if tolerates(toleration, t) and repels(t)]
+        toleration: [t for t in placement.index.taints if tolerates(toleration, t) and t.repels]
         for toleration in aimless
     }
     if placement.cluster.complete:  # A toleration that no node needs is another rule's.
@@ -60,10 +58,10 @@ def _problem(
     taints: list[Taint],
     evident: bool,
 ) -> Problem:
-    workload, survey = placement.workload, placement.survey
+    workload, index = placement.workload, placement.index
     dedicated = _is_dedicated(placement, toleration)
-    pools = [pool for taint in taints for pool in survey.taints[taint]]
-    selector = selector_for(pools, taints[0], survey) if pools else None
+    pools = [pool for taint in taints for pool in index.taints[taint]]
+    selector = selector_for(pools, taints[0], index) if pools else None
     remedy = "Remove the toleration or, if the pod belongs there, select those nodes"
     remedy += ":" if selector else " by a label that only they carry, such as:"
     written = workload.written("nodeSelector")
@@ -75,6 +73,6 @@ def _problem(
         remedy,
         Severity.WARNING if workload.complete and dedicated and evident else Severity.NOTE,
         paste={"nodeSelector": selector or {toleration.key: toleration.value or "true"}},
-        related=tuple(Related(t.at, f"{survey.taints[t][0]} has the taint") for t in taints[:1]),
+        related=tuple(Related(t.at, f"{index.taints[t][0]} has the taint") for t in taints[:1]),
         fix=Fix(edits) if edits and workload.complete else None,
     )

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from placement_lint.model.prose import near_spelling, quoted
 from placement_lint.rule_api import Problem, Severity, Suppression, rule
+from placement_lint.rule_api.advice import near_spelling, quoted
 
 
 @rule("unused-ignore", on=Suppression)

@@ -1,31 +1,24 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from placement_lint.model.pod import NO_EXECUTE, NO_SCHEDULE, Toleration
-from placement_lint.model.pool import Taint
-from placement_lint.model.prose import near_spelling
 from placement_lint.rule_api import Placement, Problem, Severity, rule
-from placement_lint.scheduling.tolerance import tolerates
+from placement_lint.rule_api.advice import near_spelling
+from placement_lint.rule_api.names import NO_EXECUTE, NO_SCHEDULE
+from placement_lint.rule_api.questions import tolerates
+from placement_lint.rule_api.values import Taint, Toleration
 
 
 @rule("unused-toleration", on=Placement, notes_only=True)
 def check(placement: Placement) -> Iterator[Problem]:
-    survey, role = placement.survey, placement.cluster.settings.role
-    if not placement.tolerations or not placement.cluster.pools or survey.has_unknown_taints:
+    index, role = placement.index, placement.cluster.settings.role
+    if not placement.tolerations or not placement.cluster.pools or index.has_unknown_taints:
         return
-    known = (*survey.taints, *survey.startup_taints)
+    known = (*index.taints, *index.startup_taints)
     used = [t for t in placement.tolerations if any(_is_meant_for(t, taint) for taint in known)]
+    # Both spellings of the control plane are a precaution, of which only one can be in use.
+    excused = {"condition", "startup"} | {role(t.key) for t in used} & {"control-plane"}
     for toleration in placement.tolerations:
-        if (
-            not toleration.key
-            or toleration in used
-            or role(toleration.key) in ("condition", "startup")
-        ):
-            continue
-        # Both spellings of the control plane are a precaution, of which only one can be in use.
-        if role(toleration.key) == "control-plane" and any(
-            role(t.key) == "control-plane" for t in used
-        ):
+        if not toleration.key or toleration in used or role(toleration.key) in excused:
             continue
         near = near_spelling(str(toleration), map(str, known))
         yield Problem(

@@ -1,18 +1,16 @@
 from collections.abc import Iterator
 
-from placement_lint.model.cluster import StorageClass
-from placement_lint.model.pod import Mount, Requirement
-from placement_lint.model.pool import ZONE
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
-from placement_lint.scheduling.admission import claim_of, class_of
-from placement_lint.scheduling.labels import meets
+from placement_lint.rule_api.names import ZONE
+from placement_lint.rule_api.questions import class_of, meets
+from placement_lint.rule_api.values import Mount, Requirement, StorageClass
 
 
 @rule("volume-binding", on=Placement)
 def check(placement: Placement) -> Iterator[Problem]:
     workload, cluster = placement.workload, placement.cluster
     for mount in placement.pod.mounts:
-        claim = claim_of(mount, workload, cluster)
+        claim = placement.claim(mount)
         storage = class_of(claim, cluster) if claim and not claim.volume else None
         if claim is None or storage is None or claim.has_node:
             continue
@@ -53,7 +51,7 @@ def _zone_limit(placement: Placement, storage: StorageClass) -> Requirement | No
     allowed = {
         zone for term in storage.topologies for demand in term.labels for zone in demand.values
     }
-    known = set(placement.survey.label_values.get(ZONE, ()))
+    known = set(placement.index.label_values.get(ZONE, ()))
     zones = allowed or (known if placement.cluster.complete else None)
     pod = placement.pod
     alternatives = [

@@ -34,10 +34,10 @@ def placements(lab, manifests):
     return [p for p in Analysis(Run.start(Options())).placements if not p.pinned]
 
 
-def node_by_node(pod, scene, gates=GATES):
+def node_by_node(pod, state, gates=GATES):
     """The verdicts with no grouping and no sharing."""
-    filters = [gate.prepare(pod, scene) for gate in gates]
-    return {node: max(verdict_of(reasons(node)) for reasons in filters) for node in scene.pools}
+    filters = [gate.prepare(pod, state) for gate in gates]
+    return {node: max(verdict_of(reasons(node)) for reasons in filters) for node in state.pools}
 
 
 def test_adding_a_toleration_never_closes_the_taint_gate(lab, seed):
@@ -50,7 +50,7 @@ def test_adding_a_toleration_never_closes_the_taint_gate(lab, seed):
         growing.append(lab.pod(f"web-{number}", tolerations=[*tolerations]))
         tolerations.insert(dice.randint(0, number), pods.toleration(dice, timers=(0, 60)))
     ordered = sorted(placements(lab, nodes + growing), key=lambda p: p.workload.name)
-    verdicts = [node_by_node(p.workload.pod, p.scene, [taints.GATE]) for p in ordered]
+    verdicts = [node_by_node(p.workload.pod, p.state, [taints.GATE]) for p in ordered]
     for node in verdicts[0]:
         history = [verdict[node] for verdict in verdicts]
         assert history == sorted(history, reverse=True)
@@ -95,7 +95,7 @@ def test_grouping_nodes_and_sharing_verdicts_change_no_verdict(lab, seed):
     for placement in placements(lab, populated(Dice(seed), subjects.pod, 25)):
         shared = placement.fit.verdicts
         by_node = {node: verdict for group, verdict in shared.items() for node in group.members}
-        assert by_node == node_by_node(placement.pod, placement.scene)
+        assert by_node == node_by_node(placement.pod, placement.state)
 
 
 def counts_in_any_order(placement, wanted):
@@ -103,10 +103,10 @@ def counts_in_any_order(placement, wanted):
 
     @cache
     def from_here(hosts):
-        scene = placement.scene
+        state = placement.state
         for name in hosts:
-            scene = scene.adding(replace(placement.pod, node_name=name), scene.nodes[name])
-        verdicts = node_by_node(placement.pod, scene) if len(hosts) < wanted else {}
+            state = state.adding(replace(placement.pod, node_name=name), state.nodes[name])
+        verdicts = node_by_node(placement.pod, state) if len(hosts) < wanted else {}
         choices = [node.name for node, v in verdicts.items() if v is not Verdict.CLOSED]
         onward = (from_here(tuple(sorted((*hosts, name)))) for name in choices)
         return set().union(*onward) or {len(hosts)}

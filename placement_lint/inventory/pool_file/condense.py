@@ -10,7 +10,7 @@ from placement_lint.inventory.pool_file.format import Entry
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.pool import HOSTNAME, Label, Pool
 from placement_lint.model.settings import Settings
-from placement_lint.scheduling.tolerance import UNSCHEDULABLE, repels
+from placement_lint.scheduling.tolerance import UNSCHEDULABLE
 
 _ROLE = "node-role.kubernetes.io/"
 # Machines of one type differ a little in memory, with their firmware and kernel.
@@ -90,7 +90,7 @@ def _settled(node: Pool, settings: Settings) -> Pool:
             passing.append(taint)
         else:
             lasting.append(taint)
-    unknown = node.unknown_taints or any(map(repels, passing))
+    unknown = node.unknown_taints or any(taint.repels for taint in passing)
     capacity = {name: amount for name, amount in (node.allocatable or {}).items() if amount}
     return replace(
         node,

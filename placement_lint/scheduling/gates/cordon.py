@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from placement_lint.model.pod import NO_SCHEDULE, Pod
 from placement_lint.model.pool import Pool, Taint
+from placement_lint.scheduling.cluster_state import ClusterState
 from placement_lint.scheduling.gates.gate import Filter, Gate, Reason
-from placement_lint.scheduling.scene import Scene
 from placement_lint.scheduling.tolerance import UNSCHEDULABLE, first_tolerating, may_tolerate
 
 EVENT = "node(s) were unschedulable"
 
 
-def _prepare(pod: Pod, scene: Scene) -> Filter:
+def _prepare(pod: Pod, state: ClusterState) -> Filter:
     def reasons(pool: Pool) -> Iterator[Reason]:
         if pool.cordon is None:
             return

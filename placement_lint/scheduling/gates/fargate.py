@@ -5,8 +5,8 @@ from fnmatch import fnmatchcase
 
 from placement_lint.model.pod import Pod
 from placement_lint.model.pool import PodFilter, Pool
+from placement_lint.scheduling.cluster_state import ClusterState
 from placement_lint.scheduling.gates.gate import Filter, Gate, Reason
-from placement_lint.scheduling.scene import Scene
 
 
 def _selects(profile: PodFilter, pod: Pod) -> bool:
@@ -25,7 +25,7 @@ def opening(pool: Pool, pod: Pod) -> str:
     return f"select the namespace {pod.namespace} in {pool}"
 
 
-def _prepare(pod: Pod, scene: Scene) -> Filter:
+def _prepare(pod: Pod, state: ClusterState) -> Filter:
     def reasons(pool: Pool) -> Iterator[Reason]:
         if pool.serves is None or serves(pool, pod):
             return
@@ -38,4 +38,4 @@ def _prepare(pod: Pod, scene: Scene) -> Filter:
     return reasons
 
 
-GATE = Gate("Fargate", lambda pod: None, _prepare, personal=lambda scene: scene.has_fargate)
+GATE = Gate("Fargate", lambda pod: None, _prepare, personal=lambda state: state.has_fargate)

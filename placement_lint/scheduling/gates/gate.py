@@ -7,8 +7,8 @@ from placement_lint.model.document import Field
 from placement_lint.model.pod import Pod, Requirement
 from placement_lint.model.pool import Pool, Taint
 from placement_lint.model.record import record
+from placement_lint.scheduling.cluster_state import ClusterState
 from placement_lint.scheduling.labels import Verdict
-from placement_lint.scheduling.scene import Scene
 
 
 @record
@@ -41,14 +41,14 @@ class Gate(NamedTuple):
     """Unlike the scheduler's filters, a gate gives every reason and not only the first.
 
     `prepare` does once for a pod what the scheduler does in PreFilter. `reads` is all of the pod
-    that can sway the verdict, so pods that agree on it share one. In a scene that
+    that can sway the verdict, so pods that agree on it share one. In a state that
     is `personal` for the gate, more of the pod matters, and verdicts are not shared.
     """
 
     name: str
     reads: Callable[[Pod], Hashable]
-    prepare: Callable[[Pod, Scene], Filter]
-    personal: Callable[[Scene], object] = lambda scene: False
+    prepare: Callable[[Pod, ClusterState], Filter]
+    personal: Callable[[ClusterState], object] = lambda state: False
 
 
 def verdict_of(reasons: Iterable[Reason]) -> Verdict:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from placement_lint.model.pod import HostPort, Pod
 from placement_lint.model.pool import Pool
+from placement_lint.scheduling.cluster_state import ClusterState
 from placement_lint.scheduling.gates.gate import Filter, Gate, Reason
-from placement_lint.scheduling.scene import Scene
 
 
 def _collide(one: HostPort, other: HostPort) -> bool:
@@ -13,10 +13,10 @@ def _collide(one: HostPort, other: HostPort) -> bool:
     return same_address and (one.port, one.protocol) == (other.port, other.protocol)
 
 
-def _prepare(pod: Pod, scene: Scene) -> Filter:
+def _prepare(pod: Pod, state: ClusterState) -> Filter:
     def reasons(pool: Pool) -> Iterator[Reason]:
         for port in pod.host_ports:
-            taken = (used for resident in scene.on(pool) for used in resident.host_ports)
+            taken = (used for resident in state.on(pool) for used in resident.host_ports)
             if rival := next((used for used in taken if _collide(port, used)), None):
                 yield Reason(
                     f"its host port {port.port}/{port.protocol} is in use",

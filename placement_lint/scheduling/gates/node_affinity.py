@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from placement_lint.model.pod import NodeTerm, Pod, Requirement, Selector
 from placement_lint.model.pool import Label, Pool
 from placement_lint.model.prose import listed
+from placement_lint.scheduling.cluster_state import ClusterState
 from placement_lint.scheduling.gates.gate import Filter, Gate, Reason, verdict_of
 from placement_lint.scheduling.labels import Verdict, by_key, meets, offers
-from placement_lint.scheduling.scene import Scene
 
 EVENT = "node(s) didn't match Pod's node affinity/selector"
 _UNKNOWN_PARTS = {
@@ -75,7 +75,7 @@ def _mismatch(demand: Requirement, label: Label | None, pool: Pool) -> Reason:
     return Reason(text, EVENT, change, demand.at, label.at if label else None, demand=demand)
 
 
-def _prepare(pod: Pod, scene: Scene) -> Filter:
+def _prepare(pod: Pod, state: ClusterState) -> Filter:
     doubts = [Reason(text) for part, text in _UNKNOWN_PARTS.items() if part in pod.unknown]
     return lambda pool: mismatches(pod.node_selector, pod.node_terms, pool) + doubts
 

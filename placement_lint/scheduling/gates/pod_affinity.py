@@ -5,10 +5,10 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from placement_lint.model.pod import Pod, PodTerm
 from placement_lint.model.pool import Pool
 from placement_lint.model.prose import listed
+from placement_lint.scheduling.cluster_state import ClusterState, domain_of
 from placement_lint.scheduling.gates.gate import Filter, Gate, Reason
 from placement_lint.scheduling.labels import Verdict
 from placement_lint.scheduling.peers import incoming_term_matches, term_matches
-from placement_lint.scheduling.scene import Scene, domain_of
 
 
 def required(terms: tuple[PodTerm, ...]) -> list[PodTerm]:
@@ -19,14 +19,14 @@ def _describe(term: PodTerm) -> str:
     return listed(map(str, term.selector)) if term.selector else "any labels"
 
 
-def _attraction(pod: Pod, scene: Scene) -> Filter:
+def _attraction(pod: Pod, state: ClusterState) -> Filter:
     """A running pod counts only if it matches all the terms."""
     terms = required(pod.affinity)
 
     def matches(other: Pod) -> Verdict:
-        return max(incoming_term_matches(term, pod, other, scene) for term in terms)
+        return max(incoming_term_matches(term, pod, other, state) for term in terms)
 
-    partners = [(node, matches(other)) for node, other in scene.running()] if terms else []
+    partners = [(node, matches(other)) for node, other in state.running()] if terms else []
     joined = {
         (term.topology_key, domain)
         for node, verdict in partners
@@ -36,11 +36,11 @@ def _attraction(pod: Pod, scene: Scene) -> Filter:
     # The first of a group that keeps together may go anywhere.
     first = bool(terms) and not joined and matches(pod) is Verdict.OPEN
     doubtful = bool(terms) and (
-        not scene.lists_pods
+        not state.lists_pods
         or any(verdict is Verdict.UNKNOWN for _, verdict in partners)
         or any(
             matches(other) is not Verdict.CLOSED
-            for other in scene.expected
+            for other in state.expected
             if other.labels != pod.labels
         )
     )
@@ -105,19 +105,19 @@ def _their_reason(term: PodTerm) -> Reason:
     )
 
 
-def _prepare(pod: Pod, scene: Scene) -> Filter:
+def _prepare(pod: Pod, state: ClusterState) -> Filter:
     own = (
-        (node, term, incoming_term_matches(term, pod, other, scene))
+        (node, term, incoming_term_matches(term, pod, other, state))
         for term in required(pod.anti_affinity)
-        for node, other in scene.running()
+        for node, other in state.running()
     )
     theirs = (
-        (node, term, term_matches(term, other, pod, scene))
-        for node, other in scene.running()
+        (node, term, term_matches(term, other, pod, state))
+        for node, other in state.running()
         for term in required(other.anti_affinity)
     )
     filters = (
-        _attraction(pod, scene),
+        _attraction(pod, state),
         _repulsion(own, _own_reason),
         _repulsion(theirs, _their_reason),
     )
@@ -130,4 +130,4 @@ def _reads(pod: Pod) -> Hashable:
     return pod if required(pod.affinity) else pod.unknown
 
 
-GATE = Gate("pod affinity", _reads, _prepare, personal=lambda scene: scene.residents)
+GATE = Gate("pod affinity", _reads, _prepare, personal=lambda state: state.residents)

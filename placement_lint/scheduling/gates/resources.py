@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from placement_lint.model.pod import Pod, Request
 from placement_lint.model.pool import Pool
 from placement_lint.model.quantity import format_milli
+from placement_lint.scheduling.cluster_state import ClusterState
 from placement_lint.scheduling.gates.gate import Filter, Gate, Reason
 from placement_lint.scheduling.resources import counted_milli
-from placement_lint.scheduling.scene import Scene
 
 _SLOTS = "pods"
 
@@ -19,29 +19,29 @@ def _needs(requests: Iterable[Request]) -> dict[str, int]:
     return {_SLOTS: 1000, **needs}
 
 
-def _free(resource: str, pool: Pool, scene: Scene) -> int | None:
+def _free(resource: str, pool: Pool, state: ClusterState) -> int | None:
     """What a Node does not list, it has none of. A declared pool may just not say."""
     if pool.allocatable is None or not (pool.is_node or resource in pool.allocatable):
         return None
-    used = sum(_needs(resident.requests).get(resource, 0) for resident in scene.on(pool))
+    used = sum(_needs(resident.requests).get(resource, 0) for resident in state.on(pool))
     return max(counted_milli(resource, pool.allocatable.get(resource, 0)) - used, 0)
 
 
-def room(requests: Iterable[Request], pool: Pool, scene: Scene) -> float:
+def room(requests: Iterable[Request], pool: Pool, state: ClusterState) -> float:
     """How many pods with these requests one node can take."""
     return min(
-        math.inf if (free := _free(resource, pool, scene)) is None else free // need
+        math.inf if (free := _free(resource, pool, state)) is None else free // need
         for resource, need in _needs(requests).items()
     )
 
 
-def _prepare(pod: Pod, scene: Scene) -> Filter:
+def _prepare(pod: Pod, state: ClusterState) -> Filter:
     needs = _needs(pod.requests)
 
     def reasons(pool: Pool) -> Iterator[Reason]:
         unknown = False
         for resource, need in needs.items():
-            free = _free(resource, pool, scene)
+            free = _free(resource, pool, state)
             unknown |= free is None and resource != _SLOTS
             if free is not None and need > free:
                 yield _shortage(pod, pool, resource, need, free)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from placement_lint.model.pod import Pod
 from placement_lint.model.pool import Pool
+from placement_lint.scheduling.cluster_state import ClusterState
 from placement_lint.scheduling.gates.gate import Filter, Gate, Reason
-from placement_lint.scheduling.scene import Scene
 
 
-def _prepare(pod: Pod, scene: Scene) -> Filter:
+def _prepare(pod: Pod, state: ClusterState) -> Filter:
     def reasons(pool: Pool) -> Iterator[Reason]:
         if pool.max_size == 0:
             change = f"raise the size of {pool}"

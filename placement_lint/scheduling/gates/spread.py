@@ -6,22 +6,22 @@ from collections.abc import Callable, Hashable, Iterator
 from placement_lint.model.pod import Pod, Spread
 from placement_lint.model.pool import Pool
 from placement_lint.model.prose import counted
+from placement_lint.scheduling.cluster_state import ClusterState, domain_of
 from placement_lint.scheduling.gates import node_affinity, taints
 from placement_lint.scheduling.gates.gate import Filter, Gate, Reason, verdict_of
 from placement_lint.scheduling.labels import Verdict
 from placement_lint.scheduling.peers import spread_counts
-from placement_lint.scheduling.scene import Scene, domain_of
 
 _EVENT = "node(s) didn't match pod topology spread constraints"
 
 
-def counting(pod: Pod, spread: Spread, scene: Scene) -> Callable[[Pool], Verdict]:
+def counting(pod: Pod, spread: Spread, state: ClusterState) -> Callable[[Pool], Verdict]:
     """Tells whether a node's domain counts towards the skew.
 
     By default one that the pod's selector excludes does not, but one that a taint closes does.
     """
-    filters = [node_affinity.GATE.prepare(pod, scene)] if spread.honors_affinity else []
-    filters += [taints.GATE.prepare(pod, scene)] if spread.honors_taints else []
+    filters = [node_affinity.GATE.prepare(pod, state)] if spread.honors_affinity else []
+    filters += [taints.GATE.prepare(pod, state)] if spread.honors_taints else []
     keys = [other.topology_key for other in pod.spreads if other.required]
 
     def counts(pool: Pool) -> Verdict:
@@ -38,22 +38,22 @@ def _has_label(pool: Pool, key: str) -> Verdict:
     return Verdict.UNKNOWN if label.optional and domain_of(pool, key) is None else Verdict.OPEN
 
 
-def population(pod: Pod, spread: Spread, scene: Scene) -> Counter[str]:
+def population(pod: Pod, spread: Spread, state: ClusterState) -> Counter[str]:
     """The running pods that the spread counts, by domain."""
-    counts = counting(pod, spread, scene)
+    counts = counting(pod, spread, state)
     return Counter(
         domain
-        for node, other in scene.running()
+        for node, other in state.running()
         if spread_counts(spread, pod, other)
         and (domain := domain_of(node, spread.topology_key)) is not None
         and counts(node) is not Verdict.CLOSED
     )
 
 
-def _floor(pod: Pod, spread: Spread, scene: Scene, pods: Counter[str]) -> tuple[int, str]:
+def _floor(pod: Pod, spread: Spread, state: ClusterState, pods: Counter[str]) -> tuple[int, str]:
     """The global minimum, and a clause that says what sets it."""
-    counts = counting(pod, spread, scene)
-    nodes = (node for node in scene.nodes.values() if counts(node) is not Verdict.CLOSED)
+    counts = counting(pod, spread, state)
+    nodes = (node for node in state.nodes.values() if counts(node) is not Verdict.CLOSED)
     domains = {
         domain for node in nodes if (domain := domain_of(node, spread.topology_key)) is not None
     }
@@ -63,9 +63,9 @@ def _floor(pod: Pod, spread: Spread, scene: Scene, pods: Counter[str]) -> tuple[
     return fewest, f"the domain {emptiest} holds {counted(fewest, 'such pod')}"
 
 
-def _prepare(pod: Pod, scene: Scene) -> Filter:
-    spreads = [(s, population(pod, s, scene)) for s in pod.spreads if s.required]
-    floors = [_floor(pod, spread, scene, pods) if pods else (0, "") for spread, pods in spreads]
+def _prepare(pod: Pod, state: ClusterState) -> Filter:
+    spreads = [(s, population(pod, s, state)) for s in pod.spreads if s.required]
+    floors = [_floor(pod, spread, state, pods) if pods else (0, "") for spread, pods in spreads]
 
     def reasons(pool: Pool) -> Iterator[Reason]:
         for (spread, pods), (floor, why) in zip(spreads, floors, strict=True):
@@ -92,4 +92,4 @@ def _reads(pod: Pod) -> Hashable:
     return tuple(spread.topology_key for spread in pod.spreads if spread.required), pod.unknown
 
 
-GATE = Gate("spread", _reads, _prepare, personal=lambda scene: scene.residents)
+GATE = Gate("spread", _reads, _prepare, personal=lambda state: state.residents)

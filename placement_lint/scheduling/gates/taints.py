@@ -4,22 +4,22 @@ from collections.abc import Iterator
 
 from placement_lint.model.pod import Pod
 from placement_lint.model.pool import Pool, Taint
+from placement_lint.scheduling.cluster_state import ClusterState
 from placement_lint.scheduling.gates.fargate import opening, serves
 from placement_lint.scheduling.gates.gate import Filter, Gate, Reason
-from placement_lint.scheduling.scene import Scene
-from placement_lint.scheduling.tolerance import first_tolerating, may_tolerate, repels
+from placement_lint.scheduling.tolerance import first_tolerating, may_tolerate
 from placement_lint.scheduling.versions import EVENT_HIDES_TAINTS
 
 
-def _prepare(pod: Pod, scene: Scene) -> Filter:
+def _prepare(pod: Pod, state: ClusterState) -> Filter:
     def event(taint: Taint) -> str:
-        if scene.version >= EVENT_HIDES_TAINTS:
+        if state.version >= EVENT_HIDES_TAINTS:
             return "node(s) had untolerated taint(s)"
         return f"node(s) had untolerated taint {{{taint.key}: {taint.value}}}"
 
     def reasons(pool: Pool) -> Iterator[Reason]:
         for taint in () if serves(pool, pod) else pool.taints:
-            if not repels(taint) or first_tolerating(pod.tolerations, taint):
+            if not taint.repels or first_tolerating(pod.tolerations, taint):
                 continue
             if may_tolerate(pod, taint):
                 yield Reason(f"whether its taint {taint} is tolerated is not known")
@@ -38,5 +38,5 @@ GATE = Gate(
     "taints",
     lambda pod: (pod.tolerations, pod.unknown_tolerations),
     _prepare,
-    personal=lambda scene: scene.has_fargate,
+    personal=lambda state: state.has_fargate,
 )

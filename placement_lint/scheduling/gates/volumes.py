@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from placement_lint.model.pod import Pod
 from placement_lint.model.pool import Pool
 from placement_lint.model.prose import listed
+from placement_lint.scheduling.cluster_state import ClusterState
 from placement_lint.scheduling.gates.gate import Filter, Gate, Reason
 from placement_lint.scheduling.gates.node_affinity import mismatches
-from placement_lint.scheduling.scene import Scene
 
 
-def _prepare(pod: Pod, scene: Scene) -> Filter:
+def _prepare(pod: Pod, state: ClusterState) -> Filter:
     def reasons(pool: Pool) -> Iterator[Reason]:
         for mount in pod.mounts:
             failures = mismatches((), mount.reach, pool)

@@ -5,18 +5,16 @@ from collections.abc import Callable
 from placement_lint.model.document import Field
 from placement_lint.model.inputs import Block, BlockKind
 from placement_lint.scheduling.validation import node_terms, pod_terms, taints
+from placement_lint.scheduling.validation.layout import AFFINITIES
 from placement_lint.scheduling.validation.review import Refusal, Review
-
-__all__ = ["Refusal", "refusals"]
 
 
 def _affinity(review: Review, affinity: Field) -> None:
-    if review.struct(affinity, _AFFINITIES):
-        for kind in _AFFINITIES:
+    if review.struct(affinity, AFFINITIES):
+        for kind in AFFINITIES:
             _CHECKS[kind](review, affinity[kind])
 
 
-_AFFINITIES: tuple[BlockKind, ...] = ("nodeAffinity", "podAffinity", "podAntiAffinity")
 _CHECKS: dict[BlockKind, Callable[[Review, Field], None]] = {
     "tolerations": taints.tolerations,
     "toleration": taints.toleration,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from placement_lint.model.document import Document, Field, is_literal
+from placement_lint.model.inputs import BlockKind
 from placement_lint.model.prose import near_spelling
 from placement_lint.model.tree import Mapping, Node, Sequence
 
@@ -23,8 +24,8 @@ TEMPLATES = {
 """Each workload kind's API groups, and the route to its pod template."""
 
 _POD_FIELDS = ("tolerations", "nodeSelector", "affinity", "topologySpreadConstraints", "nodeName")
-_AFFINITIES = ("nodeAffinity", "podAffinity", "podAntiAffinity")
-PLACEMENT_FIELDS = frozenset({*_POD_FIELDS, *_AFFINITIES, "taints", "nodeSelectorTerms"})
+AFFINITIES: tuple[BlockKind, ...] = ("nodeAffinity", "podAffinity", "podAntiAffinity")
+PLACEMENT_FIELDS = frozenset({*_POD_FIELDS, *AFFINITIES, "taints", "nodeSelectorTerms"})
 _OTHER_HOLDERS = {
     ("v1", "Node"): ("spec", ("taints",)),
     ("v1", "PersistentVolume"): ("spec", ("nodeAffinity",)),
@@ -64,7 +65,7 @@ def pod_template(document: Document) -> Field | None:
 def misplaced(document: Document) -> Iterator[Misplaced]:
     if (template := pod_template(document)) is not None:
         spec = template["spec"]
-        homes = dict.fromkeys(_POD_FIELDS, spec) | dict.fromkeys(_AFFINITIES, spec["affinity"])
+        homes = dict.fromkeys(_POD_FIELDS, spec) | dict.fromkeys(AFFINITIES, spec["affinity"])
         yield from _outdented_labels(spec)
     elif holder := _OTHER_HOLDERS.get((document.top["apiVersion"].raw, document.kind)):
         spec = document.top.at(holder[0])

@@ -1,6 +1,8 @@
-"""What a rule is given, and what it yields. `docs/writing-a-rule.md` has a worked example."""
+"""All that a rule may import. `docs/writing-a-rule.md` has a worked example.
 
-from __future__ import annotations
+The names here will stay: what a rule is given, and what it yields. The modules `values`,
+`names`, `questions` and `advice` are provisional.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -10,8 +12,7 @@ from placement_lint.model.document import Document, Field
 from placement_lint.model.edit import Append, Fix, Move, Put, Remove, Rename
 from placement_lint.model.finding import Problem, Related, Severity
 from placement_lint.model.inputs import Block, Suppression, Unreadable, UnreadValue
-from placement_lint.scheduling.placement import Placement
-from placement_lint.scheduling.survey import Survey
+from placement_lint.scheduling.placement import Placement, Survey
 
 __all__ = [
     "Append",

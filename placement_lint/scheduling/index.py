@@ -1,6 +1,4 @@
-"""Every workload of one cluster against its nodes."""
-
-from __future__ import annotations
+"""What is worked out once for a cluster, and looked up for each of its workloads."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -8,23 +6,21 @@ from functools import cached_property
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.pod import Pod
 from placement_lint.model.pool import Pool, Taint
-from placement_lint.model.workload import REVISION
+from placement_lint.model.workload import REVISION, Workload
 from placement_lint.scheduling.admission import admit
-from placement_lint.scheduling.placement import Placement
-from placement_lint.scheduling.scene import Scene
+from placement_lint.scheduling.cluster_state import ClusterState
 from placement_lint.scheduling.scheduler import Scheduler, label_keys
 
-_Tag = tuple[str, str]
 
-
-class Survey:
+class ClusterIndex:
     def __init__(self, cluster: Cluster) -> None:
         self.cluster = cluster
-        platforms = sorted({pool.platform for pool in cluster.pools})
-        self.placements = [
-            Placement(workload, admit(workload, cluster, platforms), self)
-            for workload in cluster.workloads
-        ]
+
+    @cached_property
+    def pods(self) -> dict[Workload, Pod]:
+        """Each workload's pod after admission."""
+        platforms = sorted({pool.platform for pool in self.cluster.pools})
+        return {one: admit(one, self.cluster, platforms) for one in self.cluster.workloads}
 
     @cached_property
     def taints(self) -> dict[Taint, list[Pool]]:
@@ -55,12 +51,12 @@ class Survey:
         return index
 
     @cached_property
-    def by_pod_label(self) -> dict[_Tag, list[Placement]]:
+    def by_pod_label(self) -> dict[tuple[str, str], list[Workload]]:
         """The whole workloads whose pods carry each label and value."""
-        index: dict[_Tag, list[Placement]] = {}
-        for placement in self.placements:
-            for tag in placement.pod.labels.items():
-                index.setdefault(tag, []).append(placement)
+        index: dict[tuple[str, str], list[Workload]] = {}
+        for workload, pod in self.pods.items():
+            for label in pod.labels.items():
+                index.setdefault(label, []).append(workload)
         return index
 
     @cached_property
@@ -68,14 +64,13 @@ class Survey:
         residents: dict[str, tuple[Pod, ...]] = {}
         expected = []
         keys = {demand.key for r in self.cluster.settings.reserved for demand in r.nodes}
-        for placement in self.placements:
-            pod, workload = placement.pod, placement.workload
+        for workload, pod in self.pods.items():
             keys |= label_keys(pod)
-            if _is_running(placement):
+            if _is_running(workload):
                 residents[pod.node_name] = (*residents.get(pod.node_name, ()), pod)
             elif workload.whole and workload.kind != "Pod" and not workload.live:
                 expected.append(pod)
-        scene = Scene(
+        state = ClusterState(
             self.cluster.pools,
             frozenset(keys),
             self.cluster.settings.version,
@@ -84,22 +79,22 @@ class Survey:
             tuple(expected),
             self._namespace_labels,
         )
-        return Scheduler(scene)
+        return Scheduler(state)
 
-    def scheduler_for(self, placement: Placement) -> Scheduler:
+    def scheduler_for(self, workload: Workload) -> Scheduler:
         """A controller's running pods are its own replicas, not rivals for their room."""
-        labels = {key: value for key, value in placement.pod.labels.items() if value != REVISION}
-        if not self.scheduler.scene.residents or placement.workload.kind == "Pod" or not labels:
+        labels = {key: value for key, value in workload.pod.labels.items() if value != REVISION}
+        if not self.scheduler.state.residents or workload.kind == "Pod" or not labels:
             return self.scheduler
         own = [
-            other.pod
-            for other in min((self.by_pod_label[tag] for tag in labels.items()), key=len)
+            self.pods[other]
+            for other in min((self.by_pod_label[label] for label in labels.items()), key=len)
             if _is_running(other)
-            and other.workload.owner
-            and other.pod.namespace == placement.pod.namespace
+            and other.owner
+            and other.pod.namespace == workload.pod.namespace
             and labels.items() <= other.pod.labels.items()
         ]
-        return Scheduler(self.scheduler.scene.without(own)) if own else self.scheduler
+        return Scheduler(self.scheduler.state.without(own)) if own else self.scheduler
 
     def _namespace_labels(self, name: str) -> Mapping[str, str] | None:
         near = self.cluster.workloads[0].document
@@ -107,7 +102,6 @@ class Survey:
         return namespace.labels if namespace else None
 
 
-def _is_running(placement: Placement) -> bool:
-    workload = placement.workload
+def _is_running(workload: Workload) -> bool:
     is_pod = workload.kind == "Pod" and workload.whole
-    return is_pod and bool(placement.pod.node_name) and not workload.finished
+    return is_pod and bool(workload.pod.node_name) and not workload.finished

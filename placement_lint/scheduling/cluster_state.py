@@ -35,7 +35,7 @@ class Group:
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class ClusterState:
     """`keys` are the node labels that any pod asks about. `expected` pods are not running yet.
 
     Unless the input `lists_pods`, nodes are taken as empty, and the pods that an affinity seeks
@@ -116,10 +116,10 @@ class Scene:
     def on(self, pool: Pool) -> tuple[Pod, ...]:
         return self.residents.get(pool.name, ()) if pool.is_node else ()
 
-    def adding(self, pod: Pod, node: Pool) -> Scene:
+    def adding(self, pod: Pod, node: Pool) -> ClusterState:
         return replace(self, residents={**self.residents, node.name: (*self.on(node), pod)})
 
-    def without(self, pods: Iterable[Pod]) -> Scene:
+    def without(self, pods: Iterable[Pod]) -> ClusterState:
         residents = dict(self.residents)
         for pod in pods:
             if others := tuple(p for p in residents.pop(pod.node_name, ()) if p is not pod):

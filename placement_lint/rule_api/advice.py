@@ -1,23 +1,31 @@
-"""Changes that would open a node, or steer a pod to one."""
+"""Provisional: words for messages, and changes that would open a node or steer a pod to one."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 from placement_lint.model.document import Field
 from placement_lint.model.edit import Append, Fix
 from placement_lint.model.finding import Problem
 from placement_lint.model.pod import Requirement
 from placement_lint.model.pool import HOSTNAME, Pool, Taint
-from placement_lint.model.prose import listed, near_spelling, sentence
+from placement_lint.model.prose import counted, listed, near_spelling, quoted, sentence
 from placement_lint.model.tree import Plain
 from placement_lint.model.workload import Workload
 from placement_lint.scheduling.gates.gate import Reason
+from placement_lint.scheduling.index import ClusterIndex
 from placement_lint.scheduling.placement import Placement
-from placement_lint.scheduling.survey import Survey
-from placement_lint.scheduling.tolerance import toleration_for
+from placement_lint.scheduling.replicas import describe
+from placement_lint.scheduling.validation.review import respelled
+
+
+def _toleration(taint: Taint) -> dict[str, Plain]:
+    """The narrowest toleration of a taint, as a person would write it."""
+    if taint.value:
+        return {"key": taint.key, "operator": "Equal", "value": taint.value, "effect": taint.effect}
+    return {"key": taint.key, "operator": "Exists", "effect": taint.effect}
 
 
 def tolerations_for(taints: Iterable[Taint]) -> Plain:
-    return {"tolerations": [toleration_for(taint) for taint in dict.fromkeys(taints)]}
+    return {"tolerations": [_toleration(taint) for taint in dict.fromkeys(taints)]}
 
 
 def adding_tolerations(workload: Workload, taints: Iterable[Taint]) -> Fix | None:
@@ -25,17 +33,17 @@ def adding_tolerations(workload: Workload, taints: Iterable[Taint]) -> Fix | Non
     written = workload.written("tolerations")
     if not workload.whole and written.node is None:
         return None
-    return Fix(tuple(Append(written, toleration_for(taint)) for taint in dict.fromkeys(taints)))
+    return Fix(tuple(Append(written, _toleration(taint)) for taint in dict.fromkeys(taints)))
 
 
-def selector_for(pools: Collection[Pool], taint: Taint, survey: Survey) -> dict[str, Plain] | None:
+def selector_for(pools: list[Pool], taint: Taint, index: ClusterIndex) -> dict[str, Plain] | None:
     """One label that these pools all have and no other has; one like the taint, if there is."""
     candidates = [
         (key, value)
-        for key, label in next(iter(pools)).labels.items()
+        for key, label in pools[0].labels.items()
         if (value := label.value) is not None
         and key != HOSTNAME
-        and set(survey.label_values[key][value]) == set(pools)
+        and set(index.label_values[key][value]) == set(pools)
     ]
 
     def oddness(label: tuple[str, str]) -> tuple[bool, bool, bool, str]:
@@ -45,9 +53,9 @@ def selector_for(pools: Collection[Pool], taint: Taint, survey: Survey) -> dict[
     return dict([min(candidates, key=oddness)]) if candidates else None
 
 
-def respelling(demand: Requirement, survey: Survey) -> str | None:
+def _respelling(demand: Requirement, index: ClusterIndex) -> str | None:
     """The known label that a demand most plausibly misspells."""
-    known = survey.label_values
+    known = index.label_values
     wanted = demand.values[0] if demand.operator == "In" else None
     if demand.key not in known:
         # A long prefix in common makes `gke-spot` no misspelling of `gke-nodepool`.
@@ -91,16 +99,16 @@ def _at(placement: Placement, blockers: list[Reason]) -> Field:
 
 
 def _remedy(placement: Placement, blockers: list[Reason]) -> str:
-    survey = placement.survey
+    index = placement.index
     demands = [reason.demand for reason in blockers if reason.demand]
     if not demands:
         return sentence(listed(reason.change for reason in blockers))
     demand = demands[0]
     if demand.added_by:
         advice = f"Label the nodes with {demand}, or exempt the pod from what adds it."
-    elif near := respelling(demand, survey):
+    elif near := _respelling(demand, index):
         advice = f"Did you mean {near}?"
-    elif values := sorted(survey.label_values.get(demand.key, ())):
+    elif values := sorted(index.label_values.get(demand.key, ())):
         advice = f"Known nodes have {demand.key}={listed(values, 'or')}. Select one, or add a pool."
     else:
         advice = f"Label some nodes with {demand}, or drop the demand."

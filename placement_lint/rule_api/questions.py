@@ -1,0 +1,38 @@
+"""Provisional: what a rule asks of Kubernetes, beyond what a `Placement` answers itself."""
+
+from placement_lint.model.document import is_literal
+from placement_lint.model.finding import Problem
+from placement_lint.model.inputs import Block
+from placement_lint.model.pod import PodTerm, Selector
+from placement_lint.model.pool import Pool
+from placement_lint.scheduling import peers, validation
+from placement_lint.scheduling.admission import cancels_default, class_of
+from placement_lint.scheduling.gates.node_affinity import mismatches
+from placement_lint.scheduling.labels import Verdict, contradiction, meets, selects
+from placement_lint.scheduling.placement import Placement
+from placement_lint.scheduling.replicas import shortfall, surge_shortfall
+from placement_lint.scheduling.resources import is_extended
+from placement_lint.scheduling.tolerance import covers, first_tolerating, tolerates
+from placement_lint.scheduling.validation.layout import misplaced
+from placement_lint.scheduling.validation.taints import timer_refusal
+
+
+def refused(block: Block) -> list[Problem]:
+    """What the API server would refuse in a placement field."""
+    return [refusal.problem(block) for refusal in validation.refusals(block)]
+
+
+def refused_timers(block: Block) -> list[Problem]:
+    """Only the timers that it would refuse, for standing on an effect other than NoExecute."""
+    items = {"tolerations": block.at.items(), "toleration": [block.at]}.get(block.kind, ())
+    return [refusal.problem(block) for refusal in map(timer_refusal, items) if refusal]
+
+
+def has_labels(pool: Pool, selector: Selector) -> bool:
+    """Whether the pool surely has nodes that the selector selects."""
+    return not mismatches(selector, (), pool)
+
+
+def may_look_in(placement: Placement, term: PodTerm, namespace: str) -> bool:
+    """Whether a term of the pod's affinity may mean the pods of that namespace."""
+    return peers.looks_in(term, placement.pod, namespace, placement.state) is not Verdict.CLOSED
