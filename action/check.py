@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from placement_lint.cli.main import main as placement_lint
-from placement_lint.sources.walk import repository_root
+from placement_lint.sources.snapshot import repository_root
 
 _FLAGS = ("config", "baseline", "since", "cluster", "render", "fail-on", "min-severity")
 _COULD_NOT_DO_THE_JOB = 2

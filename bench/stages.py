@@ -3,15 +3,15 @@
 import gc
 import time
 
-from placement_lint.engine.analysis import Analysis
-from placement_lint.engine.run import Run
+from placement_lint.engine.pipeline import analyse, lint
+from placement_lint.engine.start import start
 from placement_lint.model.options import Options
 
 if __name__ == "__main__":
     gc.disable()  # As the command does.
-    analysis = Analysis(Run.start(Options(complete_inventory=True, render="never")))
-    start = time.perf_counter()
-    assert analysis.reading.extract.pools
+    inputs = start(Options(complete_inventory=True, render="never"))
+    began = time.perf_counter()
+    analysis = analyse(*inputs)
     read = time.perf_counter()
-    assert analysis.findings is not None
-    print(read - start, time.perf_counter() - read)
+    lint(analysis)
+    print(read - began, time.perf_counter() - read)

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from placement_lint.commands.result import result_of
 from placement_lint.engine.config import load_config
-from placement_lint.engine.review import result_of, review
-from placement_lint.engine.run import Run
+from placement_lint.engine.pipeline import analyse, lint
 from placement_lint.explain.workloads import explain
 from placement_lint.inventory import taints
 from placement_lint.inventory.paths import read_inventory
@@ -42,7 +42,7 @@ def pipeline(data: bytes) -> None:
     """The extractors, the rules, `explain` and the reports."""
     snapshot = Snapshot(Path.cwd(), {_NAME: data})
     options = Options((_NAME,), min_severity="note", render="never")
-    reviewed = review(Run(snapshot, options, load_config(snapshot, None)))
+    reviewed = lint(analyse(snapshot, options, load_config(snapshot, None)))
     for name in ("text", "json", "github", "markdown"):
         format_result(name, result_of(reviewed)).encode()
     format_explanation("text", explain(reviewed.analysis)).encode()

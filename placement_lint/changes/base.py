@@ -1,120 +1,111 @@
 """The earlier side of a comparison: its own files, config and nodes."""
 
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 
 from placement_lint.engine.analysis import Analysis
-from placement_lint.engine.config import Config, load_config
-from placement_lint.engine.run import Run
-from placement_lint.engine.silencing import Heard, heard
+from placement_lint.engine.config import load_config
+from placement_lint.engine.pipeline import analyse, lint
+from placement_lint.engine.reading import read_nodes
+from placement_lint.engine.review import Review
+from placement_lint.model.config import Config
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.gap import Skipped
-from placement_lint.model.pool import Inventory
+from placement_lint.model.options import Options
+from placement_lint.model.pool import Inventories, Inventory
 from placement_lint.model.prose import listed
+from placement_lint.sources.overlay import Overlay
 from placement_lint.sources.revision import Revision, earlier
+from placement_lint.sources.scope import Scope
 from placement_lint.sources.snapshot import Snapshot
 from placement_lint.sources.walk import is_manifest_name
 
 
 class Base(NamedTuple):
-    analysis: Analysis
-    heard: Heard
+    review: Review
     doubts: tuple[Skipped, ...] = ()
     """What could not be taken as it was then."""
 
 
-@contextmanager
-def revision_of(run: Run) -> Iterator[Revision]:
+def revision_of(snapshot: Snapshot, options: Options) -> Revision:
     """With only `--nodes-before`, the files are the same on both sides."""
-    snapshot, options = run.snapshot, run.options
     if options.since is None:
-        same = cache(lambda: Snapshot(snapshot.directory, snapshot.buffers))
-        yield Revision(snapshot, f"the nodes of {listed(options.nodes_before)}", same)
-    else:
-        with earlier(snapshot, options.since, run.repository, options.tracked_only) as revision:
-            yield revision
+        label = f"the nodes of {listed(options.nodes_before)}"
+        return Revision(snapshot, label, Overlay(snapshot, {}))
+    repository = Scope(snapshot, options.paths, options.context).repository
+    return earlier(snapshot, options.since, repository, options.tracked_only)
 
 
-def base_of(run: Run, revision: Revision) -> Base:
-    """`run` must have read its nodes.
+def base_of(today: Analysis, revision: Revision) -> Base:
+    """A fault of the earlier state must not block the commit that repairs it.
 
-    A fault of the earlier state must not block the commit that repairs it. So today's config
-    stands in for a broken one, then today's nodes, and at worst there was nothing before.
+    So today's config stands in for a broken one, then today's nodes, and at worst there was nothing
+    before.
     """
-    inventories = _inventories(run, revision)
-    paths = _as_they_were(run.options.paths, revision) + _origins(run, revision)
-    nodes = [p for p in run.options.nodes if p in inventories]
-    nodes += _as_they_were((p for p in run.options.nodes if p not in inventories), revision)
-    context = run.options.context
-    options = replace(
-        run.options,
-        paths=tuple(paths),
-        nodes=run.options.nodes_before or tuple(nodes),
-        context=context if context and _existed(context, revision) else None,
-        baseline=None,
-    )
-    then = Run(revision.snapshot, options, run.config, inventories)
+    known = _inventories(today, revision)
+    options = _options(today, revision, known)
+
+    def reviewed(options: Options, config: Config, nodes: Inventories, doubt: str = "") -> Base:
+        review = lint(analyse(revision.snapshot, options, config, nodes))
+        return Base(review, (Skipped("the earlier state", doubt),) if doubt else ())
+
     try:
-        return _analysed(replace(then, config=_config(run, revision)))
+        return reviewed(options, _config(today, revision), known)
     except PlacementLintError as error:
         fault = str(error)
-    for stand_in, what in (
-        (then, "config"),
-        (replace(then, inventories=run.inventories | inventories), "config and nodes"),
-    ):
+    for nodes, what in ((known, "config"), (Inventories(today.nodes | known), "config and nodes")):
         try:
-            return _analysed(stand_in, f"today's {what} stood in, because of {fault}")
+            doubt = f"today's {what} stood in, because of {fault}"
+            return reviewed(options, today.config, nodes, doubt)
         except PlacementLintError:
             continue
-    options = replace(options, paths=(), nodes=(), context=None, cluster=None)
-    nothing = Run(revision.snapshot, options, Config(run.settings))
-    return _analysed(nothing, f"every finding counts as new, because of {fault}")
+    nothing = replace(options, paths=(), nodes=(), context=None, cluster=None)
+    doubt = f"every finding counts as new, because of {fault}"
+    return reviewed(nothing, Config(today.config.settings), Inventories(), doubt)
 
 
-def _analysed(run: Run, doubt: str = "") -> Base:
-    analysis = Analysis(replace(run, inventories=dict(run.inventories)))
-    doubts = (Skipped("the earlier state", doubt),) if doubt else ()
-    return Base(analysis, heard(analysis), doubts)
-
-
-def _existed(path: str, revision: Revision) -> bool:
-    snapshot = revision.snapshot
-    return path in snapshot.buffers or os.path.lexists(snapshot.absolute(path))
+def _options(today: Analysis, revision: Revision, known: Inventories) -> Options:
+    options, context = today.options, today.options.context
+    nodes = [path for path in options.nodes if path in known]
+    nodes += _as_they_were((path for path in options.nodes if path not in known), revision)
+    return replace(
+        options,
+        paths=(*_as_they_were(options.paths, revision), *_origins(today.scope, revision)),
+        nodes=options.nodes_before or tuple(nodes),
+        context=context if context and revision.snapshot.exists(context) else None,
+        baseline=None,
+    )
 
 
 def _as_they_were(paths: Iterable[str], revision: Revision) -> list[str]:
     former = (revision.former_names.get(path, path) for path in paths)
-    return [path for path in former if _existed(path, revision)]
+    return list(filter(revision.snapshot.exists, former))
 
 
-def _origins(run: Run, revision: Revision) -> list[str]:
+def _origins(scope: Scope, revision: Revision) -> list[str]:
     """Files from which something may have moved into the PATHs."""
-    sources = [old for old, new in revision.renamed.items() if run.is_asked_about(new)]
-    sources += sorted(revision.deleted) if run.options.context else ()
-    outside = (path for path in sources if is_manifest_name(path) and not run.is_asked_about(path))
-    return [path for path in outside if _existed(path, revision)]
+    sources = [old for old, new in revision.renamed.items() if scope.is_asked_about(new)]
+    sources += sorted(revision.deleted) if scope.context else ()
+    outside = (p for p in sources if is_manifest_name(p) and not scope.is_asked_about(p))
+    return list(filter(revision.snapshot.exists, outside))
 
 
-def _config(run: Run, revision: Revision) -> Config:
-    path, repository = run.config.path, run.repository
-    if path and not (repository and run.snapshot.absolute(path).is_relative_to(repository)):
-        return run.config
-    named = _as_they_were([path], revision) if path and run.options.config else []
-    return load_config(revision.snapshot, next(iter(named), None))
+def _config(today: Analysis, revision: Revision) -> Config:
+    path, repository = today.config.path, today.scope.repository
+    if path and not (repository and revision.current.absolute(path).is_relative_to(repository)):
+        return today.config
+    named = _as_they_were([path], revision) if path and today.options.config else []
+    return load_config(revision.snapshot, next(iter(named), None), today.options.version)
 
 
-def _inventories(run: Run, revision: Revision) -> dict[str, Inventory]:
+def _inventories(today: Analysis, revision: Revision) -> Inventories:
     """The earlier nodes that git does not hold: a plan's own, else the same as today's."""
-    inventories = {path: run.inventory((path,)) for path in run.options.nodes_before}
-    for path, inventory in run.inventories.items():
-        if path in inventories:
-            continue
-        if inventory.before is not None:
-            inventories[path] = Inventory(inventory.before, inventory.complete)
-        elif not revision.holds(path):
-            inventories[path] = inventory
-    return inventories
+    given = today.options.nodes_before
+    known = Inventories()
+    for path, inventory in read_nodes(today.scope.snapshot, given, today.nodes).items():
+        if inventory.before is not None and path not in given:
+            known[path] = Inventory(inventory.before, inventory.complete)
+        elif path in given or not revision.holds(path):
+            known[path] = inventory
+    return known

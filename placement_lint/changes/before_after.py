@@ -6,17 +6,17 @@ from functools import cache
 from typing import NamedTuple
 
 from placement_lint.changes.pairing import Naming, deployers, predecessors
-from placement_lint.clusters.site import destination
 from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.findings import source_of
 from placement_lint.inventory.declarations.node import managing_pool
 from placement_lint.model.cluster import Cluster
+from placement_lint.model.origins import destination
 from placement_lint.model.pool import Pool
 from placement_lint.rule_api import Placement
 from placement_lint.scheduling.cluster_state import Group
 
 
-class Fate(NamedTuple):
+class PoolChange(NamedTuple):
     """A pool that a workload could use, and the group that it is in today, if it is still there."""
 
     pool: Pool
@@ -24,15 +24,15 @@ class Fate(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Shift:
+class WorkloadChange:
     """One workload on both sides. It `had` some groups to run on, and `has` some today."""
 
     before: Placement
     after: Placement
     had: list[Group]
     has: list[Group]
-    fates: tuple[Fate, ...]
-    meets_only_strangers: bool
+    pools: tuple[PoolChange, ...]
+    has_only_regrouped_pools: bool
     """It had no pool, and its cluster has none but those that used to count as another's."""
 
     @property
@@ -40,12 +40,12 @@ class Shift:
         return bool(self.had) and not self.has
 
     @property
-    def losses(self) -> list[Fate]:
+    def losses(self) -> list[PoolChange]:
         usable = set(self.has)
-        return [fate for fate in self.fates if fate.group not in usable]
+        return [used for used in self.pools if used.group not in usable]
 
 
-class Shifts:
+class BeforeAfter:
     """`of` lacks the workloads that are new, and those whose pools can no longer be told."""
 
     def __init__(self, before: Analysis, after: Analysis, today: Naming) -> None:
@@ -53,27 +53,27 @@ class Shifts:
         old_pools, new_pools = dict(_pools(before, today)), dict(_pools(after, str))
         self._former_pools = predecessors(old_pools.items(), new_pools.items())
         self._later_pools = {old: new for new, old in self._former_pools.items()}
-        self._fates = cache(self._follow)
+        self._pool_changes = cache(self._follow)
         self._regrouped = cache(self._regrouped_pools)
         self._today = today
-        self._is_inferred = not (before.run.config.clusters or after.run.config.clusters)
+        self._is_inferred = not (before.config.clusters or after.config.clusters)
 
         unread = after.unread - set(map(today, before.unread))
         self._hiding = {
             pool: path
             for pool in old_pools.keys() - self._later_pools.keys()
             for path in (*deployers(pool.at.document, today), today(path_of(pool)))
-            if path in unread or after.run.is_excluded(path)
+            if path in unread or after.scope.is_excluded(path)
         }
-        shifts = (self._shift(old, new) for new, old in self.former.items())
-        self.of = {shift.after: shift for shift in shifts if shift}
+        changes = (self._change(old, new) for new, old in self.former.items())
+        self.of = {change.after: change for change in changes if change}
 
     @property
     def hiding_files(self) -> set[str]:
         """Files whose pools were known, and that are still there but are not read now."""
         return set(self._hiding.values())
 
-    def _shift(self, before: Placement, after: Placement) -> Shift | None:
+    def _change(self, before: Placement, after: Placement) -> WorkloadChange | None:
         if any(side.foreign or side.workload.finished for side in (before, after)):
             return None
         stays = self._is_inferred and _route(before, self._today) == _route(after, str)
@@ -82,15 +82,17 @@ class Shifts:
             [group for group in some if group.pool not in regrouped]
             for some in (before.usable, after.usable, after.groups)
         )
-        fates = self._fates(tuple(had), tuple(groups))
+        pools = self._pool_changes(tuple(had), tuple(groups))
         is_astray = not groups and before.cluster.name != after.cluster.name
         may_serve = len(had) < len(before.usable) or (
-            is_astray and any(fate.pool in self._later_pools for fate in fates)
+            is_astray and any(used.pool in self._later_pools for used in pools)
         )
-        is_hidden = any(fate.pool in self._hiding for fate in fates)
+        is_hidden = any(used.pool in self._hiding for used in pools)
         if is_hidden or (may_serve and not has):
             return None
-        return Shift(before, after, had, has, fates, bool(after.groups) and not (groups or had))
+        return WorkloadChange(
+            before, after, had, has, pools, bool(after.groups) and not (groups or had)
+        )
 
     def _regrouped_pools(self, before: Cluster, after: Cluster) -> frozenset[Pool]:
         """Pools that are where they were, yet belong to only one of the two clusters.
@@ -107,15 +109,17 @@ class Shifts:
             for pool in (then, now)
         )
 
-    def _follow(self, usable: tuple[Group, ...], groups: tuple[Group, ...]) -> tuple[Fate, ...]:
+    def _follow(
+        self, usable: tuple[Group, ...], groups: tuple[Group, ...]
+    ) -> tuple[PoolChange, ...]:
         """Of nodes that were alike and still are, one stands for all."""
         group_of: dict[Pool | None, Group] = {p: group for group in groups for p in group.members}
-        fates: dict[tuple[Group, Group | None], Fate] = {}
+        pools: dict[tuple[Group, Group | None], PoolChange] = {}
         for old in usable:
             for pool in old.members:
                 new = group_of.get(self._later_pools.get(pool))
-                fates.setdefault((old, new), Fate(pool, new))
-        return tuple(fates.values())
+                pools.setdefault((old, new), PoolChange(pool, new))
+        return tuple(pools.values())
 
 
 def path_of(pool: Pool) -> str:

@@ -7,13 +7,14 @@ from functools import cache, cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from placement_lint.changes.before_after import Shift, Shifts
-from placement_lint.changes.causes import Suspect, suspects
+from placement_lint.changes.before_after import BeforeAfter, WorkloadChange
+from placement_lint.changes.causes import PossibleCause, possible_causes
 from placement_lint.changes.unchecked import TERRAFORM
-from placement_lint.engine.findings import inputs_of, source_of
+from placement_lint.engine.analysis import Analysis
+from placement_lint.engine.findings import source_of
 from placement_lint.engine.judging import RuleProblem
-from placement_lint.engine.run import Run
 from placement_lint.model.finding import Location
+from placement_lint.model.origins import inputs_of
 from placement_lint.model.paths import beside
 from placement_lint.model.tree import Span
 from placement_lint.rule_api import Field, Placement
@@ -33,9 +34,9 @@ Cause = Location | Deletion
 
 
 class Blame:
-    def __init__(self, run: Run, revision: Revision, shifts: Shifts) -> None:
-        self._run, self._revision, self._shifts = run, revision, shifts
-        self._excerpts = Excerpts(run.snapshot)
+    def __init__(self, today: Analysis, revision: Revision, changes: BeforeAfter) -> None:
+        self._config, self._revision, self._changes = today.config.path, revision, changes
+        self._excerpts = Excerpts(today.scope.snapshot)
         self._mentions = cache(self._changed_mentions)
         self._earlier_lines = cache(lambda path: revision.earlier_text(path).split("\n"))
         self._kustomizations = sorted(
@@ -44,25 +45,25 @@ class Blame:
         # A dump that lies untracked in the working tree is part of no pull request.
         self._untracked = {
             pool.at.span.path
-            for path, inventory in run.inventories.items()
+            for path, inventory in today.nodes.items()
             if not revision.holds(path)
             for pool in inventory.pools
         }
 
-    def cause(self, raised: RuleProblem) -> Cause | None:
+    def cause(self, judged: RuleProblem) -> Cause | None:
         """None if the problem stands on a changed line itself, or if no change can be named."""
-        own = source_of(raised.problem.at).field
+        own = source_of(judged.problem.at).field
         if self._revision.touches(own.span):
             is_on_it = own.span.line in self._revision.changed_lines(own.span.path)
-            return self._written(own) if raised.problem.strands and not is_on_it else None
-        subject = raised.subject
-        shift = self._shifts.of.get(subject) if isinstance(subject, Placement) else None
-        fields = list(suspects(raised, shift))
+            return self._written(own) if judged.problem.strands and not is_on_it else None
+        subject = judged.subject
+        change = self._changes.of.get(subject) if isinstance(subject, Placement) else None
+        fields = list(possible_causes(judged, change))
         causes = (self._removed(at) if earlier else self._written(at) for at, earlier in fields)
         return (
             next(filter(None, causes), None)
-            or self._deployed(raised, shift, fields)
-            or (self._withdrawn(shift) if shift and raised.problem.strands else None)
+            or self._deployed(judged, change, fields)
+            or (self._withdrawn(change) if change and judged.problem.strands else None)
         )
 
     def _written(self, at: Field) -> Location | None:
@@ -100,10 +101,10 @@ class Blame:
         return Location(*span, _CHANGED if hunk.new else _REMOVED)
 
     def _deployed(
-        self, raised: RuleProblem, shift: Shift | None, fields: list[Suspect]
+        self, judged: RuleProblem, change: WorkloadChange | None, fields: list[PossibleCause]
     ) -> Location | None:
         """No field changed, so it is the choice of files that did: what is deployed, and how."""
-        involved = [raised.problem.at, *(suspect.at for suspect in fields)]
+        involved = [judged.problem.at, *(cause.at for cause in fields)]
         origins = filter(None, (at.document.outermost.origin for at in involved))
         today = self._revision.name_today
         entry_points = [today(p) for o in origins for p in reversed(o.entry_points)]
@@ -111,21 +112,21 @@ class Blame:
         for path in dict.fromkeys(entry_points + self._kustomizations) if entry_points else ():
             if found := next(filter(None, map(self._mentions(path).get, _routes(files))), None):
                 return found
-        if shift is None or not shift.losses:
+        if change is None or not change.losses:
             return None
-        for path in (*entry_points, self._run.config.path or ""):
+        for path in (*entry_points, self._config or ""):
             for hunk in self._revision.hunks(path):
                 return self._line(path, hunk, 0)
-        return self._among_inputs(shift, involved)
+        return self._among_inputs(change, involved)
 
-    def _among_inputs(self, shift: Shift, involved: list[Field]) -> Location | None:
+    def _among_inputs(self, change: WorkloadChange, involved: list[Field]) -> Location | None:
         """A template's code, a variable, or a value that is only looped over is behind no field."""
         revision = self._revision
         inputs = sorted({revision.name_today(p) for at in involved for p in inputs_of(at.document)})
         charts = tuple("".join(p.rpartition("templates/")[:2]) for p in inputs if "templates/" in p)
         paths = [*inputs, *(path for path in sorted(revision.changed) if path.startswith(charts))]
-        values = (value for demand in shift.after.aims for value in demand.values if value)
-        names = map(re.escape, (*(fate.pool.name for fate in shift.losses), *values))
+        values = (value for demand in change.after.aims for value in demand.values if value)
+        names = map(re.escape, (*(used.pool.name for used in change.losses), *values))
         clue = re.compile("|".join((*names, "toleration|taint|nodeselector|affinity")), re.I)
         hunks = [(path, hunk) for path in dict.fromkeys(paths) for hunk in revision.hunks(path)]
         telling = [pair for pair in hunks if any(clue.search(s) for _, s in self._sides(*pair))]
@@ -137,9 +138,9 @@ class Blame:
         for lines, numbers in ((new, hunk.new), (old, hunk.old)):
             yield from enumerate(lines[numbers.start - 1 : numbers.stop - 1] if numbers else ())
 
-    def _withdrawn(self, shift: Shift) -> Cause | None:
+    def _withdrawn(self, change: WorkloadChange) -> Cause | None:
         """Where Terraform had a label value that the pod selects, the only sign of such nodes."""
-        values = (value for demand in shift.after.aims for value in demand.values)
+        values = (value for demand in change.after.aims for value in demand.values)
         return next(filter(None, map(self._terraform_words.get, values)), None)
 
     @cached_property

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from placement_lint.changes.before_after import Shift
+from placement_lint.changes.before_after import WorkloadChange
 from placement_lint.engine.judging import RuleProblem
 from placement_lint.model.pod import HostPort, PodTerm, Request, Requirement, Spread, Toleration
 from placement_lint.model.pool import Pool
@@ -13,36 +13,38 @@ from placement_lint.scheduling.scheduler import label_keys
 _Constraint = Toleration | Requirement | PodTerm | Spread | Request | HostPort
 
 
-class Suspect(NamedTuple):
+class PossibleCause(NamedTuple):
     """A field of today, which the change may have written; or an `earlier` one, taken out."""
 
     at: Field
     earlier: bool = False
 
 
-def suspects(raised: RuleProblem, shift: Shift | None) -> Iterator[Suspect]:
-    if shift:
-        yield from _closing(shift)
-        yield from (Suspect(at, True) for at in _only_in(shift.before, shift.after))
-    yield from (Suspect(related.at) for related in raised.problem.related)
-    if shift:
-        yield from map(Suspect, _only_in(shift.after, shift.before))
-        yield from _sizes(shift)
-    elif isinstance(raised.subject, Placement):
-        yield Suspect(raised.subject.workload.document.top["kind"])
+def possible_causes(found: RuleProblem, change: WorkloadChange | None) -> Iterator[PossibleCause]:
+    if change:
+        yield from _closing(change)
+        yield from (PossibleCause(at, True) for at in _only_in(change.before, change.after))
+    yield from (PossibleCause(related.at) for related in found.problem.related)
+    if change:
+        yield from map(PossibleCause, _only_in(change.after, change.before))
+        yield from _sizes(change)
+    elif isinstance(found.subject, Placement):
+        yield PossibleCause(found.subject.workload.document.top["kind"])
 
 
-def _closing(shift: Shift) -> Iterator[Suspect]:
+def _closing(change: WorkloadChange) -> Iterator[PossibleCause]:
     """What closed each pool that the workload has lost."""
-    for pool, group in shift.losses:
+    for pool, group in change.losses:
         if group is None:
-            yield Suspect(pool.at, True)
+            yield PossibleCause(pool.at, True)
             continue
-        for reason in shift.after.blockers(group):
-            yield from (Suspect(at) for at in (reason.offered, reason.asked) if at is not None)
-        for key in sorted(label_keys(shift.before.pod) & pool.labels.keys()):
+        for reason in change.after.blockers(group):
+            yield from (
+                PossibleCause(at) for at in (reason.offered, reason.asked) if at is not None
+            )
+        for key in sorted(label_keys(change.before.pod) & pool.labels.keys()):
             if pool.labels[key] != group.pool.labels.get(key):
-                yield Suspect(pool.labels[key].at, True)
+                yield PossibleCause(pool.labels[key].at, True)
 
 
 def _only_in(one: Placement, other: Placement) -> list[Field]:
@@ -65,15 +67,15 @@ def _constraints(placement: Placement) -> tuple[_Constraint, ...]:
     )
 
 
-def _sizes(shift: Shift) -> Iterator[Suspect]:
-    before, after = shift.before.workload, shift.after.workload
+def _sizes(change: WorkloadChange) -> Iterator[PossibleCause]:
+    before, after = change.before.workload, change.after.workload
     if before.replicas != after.replicas and after.replicas_at is not None:
-        yield Suspect(after.replicas_at)
+        yield PossibleCause(after.replicas_at)
     if after.rollout and (not before.rollout or before.rollout.at.data != after.rollout.at.data):
-        yield Suspect(after.rollout.at)
-    for pool, group in shift.fates:
+        yield PossibleCause(after.rollout.at)
+    for pool, group in change.pools:
         if group and _room(pool) != _room(group.pool):
-            yield Suspect(_declaration(group.pool))
+            yield PossibleCause(_declaration(group.pool))
 
 
 def _room(pool: Pool) -> object:

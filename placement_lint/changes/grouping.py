@@ -9,7 +9,7 @@ from placement_lint.model.prose import counted
 _MOST_APART = 3
 
 
-def gathered(findings: list[Finding]) -> Iterator[Finding]:
+def grouped(findings: list[Finding]) -> Iterator[Finding]:
     """A few victims of one line each keep their own remedy. More become its related places."""
     by_cause: dict[object, list[Finding]] = {}
     for finding in findings:

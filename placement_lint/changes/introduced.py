@@ -4,68 +4,69 @@ A problem is followed for each workload, rendering and cluster apart, so one tha
 where it has spread to.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 
-from placement_lint.changes.before_after import Shifts
+from placement_lint.changes.before_after import BeforeAfter
 from placement_lint.changes.pairing import Naming, deployers, predecessors
 from placement_lint.engine.findings import identity_of, source_of
 from placement_lint.engine.judging import RuleProblem
-from placement_lint.engine.silencing import Heard
+from placement_lint.engine.review import Review
 from placement_lint.rule_api import Field, Placement, Survey
 from placement_lint.sources.revision import Revision
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Sighting:
-    """A problem at its source. Unless it is `audible`, a comment or a baseline silences it."""
+class Occurrence:
+    """A problem at its source. Unless it is `reported`, a comment or a baseline silences it."""
 
-    raised: RuleProblem
+    found: RuleProblem
     source: Field
-    audible: bool
+    reported: bool
 
     @property
     def spot(self) -> Hashable:
-        return self.raised.rule.id, self.source.span
+        return self.found.rule.id, self.source.span
 
 
-def sightings(raised: Iterable[RuleProblem], heard: Heard) -> Iterator[Sighting]:
-    spots = {(finding.rule, finding.location.span) for finding in heard.findings}
-    for one in (*raised, *heard.about_comments):
+def _occurrences(review: Review) -> Iterator[Occurrence]:
+    spots = {(finding.rule, finding.location.span) for finding in review.findings}
+    for one in review.problems:
         source = source_of(one.problem.at).field
         span = source.span if source.document.quotable else source.head
-        yield Sighting(one, source, (one.rule.id, span) in spots)
+        yield Occurrence(one, source, (one.rule.id, span) in spots)
 
 
-class Novelty:
+class ProblemChanges:
     def __init__(
-        self, before: list[Sighting], after: list[Sighting], shifts: Shifts, revision: Revision
+        self, then: Review, today: Review, changes: BeforeAfter, revision: Revision
     ) -> None:
-        self._before, self._after, self._shifts = before, after, shifts
+        before, after = list(_occurrences(then)), list(_occurrences(today))
+        self._before, self._after, self._changes = before, after, changes
         # Of two copies of one fault, the new one is that on a changed line.
         self._touched = touched = {one: revision.touches(one.source.span) for one in after}
         self._former = predecessors(
             ((one, _marks(one, revision.name_today, {})) for one in before),
             (
-                (one, _marks(one, str, shifts.former, touched[one]))
+                (one, _marks(one, str, changes.former, touched[one]))
                 for one in sorted(after, key=touched.__getitem__)
             ),
         )
 
     def introduced(self) -> list[RuleProblem]:
-        return [one.raised for one in self._after if one.audible and self._is_new(one)]
+        return [one.found for one in self._after if one.reported and self._is_new(one)]
 
-    def _is_new(self, sighting: Sighting) -> bool:
-        former, subject = self._former.get(sighting), sighting.raised.subject
-        if sighting.raised.problem.strands and isinstance(subject, Placement):
-            shift = self._shifts.of.get(subject)
-            if shift and shift.meets_only_strangers and not self._touched[sighting]:
+    def _is_new(self, occurrence: Occurrence) -> bool:
+        former, subject = self._former.get(occurrence), occurrence.found.subject
+        if occurrence.found.problem.strands and isinstance(subject, Placement):
+            change = self._changes.of.get(subject)
+            if change and change.has_only_regrouped_pools and not self._touched[occurrence]:
                 return False
-            if shift and (subject.workload.replicas or 0) > (shift.before.workload.replicas or 0):
+            if change and (subject.workload.replicas or 0) > (change.before.workload.replicas or 0):
                 return True
-        if former is None or not former.audible:
+        if former is None or not former.reported:
             return True
-        then, now = former.raised.problem, sighting.raised.problem
+        then, now = former.found.problem, occurrence.found.problem
         return (
             now.severity.rank > then.severity.rank
             or now.harm > then.harm
@@ -74,34 +75,34 @@ class Novelty:
 
     def resolved(self) -> list[RuleProblem]:
         """Not those that last in some rendering, took another form, or can no longer be seen."""
-        later = {old: new for new, old in self._shifts.former.items()}
+        later = {old: new for new, old in self._changes.former.items()}
         lasting = {one.spot for one in self._former.values()}
         replaced = {
-            (one.raised.rule.id, one.raised.subject)
+            (one.found.rule.id, one.found.subject)
             for one in self._after
-            if one not in self._former and isinstance(one.raised.subject, Placement)
+            if one not in self._former and isinstance(one.found.subject, Placement)
         }
 
-        def is_over(raised: RuleProblem) -> bool:
-            if not isinstance(raised.subject, Placement) or raised.subject not in later:
+        def is_over(found: RuleProblem) -> bool:
+            if not isinstance(found.subject, Placement) or found.subject not in later:
                 return True
-            now = later[raised.subject]
-            if raised.subject.cluster.pools and raised.problem.strands:
+            now = later[found.subject]
+            if found.subject.cluster.pools and found.problem.strands:
                 return bool(now.usable)
-            return (raised.rule.id, now) not in replaced
+            return (found.rule.id, now) not in replaced
 
-        gone = (one for one in self._before if one.audible and one.spot not in lasting)
-        return [one.raised for one in gone if is_over(one.raised)]
+        gone = (one for one in self._before if one.reported and one.spot not in lasting)
+        return [one.found for one in gone if is_over(one.found)]
 
 
 def _marks(
-    sighting: Sighting,
+    occurrence: Occurrence,
     today: Naming,
     former: Mapping[Placement, Placement],
     touched: bool = False,
 ) -> list[Hashable]:
-    rule, problem, subject = sighting.raised
-    identity, path = identity_of(sighting.source), today(sighting.source.span.path)
+    rule, problem, subject = occurrence.found
+    identity, path = identity_of(occurrence.source), today(occurrence.source.span.path)
     if not isinstance(subject, Placement):
         where = deployers(problem.at.document, today)
         cluster = subject.cluster.name if isinstance(subject, Survey) else ""

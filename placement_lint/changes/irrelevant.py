@@ -1,13 +1,17 @@
 """Spares a commit hook both analyses, when the change cannot bear on placement."""
 
-import os
 import re
 
 from placement_lint.engine.baseline import Baseline
-from placement_lint.engine.registry import page_of
-from placement_lint.engine.run import Run
+from placement_lint.engine.reading import read_nodes
+from placement_lint.engine.registry import page_of, rules_in_force
+from placement_lint.model.config import Config
+from placement_lint.model.options import Options
+from placement_lint.model.pool import Inventories
 from placement_lint.model.result import PlacementDiff, Result
 from placement_lint.sources.revision import Revision
+from placement_lint.sources.scope import Scope
+from placement_lint.sources.snapshot import Snapshot
 
 # Named by what cannot matter, since a kustomization may read a file of any name.
 _INERT = re.compile(
@@ -24,9 +28,9 @@ def is_inert(path: str) -> bool:
     return bool(_INERT.search(path)) and "templates/" not in path
 
 
-def idle_result(run: Run, revision: Revision) -> Result | None:
+def irrelevant_result(revision: Revision, options: Options, config: Config) -> Result | None:
     """None unless the whole change is to documents and program code."""
-    options = run.options
+    snapshot = revision.current
     paths = {*revision.changed, *revision.deleted, *revision.renamed}
     if (
         not options.shortcuts
@@ -39,25 +43,25 @@ def idle_result(run: Run, revision: Revision) -> Result | None:
             for path, data in revision.replaced.items()
         )
         or not paths.isdisjoint(options.paths)
-        or not all(os.path.lexists(run.snapshot.absolute(path)) for path in options.paths)
-        or _has_earlier_nodes(run)
+        or not all(map(snapshot.exists, options.paths))
+        or _has_earlier_nodes(snapshot, options, config)
     ):
         return None
     if options.baseline:
-        Baseline(run, options.baseline)  # A missing or broken one fails every run alike.
+        Baseline(Scope(snapshot, ()), options.baseline)  # A broken one fails every run alike.
     return Result(
-        rules=tuple(map(page_of, run.rules.values())),
-        prefix=run.snapshot.prefix,
+        rules=tuple(map(page_of, rules_in_force(options, config).on.values())),
+        prefix=snapshot.prefix,
         diff=PlacementDiff(revision.label),
     )
 
 
-def _has_earlier_nodes(run: Run) -> bool:
+def _has_earlier_nodes(snapshot: Snapshot, options: Options, config: Config) -> bool:
     """Whether nodes may have changed outside git. Any file but YAML may be a Terraform plan."""
-    configured = (path for entry in run.config.clusters for path in entry.nodes)
-    run.inventory(run.options.nodes)
+    configured = (path for entry in config.clusters for path in entry.nodes)
+    given = read_nodes(snapshot, options.nodes, Inventories())
     return (
-        bool(run.options.nodes_before)
+        bool(options.nodes_before)
         or not all(path.endswith((".yaml", ".yml")) for path in configured)
-        or run.has_plan
+        or given.has_plan
     )

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from placement_lint.changes.before_after import Shift
+from placement_lint.changes.before_after import WorkloadChange
 from placement_lint.engine.findings import location_of
 from placement_lint.inventory.pool_file.condense import family
 from placement_lint.model.cluster import Cluster
@@ -19,9 +19,9 @@ from placement_lint.scheduling.tolerance import evictions
 _MOST_NAMED_NODES = 50
 
 
-def moves(shifts: Iterable[Shift]) -> list[Move]:
+def moves(changes: Iterable[WorkloadChange]) -> list[Move]:
     names = _Names()
-    found = dict.fromkeys(filter(None, (_move(shift, names) for shift in shifts)))
+    found = dict.fromkeys(filter(None, (_move(change, names) for change in changes)))
     return sorted(found, key=lambda m: (m.cluster, m.workload, m.rendering, m.location.span))
 
 
@@ -32,13 +32,15 @@ class _Names:
         self._is_crowd = cache(_is_crowd)
         self._listed = cache(_listed)
 
-    def pools(self, shift: Shift, side: Placement, usable: list[Group]) -> tuple[str, ...]:
+    def pools(
+        self, change: WorkloadChange, side: Placement, usable: list[Group]
+    ) -> tuple[str, ...]:
         doubtful = (g for g in usable if side.selection.verdicts[g] is Verdict.UNKNOWN)
-        return self._listed(tuple(usable), frozenset(doubtful), self.by_role(shift))
+        return self._listed(tuple(usable), frozenset(doubtful), self.by_role(change))
 
-    def by_role(self, shift: Shift) -> bool:
-        crowded = self._is_crowd(shift.before.cluster) or self._is_crowd(shift.after.cluster)
-        return crowded and not shift.after.pinned
+    def by_role(self, change: WorkloadChange) -> bool:
+        crowded = self._is_crowd(change.before.cluster) or self._is_crowd(change.after.cluster)
+        return crowded and not change.after.pinned
 
 
 def _is_crowd(cluster: Cluster) -> bool:
@@ -64,18 +66,18 @@ def _listed(
     )
 
 
-def _move(shift: Shift, names: _Names) -> Move | None:
-    before, after = shift.before, shift.after
-    pools = names.pools(shift, before, shift.had), names.pools(shift, after, shift.has)
+def _move(change: WorkloadChange, names: _Names) -> Move | None:
+    before, after = change.before, change.after
+    pools = names.pools(change, before, change.had), names.pools(change, after, change.has)
     (_, placed_before), (wanted, placed) = replicas.counts(before), replicas.counts(after)
-    if shift.had != before.usable:  # The count would take in another cluster's pools.
+    if change.had != before.usable:  # The count would take in another cluster's pools.
         placed_before = None
-    if shift.has != after.usable:
+    if change.has != after.usable:
         placed = None
-    if shift.strands and placed_before is not None:
+    if change.strands and placed_before is not None:
         placed = 0
     recounted = None not in (placed_before, placed) and placed_before != placed
-    ends = tuple(dict.fromkeys(_evictions(shift, names.by_role(shift))))
+    ends = tuple(dict.fromkeys(_evictions(change, names.by_role(change))))
     if pools[0] == pools[1] and not recounted and not ends:
         return None
     origin = after.workload.document.outermost.origin
@@ -92,9 +94,9 @@ def _move(shift: Shift, names: _Names) -> Move | None:
     )
 
 
-def _evictions(shift: Shift, by_role: bool) -> Iterator[str]:
-    for pool, group in shift.fates:
-        for seconds, taint, _ in evictions(shift.after.pod, group.pool) if group else ():
+def _evictions(change: WorkloadChange, by_role: bool) -> Iterator[str]:
+    for pool, group in change.pools:
+        for seconds, taint, _ in evictions(change.after.pod, group.pool) if group else ():
             if taint not in pool.taints:
                 when = f" after {seconds} s" if seconds else ""
                 yield f"evicted from {_name(pool, by_role)}{when} by {taint}"

@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import count
 from typing import TypeVar
 
-from placement_lint.clusters.site import deploying_files
 from placement_lint.model.document import Document
+from placement_lint.model.origins import deploying_files
 
 T = TypeVar("T", bound=Hashable)
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from placement_lint.changes.before_after import Shift, Shifts
-from placement_lint.engine.analysis import Analysis
+from placement_lint.changes.before_after import BeforeAfter, WorkloadChange
 from placement_lint.engine.judging import RuleProblem
+from placement_lint.engine.registry import Rules
 from placement_lint.model.prose import listed
 from placement_lint.rule_api import Placement, Problem, Related, Severity
 from placement_lint.rule_api.advice import closed_out
@@ -13,33 +13,33 @@ from placement_lint.rule_api.advice import closed_out
 _RULE = "no-eligible-node"
 
 
-def with_strandings(analysis: Analysis, shifts: Shifts) -> Iterator[RuleProblem]:
+def with_strandings(
+    problems: list[RuleProblem], rules: Rules, changes: BeforeAfter
+) -> Iterator[RuleProblem]:
     """The rules' problems, graver where they strand such a workload, and one for each left over."""
-    run = analysis.run
-    stranded = {placement: shift for placement, shift in shifts.of.items() if shift.strands}
+    stranded = {placement: change for placement, change in changes.of.items() if change.strands}
     unsaid = dict(stranded)
 
     def severity(rule_id: str) -> Severity:
-        configured = run.config.rules.get(rule_id, "off")
-        return Severity.WARNING if configured == "off" else Severity(configured)
+        return rules.severities.get(rule_id, Severity.WARNING)
 
-    for raised in analysis.raised:
-        rule, problem, subject = raised
+    for found in problems:
+        rule, problem, subject = found
         if problem.strands and isinstance(subject, Placement) and subject in stranded:
             unsaid.pop(subject, None)
             if problem.severity is Severity.NOTE:
                 problem = replace(problem, severity=severity(rule.id))
-        yield raised._replace(problem=problem)
-    for placement, shift in unsaid.items() if _RULE in run.rules else ():
-        problem = replace(_problem(shift), severity=severity(_RULE), strands=True)
-        yield RuleProblem(run.rules[_RULE], problem, placement)
+        yield found._replace(problem=problem)
+    for placement, change in unsaid.items() if _RULE in rules.on else ():
+        problem = replace(_problem(change), severity=severity(_RULE), strands=True)
+        yield RuleProblem(rules.on[_RULE], problem, placement)
 
 
-def _problem(shift: Shift) -> Problem:
-    placement, workload = shift.after, shift.after.workload
-    had = listed((str(fate.pool) for fate in shift.fates), limit=3)
+def _problem(change: WorkloadChange) -> Problem:
+    placement, workload = change.after, change.after.workload
+    had = listed((str(used.pool) for used in change.pools), limit=3)
     opening = f"{workload} could run on {had}, and now fits no known node"
-    group = next((fate.group for fate in shift.fates if fate.group), None)
+    group = next((used.group for used in change.pools if used.group), None)
     if group is None:
         return closed_out(placement, [], f"{opening}.")
     blockers = placement.blockers(group)

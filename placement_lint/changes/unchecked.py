@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from placement_lint.changes.before_after import Shifts
+from placement_lint.changes.before_after import BeforeAfter
 from placement_lint.changes.irrelevant import is_inert
 from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.findings import source_of
@@ -37,15 +37,13 @@ _FETCH = "this clone lacks its earlier text, so it was not compared; use a full 
 
 
 def unchecked(analysis: Analysis, revision: Revision) -> Iterator[Skipped]:
-    run = analysis.run
     advice: dict[tuple[str, ...], str] = {}
-    if not run.options.nodes_before:
-        advice = {_JSONNET: _GENERATE} | ({} if run.has_plan else {TERRAFORM: _PLAN})
-    reading = analysis.reading
-    reasons = dict(skip for skip in reading.skipped if skip.path in analysis.unread)
+    if not analysis.options.nodes_before:
+        advice = {_JSONNET: _GENERATE} | ({} if analysis.nodes.has_plan else {TERRAFORM: _PLAN})
+    reasons = dict(skip for skip in analysis.skipped if skip.path in analysis.unread)
 
     for path in sorted(revision.changed | revision.deleted):
-        if run.is_excluded(path) or is_noise(path) or is_inert(path):
+        if analysis.scope.is_excluded(path) or is_noise(path) or is_inert(path):
             continue
         how = next((text for endings, text in advice.items() if path.endswith(endings)), "")
         if how and any(map(_speaks_of_nodes, _texts(path, revision))):
@@ -56,16 +54,18 @@ def unchecked(analysis: Analysis, revision: Revision) -> Iterator[Skipped]:
             yield Skipped(path, reasons[path])
 
 
-def untold(before: Analysis, after: Analysis, shifts: Shifts, revision: Revision) -> list[Skipped]:
+def unfollowed(
+    before: Analysis, after: Analysis, changes: BeforeAfter, revision: Revision
+) -> list[Skipped]:
     """Files that alter a workload's placement, where its pools are unknown on a side."""
-    former = shifts.former
+    former = changes.former
     followed = {*former, *former.values()}
     edited = {revision.name_today(path) for path in revision.replaced} - revision.deleted
-    found = [Skipped(path, _HIDDEN_POOLS) for path in shifts.hiding_files]
+    found = [Skipped(path, _HIDDEN_POOLS) for path in changes.hiding_files]
     origins = filter(None, (p.workload.document.outermost.origin for p in before.placements))
     rendered = {revision.name_today(path) for o in origins if o.rendered for path in o.entry_points}
-    failures = {gap.as_skipped for gap in after.reading.rendered.gaps}
-    failures -= {gap.as_skipped for gap in before.reading.rendered.gaps}
+    failures = {gap.as_skipped for gap in after.rendered.gaps}
+    failures -= {gap.as_skipped for gap in before.rendered.gaps}
     found += (skip for skip in failures if skip.path in rendered)
     for placement in (*before.placements, *after.placements):
         if placement in former:

@@ -6,9 +6,9 @@ from typing import Any, cast
 
 from placement_lint.cli.output import deliver, tell, wants_color
 from placement_lint.commands.check import run_check
-from placement_lint.engine.analysis import Analysis
+from placement_lint.engine.pipeline import analyse
 from placement_lint.engine.registry import all_rules, find_rule, page_of
-from placement_lint.engine.run import Run
+from placement_lint.engine.start import start
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.options import Options
 from placement_lint.model.prose import listed
@@ -53,7 +53,7 @@ def explain(arguments: Namespace) -> int:
     from placement_lint.explain.workloads import explain
 
     with progress_bar() as progress:
-        analysis = Analysis(Run.start(_options(arguments, progress=progress)))
+        analysis = analyse(*start(_options(arguments, progress=progress)))
         explanation = explain(analysis, arguments.workload, arguments.pending)
     color = wants_color(arguments.output)
     deliver(formats.format_explanation(arguments.format, explanation, color), arguments.output)
@@ -70,13 +70,13 @@ def nodes(arguments: Namespace) -> int:
     if arguments.update and arguments.output:
         raise PlacementLintError("--update writes its own file, so it takes no --output")
     with progress_bar() as progress:
-        run = Run.start(_options(arguments, progress=progress))
-        file = kept and run.snapshot.relative(kept)
-        clusters = inventory_of(run, leave_out=file)
+        snapshot, options, config = start(_options(arguments, progress=progress))
+        file = kept and snapshot.relative(kept)
+        clusters = inventory_of(snapshot, options, config, leave_out=file)
     if (kept or arguments.format == "yaml") and not any(cluster.pools for cluster in clusters):
-        raise PlacementLintError(f"{listed(run.options.paths)}: holds no nodes")
+        raise PlacementLintError(f"{listed(options.paths)}: holds no nodes")
     if arguments.check:
-        differences = drift.drift(run.snapshot, file, clusters)
+        differences = drift.drift(snapshot, file, clusters)
         deliver("".join(f"{printable(line)}\n" for line in differences), arguments.output)
         tell(
             f"{kept} has drifted; --update merges this in"
@@ -85,9 +85,9 @@ def nodes(arguments: Namespace) -> int:
         )
         return int(bool(differences))
     if arguments.update:
-        exists = run.snapshot.absolute(file).exists()
+        exists = snapshot.is_file(file)
         deliver(
-            drift.updated(run.snapshot, file, clusters) if exists else format_pool_file(clusters),
+            drift.updated(snapshot, file, clusters) if exists else format_pool_file(clusters),
             kept,
         )
         tell(f"wrote {kept}")

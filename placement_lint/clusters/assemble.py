@@ -4,25 +4,46 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 
-from placement_lint.clusters.configured import configured_sites
+from placement_lint.clusters.configured import configured_site
 from placement_lint.clusters.inferred import Folders, inferred_sites
 from placement_lint.clusters.mentions import Mentions
-from placement_lint.clusters.site import Site, deploying_files
-from placement_lint.engine.reading import OPENSHIFT_MARKS, Reading
-from placement_lint.engine.run import Run
+from placement_lint.clusters.site import Site
 from placement_lint.inventory.together import together
 from placement_lint.model.cluster import Cluster, Objects
+from placement_lint.model.config import ClusterEntry, Config
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
-from placement_lint.model.pool import Pool
+from placement_lint.model.options import Options
+from placement_lint.model.origins import deploying_files
+from placement_lint.model.pool import Inventories, Inventory, Pool
 from placement_lint.model.workload import Workload
 from placement_lint.sources.own_files import did_you_mean
+from placement_lint.sources.scan import Scan
+from placement_lint.sources.scope import Scope
+from placement_lint.workloads.extraction import Extract
+
+OPENSHIFT_MARKS = ("openshift.io", "openshift-")
 
 
-def clusters_of(run: Run, reading: Reading) -> list[Cluster]:
+def clusters_of(
+    scope: Scope,
+    options: Options,
+    config: Config,
+    scan: Scan,
+    extract: Extract,
+    named: list[ClusterEntry],
+    nodes: Inventories,
+) -> list[Cluster]:
     """Workloads that join no cluster come last, in one with no name and no nodes."""
-    extract = reading.extract
-    sites = _sites(run, reading)
+    found = extract.pools + [pool for file in extract.pool_files for pool in file.pools]
+    given = nodes.at(options.nodes) if options.nodes else None
+    if config.clusters:
+        sites = [
+            configured_site(e, config, found, Inventories() if given else nodes) for e in named
+        ]
+    else:
+        sites = _unconfigured(found, extract.workloads, scan.files, given, options.cluster)
+    _settle_pools(sites, given, extract.pool_files)
     strays = Site("")
 
     @cache
@@ -41,55 +62,56 @@ def clusters_of(run: Run, reading: Reading) -> list[Cluster]:
             members[site].append(workload)
     demands = (demand for workload in extract.workloads for demand in workload.pod.demands)
     blank = Cluster(
-        settings=run.settings,
-        openshift=any(reading.scan.marked[mark] for mark in OPENSHIFT_MARKS),
+        settings=config.settings,
+        openshift=any(scan.marked[mark] for mark in OPENSHIFT_MARKS),
     )
-    mentions = Mentions(run, reading.scan.paths, demands)
+    mentions = Mentions(scope, scan.paths, demands)
 
     def belongs_to(site: Site) -> Callable[[Document], bool]:
         return lambda document: site in homes(document) or homes(document) == [strays]
 
+    vouched = options.complete_inventory
     clusters = (
-        _cluster(run, blank, site, workloads, extract.objects.where(belongs_to(site)))
+        _cluster(blank, site, workloads, extract.objects.where(belongs_to(site)), vouched)
         for site, workloads in members.items()
-        if _is_wanted(run, site, sites) and (workloads or site is not strays)
+        if _is_wanted(options.cluster, site, sites) and (workloads or site is not strays)
     )
     return [replace(cluster, declared_elsewhere=mentions.of(cluster)) for cluster in clusters]
 
 
-def _is_wanted(run: Run, site: Site, sites: list[Site]) -> bool:
-    wanted, names = run.options.cluster, [other.name for other in sites if other.name]
+def _is_wanted(wanted: str | None, site: Site, sites: list[Site]) -> bool:
+    names = [other.name for other in sites if other.name]
     if wanted is not None and wanted not in names:
         hint = did_you_mean(wanted, names) if names else "this tree shows only one, with no name"
         raise PlacementLintError(f"unknown cluster {wanted!r}; {hint}")
     return wanted in (None, site.name)
 
 
-def _sites(run: Run, reading: Reading) -> list[Site]:
-    options, workloads = run.options, reading.extract.workloads
-    found = reading.extract.pools + [pool for file in reading.pool_files for pool in file.pools]
+def _unconfigured(
+    found: list[Pool],
+    workloads: list[Workload],
+    files: list[str],
+    given: Inventory | None,
+    wanted: str | None,
+) -> list[Site]:
+    if given and _name_several(given.pools):
+        return inferred_sites(list(given.pools), Folders())
+    if given and (wanted is None or any(pool.cluster for pool in given.pools)):
+        return [Site(wanted or "")]
     homes = {deploying_files(workload.document)[0] for workload in workloads}
-    folders = Folders(_folders(reading.scan.files) if found else (), homes)
-    given = run.inventory(options.nodes)
-    if run.config.clusters:
-        sites = configured_sites(run, found, reading.scan.paths)
-    elif options.nodes and (options.cluster is None or any(p.cluster for p in given.pools)):
-        sites = (
-            inferred_sites(list(given.pools), Folders())
-            if _name_several(given.pools)
-            else [Site(options.cluster or "")]
-        )
-    else:
-        sites = _with_pastes(found, workloads, folders)
-    vouched = {pool for file in reading.pool_files if file.complete for pool in file.pools}
+    return _with_pastes(found, workloads, Folders(_folders(files) if found else (), homes))
+
+
+def _settle_pools(sites: list[Site], given: Inventory | None, pool_files: list[Inventory]) -> None:
+    """Nodes from the command line take the place of all others."""
+    vouched = {pool for file in pool_files if file.complete for pool in file.pools}
     for site in sites:
-        if options.nodes:
+        if given:
             named = [pool for pool in given.pools if pool.cluster == site.name]
             site.pools = named if site.name and _name_several(given.pools) else list(given.pools)
             site.complete = given.complete or site.complete is True
         elif site.complete is None:
             site.complete = not vouched.isdisjoint(site.pools)
-    return sites
 
 
 def _name_several(pools: tuple[Pool, ...]) -> bool:
@@ -135,9 +157,9 @@ def _claiming(path: str) -> Callable[[Document], int]:
 
 
 def _cluster(
-    run: Run, blank: Cluster, site: Site, workloads: list[Workload], objects: Objects
+    blank: Cluster, site: Site, workloads: list[Workload], objects: Objects, vouched: bool
 ) -> Cluster:
-    complete = bool(site.complete or run.options.complete_inventory)
+    complete = bool(site.complete or vouched)
     # In a partial inventory, a Node with only a label or two is a patch on an unknown node.
     pools = [pool for pool in site.pools if complete or not pool.stub]
     platforms = {pool.platform for pool in pools} - {""}

@@ -1,28 +1,32 @@
 """The clusters that the config names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from placement_lint.clusters.site import Site, deploying_files
-from placement_lint.engine.config import ClusterEntry
-from placement_lint.engine.run import Run
+from placement_lint.clusters.site import Site
+from placement_lint.model.config import ClusterEntry, Config
 from placement_lint.model.document import Document
-from placement_lint.model.pool import Pool
+from placement_lint.model.origins import deploying_files
+from placement_lint.model.pool import Inventories, Pool
 from placement_lint.sources.own_files import reject
 
 _PLACEHOLDER = "{cluster}"
 
 
-def configured_sites(run: Run, pools: list[Pool], files: list[str]) -> list[Site]:
+def configured_clusters(
+    config: Config, files: list[str], exists: Callable[[str], bool]
+) -> list[ClusterEntry]:
     """A cluster that is named outright overrides one that a pattern makes."""
-    patterned = (e for entry in run.config.clusters for e in _expanded(entry, run, files))
-    named = (entry for entry in run.config.clusters if _PLACEHOLDER not in entry.name)
+    patterned = (e for entry in config.clusters for e in _expanded(entry, config, files, exists))
+    named = (entry for entry in config.clusters if _PLACEHOLDER not in entry.name)
     entries = {entry.name: entry for entry in (*patterned, *named)}
-    return [_site(entries[name], run, pools) for name in sorted(entries)]
+    return [entries[name] for name in sorted(entries)]
 
 
-def _expanded(entry: ClusterEntry, run: Run, files: list[str]) -> Iterator[ClusterEntry]:
+def _expanded(
+    entry: ClusterEntry, config: Config, files: list[str], exists: Callable[[str], bool]
+) -> Iterator[ClusterEntry]:
     globs = [glob for glob in entry.paths if _PLACEHOLDER in glob]
     if _PLACEHOLDER not in entry.name:
         if globs:
@@ -31,21 +35,17 @@ def _expanded(entry: ClusterEntry, run: Run, files: list[str]) -> Iterator[Clust
     if not globs:
         reject(entry.at["paths"], f"the name has {_PLACEHOLDER}, so one of its paths needs it too")
     finders = [_finder(glob) for glob in globs]
-    matches = (finder.match(run.config.inside(path)) for path in files for finder in finders)
+    matches = (finder.match(config.inside(path)) for path in files for finder in finders)
     for name in {match["cluster"] for match in matches if match}:
         paths, nodes = (
             tuple(text.replace(_PLACEHOLDER, name) for text in texts)
             for texts in (entry.paths, entry.nodes)
         )
         # One of thirty clusters may have no inventory yet. It is then judged without nodes.
-        present = tuple(p for p in nodes if _is_present(run.config.beside(p), run))
+        present = tuple(filter(exists, nodes))
         yield replace(
             entry, name=entry.name.replace(_PLACEHOLDER, name), paths=paths, nodes=present
         )
-
-
-def _is_present(path: str, run: Run) -> bool:
-    return path in run.inventories or run.snapshot.absolute(path).exists()
 
 
 def _finder(glob: str) -> re.Pattern[str]:
@@ -64,8 +64,11 @@ def _finder(glob: str) -> re.Pattern[str]:
     return re.compile(anywhere + body.replace("(?P=cluster)", "(?P<cluster>[^/]+)", 1) + "(?:/|$)")
 
 
-def _site(entry: ClusterEntry, run: Run, pools: list[Pool]) -> Site:
-    matches = run.config.matcher(entry.paths)
+def configured_site(
+    entry: ClusterEntry, config: Config, pools: list[Pool], nodes: Inventories
+) -> Site:
+    """`pools` are those of the tree. The entry's `nodes` were read only if the run needs them."""
+    matches = config.matcher(entry.paths)
 
     def claim(document: Document) -> int:
         """What deploys a document decides. Failing that, the file that it was written in does."""
@@ -81,8 +84,8 @@ def _site(entry: ClusterEntry, run: Run, pools: list[Pool]) -> Site:
     site = Site(entry.name, [], entry.complete, claim)
     if not entry.nodes:
         site.pools = [p for p in pools if claim(p.at.document) or p.cluster == entry.name]
-    elif run.options.cluster in (None, entry.name) and not run.options.nodes:
-        inventory = run.inventory(tuple(map(run.config.beside, entry.nodes)))
+    elif all(path in nodes for path in entry.nodes):
+        inventory = nodes.at(entry.nodes)
         own = [pool for pool in inventory.pools if pool.cluster == entry.name]
         site.pools = own or list(inventory.pools)
         site.complete = inventory.complete if entry.complete is None else entry.complete

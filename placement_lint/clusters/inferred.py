@@ -8,8 +8,9 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from placement_lint.clusters.site import Site, deploying_files, destination, name_pattern
+from placement_lint.clusters.site import Site, name_pattern
 from placement_lint.model.document import Document
+from placement_lint.model.origins import deploying_files, destination
 from placement_lint.model.pool import Pool
 from placement_lint.sources.tables import table
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
-from placement_lint.engine.findings import inputs_of
-from placement_lint.engine.run import Run
 from placement_lint.model.cluster import Cluster
+from placement_lint.model.origins import inputs_of
 from placement_lint.model.pod import Requirement
 from placement_lint.scheduling.gates.node_affinity import mismatches
 from placement_lint.scheduling.index import ClusterIndex
+from placement_lint.sources.scope import Scope
 from placement_lint.sources.walk import walk
 
 _DECLARING = re.compile(
@@ -37,8 +37,8 @@ _LOOK_BACK = 40
 class Mentions:
     """Reads the repository once, and only if it is asked about a value of the `demands`."""
 
-    def __init__(self, run: Run, scanned: list[str], demands: Iterable[Requirement]) -> None:
-        self._run, self._scanned, self._demands = run, scanned, demands
+    def __init__(self, scope: Scope, scanned: list[str], demands: Iterable[Requirement]) -> None:
+        self._scope, self._scanned, self._demands = scope, scanned, demands
         self._suppliers = cache(self._find_suppliers)
 
     def of(self, cluster: Cluster) -> frozenset[str]:
@@ -47,10 +47,10 @@ class Mentions:
         return frozenset(v for v in sought if not _WORD.fullmatch(v) or v in self._mentioned)
 
     def _paths(self) -> Iterable[str]:
-        root, snapshot = self._run.repository, self._run.snapshot
-        if root is None or (root == snapshot.directory and self._run.is_asked_about("./*")):
+        root, snapshot = self._scope.repository, self._scope.snapshot
+        if root is None or (root == snapshot.directory and self._scope.is_whole_tree):
             return self._scanned
-        files = walk(root, snapshot.tracked)
+        files = walk(snapshot, root)
         return (snapshot.relative(root / path) for path, error in files if not error)
 
     @cached_property
@@ -69,7 +69,7 @@ class Mentions:
     def _mentioned(self) -> set[str]:
         sought, found = set(self._by_value), set()
         for path in filter(_DECLARING.search, self._paths()):
-            text = self._run.snapshot.text(path)
+            text = self._scope.snapshot.text(path)
             if path.endswith((".md", ".mdx")):
                 text = "".join(_COMMANDS.findall(text))
             if sought.isdisjoint(_WORD.findall(text)) or _OUR_OWN.search(text):

@@ -20,18 +20,6 @@ class Site:
     claim: Callable[[Document], int] = lambda document: 1
 
 
-def deploying_files(document: Document) -> tuple[str, ...]:
-    """The files by which a document reaches a cluster: those that render it, or its own."""
-    origin = document.outermost.origin
-    return origin.entry_points if origin else (document.path,)
-
-
-def destination(document: Document) -> str:
-    """The cluster that Argo CD sends a document to, by name; else the empty string."""
-    outer = document.outermost
-    return outer.origin.destination if outer.origin else outer.top.at("spec.destination.name").raw
-
-
 def name_pattern(name: str) -> re.Pattern[str]:
     """Finds the name in a path as a folder, a file, or a file's suffix as in `values-prod.yaml`."""
     name = re.escape(name)

@@ -3,35 +3,41 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from placement_lint.commands.result import result_of
+from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.baseline import write_baseline
-from placement_lint.engine.review import Review, is_shown, result_of, review
-from placement_lint.engine.run import Run
+from placement_lint.engine.pipeline import analyse, lint
+from placement_lint.engine.review import Review
+from placement_lint.engine.start import start
 from placement_lint.model.options import Options
 from placement_lint.model.result import Result
 
 
 def run_check(options: Options) -> Result:
-    run = Run.start(options)
+    snapshot, options, config = start(options)
     if options.since is None and not options.nodes_before:
-        return _check(run, review)
+        return _check(analyse(snapshot, options, config), lint)
 
     from placement_lint import changes
 
-    with changes.revision_of(run) as revision:
-        return changes.idle_result(run, revision) or _check(run, changes.comparer(revision))
+    revision = changes.revision_of(snapshot, options)
+    if result := changes.irrelevant_result(revision, options, config):
+        return result
+    return _check(analyse(snapshot, options, config), changes.comparer(revision))
 
 
-def _check(run: Run, lint: Callable[[Run], Review]) -> Result:
-    options, last = run.options, lint(run)
+def _check(analysis: Analysis, lint: Callable[[Analysis], Review]) -> Result:
+    options, review = analysis.options, lint(analysis)
     if options.fixing:
         from placement_lint.fixes.passes import fix
 
-        last, result = fix(last, lint)
+        review, fixed, patch, notices = fix(review, lint)
+        result = result_of(review)
+        result = replace(result, fixed=fixed, patch=patch, notices=(*result.notices, *notices))
     else:
-        result = result_of(last)
+        result = result_of(review)
     if options.write_baseline is None:
         return result
-    accepted = (finding for finding in last.whole.findings if is_shown(run, finding))
-    write_baseline(run, options.write_baseline, accepted)
+    write_baseline(analysis.scope, options.write_baseline, filter(review.shows, review.findings))
     notice = f"Wrote {options.write_baseline}. Pass it as --baseline to hear only of new findings."
     return replace(result, failed=False, notices=(*result.notices, notice))

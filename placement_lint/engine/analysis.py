@@ -1,32 +1,33 @@
-"""One pass of the pipeline over one state of a repository."""
+"""What the pipeline made of one state of a repository. The features start from here."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
-from placement_lint.clusters import clusters_of
-from placement_lint.engine.findings import Locator
-from placement_lint.engine.judging import RuleProblem, judge
-from placement_lint.engine.reading import Reading, read
-from placement_lint.engine.run import Run
+from placement_lint.engine.reading import APPLICATION_SET_MARK
 from placement_lint.inventory.declarations import taint_blocks
 from placement_lint.model.cluster import Cluster
-from placement_lint.model.finding import Finding
+from placement_lint.model.config import Config
+from placement_lint.model.gap import Gap, Skipped
+from placement_lint.model.options import Options
+from placement_lint.model.pool import Inventories
+from placement_lint.render.request import Rendered
 from placement_lint.rule_api import Block, Document, Placement, Survey, Unreadable, UnreadValue
+from placement_lint.sources.scan import Scan
+from placement_lint.sources.scope import Scope
+from placement_lint.sources.walk import is_noise
+from placement_lint.workloads.extraction import Extract
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """Each stage runs when it is first asked for."""
-
-    run: Run
-
-    @cached_property
-    def reading(self) -> Reading:
-        return read(self.run)
-
-    @cached_property
-    def clusters(self) -> list[Cluster]:
-        return clusters_of(self.run, self.reading)
+    scope: Scope
+    options: Options
+    config: Config
+    nodes: Inventories
+    scan: Scan
+    rendered: Rendered
+    extract: Extract
+    clusters: list[Cluster]
 
     @cached_property
     def surveys(self) -> list[Survey]:
@@ -38,36 +39,50 @@ class Analysis:
 
     @property
     def unreadable(self) -> list[Unreadable]:
-        return self.reading.scan.unreadable + self.reading.rendered.unreadable
+        return self.scan.unreadable + self.rendered.unreadable
 
     @cached_property
     def unread(self) -> set[str]:
         """The files that could not be read or rendered, in whole or in part."""
-        gaps = (*self.reading.scan.gaps, *self.reading.rendered.gaps)
-        return {gap.path or "" for gap in gaps} | {file.at.span.path for file in self.unreadable}
+        paths = {gap.path for gap in (*self.scan.gaps, *self.rendered.gaps) if gap.path}
+        return paths | {file.at.span.path for file in self.unreadable}
 
     @cached_property
-    def raised(self) -> list[RuleProblem]:
-        extract = self.reading.extract
-        documents, blocks = extract.documents, list(extract.blocks)
+    def gaps(self) -> list[Gap]:
+        """Those of every step, less what a later step made up for or an earlier one has said."""
+        rendered = {path for path in self.rendered.included if "templates/" in path}
+        gaps = [g for g in self.scan.gaps if not (g.kind == "template" and g.path in rendered)]
+        gaps += self.rendered.gaps
+        said = {gap.path for gap in gaps}
+        gaps += (gap for gap in self.extract.gaps if gap.path not in said)
+        reason = "not rendered: an ApplicationSet"
+        for path in (
+            self.scan.marked[APPLICATION_SET_MARK] if self.options.render != "never" else ()
+        ):
+            gaps.append(Gap("not-evaluated", path, 1, reason, "Check its Applications too."))
+        return gaps + [gap for inventory in self.nodes.values() for gap in inventory.gaps]
+
+    @property
+    def skipped(self) -> list[Skipped]:
+        noise = filter(is_noise, self.scope.paths) if self.scope.context else ()
+        skipped = {Skipped(path, "vendored or test data") for path in noise}
+        return sorted(skipped | {gap.as_skipped for gap in self.gaps})
+
+    def subjects(self) -> dict[type, list[object]]:
+        """What there is to judge, by the type that a rule asks for."""
+        documents, blocks = self.extract.documents, list(self.extract.blocks)
         pools = {pool.at.document: None for cluster in self.clusters for pool in cluster.pools}
         read = set(documents)
         blocks += (block for given in pools if given not in read for block in taint_blocks(given))
-        if self.run.options.cluster is not None:
+        if self.options.cluster is not None:
             own = {placement.workload.document for placement in self.placements} | pools.keys()
             documents = [document for document in documents if document in own]
             blocks = [block for block in blocks if block.at.document in own]
-        subjects: dict[type, list[object]] = {
+        return {
             Placement: [*self.placements],
             Survey: [*self.surveys],
             Block: [*blocks],
             Document: [*documents],
             Unreadable: [*self.unreadable],
-            UnreadValue: [*self.reading.rendered.unread],
+            UnreadValue: [*self.rendered.unread],
         }
-        return judge(self.run, subjects)
-
-    @cached_property
-    def findings(self) -> list[Finding]:
-        """All that the rules found, before any is ignored or hidden."""
-        return Locator(self.run).findings(self.raised)

@@ -5,22 +5,22 @@ import os
 from collections.abc import Iterable, Iterator
 
 from placement_lint.engine.registry import all_rules
-from placement_lint.engine.run import Run
 from placement_lint.model.document import Field
 from placement_lint.model.finding import Finding, Severity
 from placement_lint.model.inputs import Suppression
 from placement_lint.sources.own_files import load, reject, validate
+from placement_lint.sources.scope import Scope
 from placement_lint.sources.writing import write_whole
 
 _VERSION = 1
 
 
-def write_baseline(run: Run, path: str, findings: Iterable[Finding]) -> None:
+def write_baseline(scope: Scope, path: str, findings: Iterable[Finding]) -> None:
     """An entry has no line number, so the file changes only when the findings do."""
-    target = run.snapshot.absolute(path)
+    target = scope.snapshot.absolute(path)
     entries = [
         {
-            "path": run.stable_path(finding.path, target.parent),
+            "path": scope.stable_path(finding.path, target.parent),
             "rule": finding.rule,
             "severity": finding.severity.value,
             "id": finding.identity,
@@ -36,10 +36,10 @@ def write_baseline(run: Run, path: str, findings: Iterable[Finding]) -> None:
 class Baseline:
     """Each entry accepts one finding, so a second copy of an accepted fault is still reported."""
 
-    def __init__(self, run: Run, path: str) -> None:
-        self._run = run
-        self._folder = run.snapshot.absolute(path).parent
-        top = load(run.snapshot, path)
+    def __init__(self, scope: Scope, path: str) -> None:
+        self._scope = scope
+        self._folder = scope.snapshot.absolute(path).parent
+        top = load(scope.snapshot, path)
         if top["version"] and top["version"].integer != _VERSION:
             version = top["version"].raw
             reject(
@@ -53,7 +53,7 @@ class Baseline:
 
     def accepts(self, finding: Finding) -> bool:
         """A finding that is graver than when it was accepted is not."""
-        path = self._run.stable_path(finding.path, self._folder)
+        path = self._scope.stable_path(finding.path, self._folder)
         entries = self._unused.get((path, finding.rule, finding.identity), [])
         for entry in entries:
             if Severity(entry["severity"].raw).rank >= finding.severity.rank:
@@ -62,12 +62,11 @@ class Baseline:
         return False
 
     def suppressions(self) -> Iterator[Suppression]:
-        """The entries that accepted nothing, though their file was checked and their rule is on."""
-        run, known = self._run, tuple(all_rules())
+        """The entries that accepted nothing, though their file was checked."""
+        scope, known = self._scope, tuple(all_rules())
         for (path, rule, _), entries in self._unused.items():
-            shown = run.snapshot.relative(os.path.join(run.repository or self._folder, path))
-            checked = run.is_asked_about(shown) and run.options.cluster is None
-            if checked and (rule in run.rules or rule not in known):
+            shown = scope.snapshot.relative(os.path.join(scope.repository or self._folder, path))
+            if scope.is_asked_about(shown):
                 yield from (
                     Suppression(e["id"], "baseline entry", rule, False, known) for e in entries
                 )

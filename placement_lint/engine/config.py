@@ -1,19 +1,20 @@
-"""`.placement-lint.yaml`."""
+"""Finds and reads `.placement-lint.yaml`."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import field, replace
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
 from placement_lint.engine.registry import unknown_rule
 from placement_lint.inventory.known_keys import default_settings
+from placement_lint.model.config import ClusterEntry, Config
 from placement_lint.model.document import Field
 from placement_lint.model.inputs import Block, BlockKind
-from placement_lint.model.record import record
-from placement_lint.model.settings import Injection, Reservation, Settings, TaintRole
+from placement_lint.model.paths import beside
+from placement_lint.model.settings import Injection, Reservation, TaintRole
+from placement_lint.model.version import Version
 from placement_lint.scheduling.validation import refusals
-from placement_lint.sources.gitignore import patterns
 from placement_lint.sources.own_files import load, reject, validate
 from placement_lint.sources.snapshot import Snapshot
 from placement_lint.workloads.constraints import Constraints, match_labels
@@ -22,45 +23,11 @@ NAMES = (".placement-lint.yaml", ".placement-lint.yml")
 _INJECTED = "a policy, as the config says"
 
 
-@record
-class ClusterEntry:
-    at: Field
-    name: str
-    paths: tuple[str, ...]
-    nodes: tuple[str, ...]
-    complete: bool | None
-
-
-@record
-class Config:
-    """`inside` turns a path as reports show it into one relative to the config's folder."""
-
-    settings: Settings
-    path: str | None = None
-    inside: Callable[[str], str] = str
-    exclude: tuple[str, ...] = ()
-    rules: Mapping[str, str] = field(default_factory=dict)
-    fields: Mapping[str, BlockKind] = field(default_factory=dict)
-    clusters: tuple[ClusterEntry, ...] = ()
-
-    def matcher(self, globs: Iterable[str]) -> Callable[[str], bool]:
-        lines = ["**" if glob in (".", "./") else glob.removeprefix("./") for glob in globs]
-        if not lines:
-            return lambda path: False
-        spec = patterns(lines)
-        return lambda path: spec.match_file(self.inside(path))
-
-    def beside(self, path: str) -> str:
-        """A path that the config gives, as reports show it."""
-        return Path(
-            os.path.normpath(os.path.join(os.path.dirname(self.path or ""), path))
-        ).as_posix()
-
-
-def load_config(snapshot: Snapshot, given: str | None) -> Config:
+def load_config(snapshot: Snapshot, given: str | None, version: Version | None = None) -> Config:
     """The config at `given`, else the nearest from here up to the repository's top."""
     path = _nearest(snapshot) if given is None else snapshot.relative(given)
     settings = default_settings()
+    settings = replace(settings, version=version or settings.version)
     if path is None:
         return Config(settings)
     top = load(snapshot, path)
@@ -85,23 +52,25 @@ def load_config(snapshot: Snapshot, given: str | None) -> Config:
         top["exclude"].strings,
         {rule_id: entry.text or "off" for rule_id, entry in top["rules"].entries().items()},
         {key: cast(BlockKind, entry.raw) for key, entry in top["fields"].entries().items()},
-        tuple(
-            ClusterEntry(at, name, at["paths"].strings, at["nodes"].strings, at["complete"].boolean)
-            for name, at in top["clusters"].entries().items()
-        ),
+        tuple(_cluster(name, at) for name, at in top["clusters"].entries().items()),
     )
+
+
+def _cluster(name: str, at: Field) -> ClusterEntry:
+    nodes = tuple(beside(at.span.path, path) for path in at["nodes"].strings)
+    return ClusterEntry(at, name, at["paths"].strings, nodes, at["complete"].boolean)
 
 
 def _nearest(snapshot: Snapshot) -> str | None:
     folders = (snapshot.directory, *snapshot.directory.parents)
-    in_repository = (snapshot.root / ".git").exists()
+    in_repository = snapshot.exists(f"{snapshot.root}/.git")
     files = (
         folder / name
         for folder in folders
         if folder.is_relative_to(snapshot.root) or not in_repository
         for name in NAMES
     )
-    return next((snapshot.relative(file) for file in files if os.path.lexists(file)), None)
+    return next(filter(snapshot.exists, map(snapshot.relative, files)), None)
 
 
 def _rebasing(snapshot: Snapshot, folder: Path) -> Callable[[str], str]:

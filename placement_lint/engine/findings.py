@@ -10,16 +10,17 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from placement_lint.engine.judging import RuleProblem
-from placement_lint.engine.run import Run
-from placement_lint.model.document import Document, Field, Trace
+from placement_lint.model.document import Field, Trace
 from placement_lint.model.edit import Append, Edit, Fix, Move
 from placement_lint.model.finding import Finding, Location
 from placement_lint.model.inputs import UnreadValue
+from placement_lint.model.origins import inputs_of
 from placement_lint.model.prose import listed
 from placement_lint.model.tree import Span
 from placement_lint.rule_api import Placement, Survey
 from placement_lint.sources import emit
 from placement_lint.sources.excerpts import Excerpts
+from placement_lint.sources.scope import Scope
 from placement_lint.workloads.fragments import key_path
 
 if TYPE_CHECKING:
@@ -45,12 +46,6 @@ def location_of(placement: Placement) -> Location:
     return Location(*source_of(at).field.head)
 
 
-def inputs_of(document: Document) -> set[str]:
-    """The files that had a say in a rendered document; none for one that is as it was written."""
-    outer = document.outermost
-    return outer.origin.inputs(outer) if outer.origin else set()
-
-
 def identity_of(field: Field) -> str:
     """The object, the keys and the value, with no path, line or list index."""
     document = field.document.outermost
@@ -64,18 +59,20 @@ def digest(text: str) -> str:
 
 
 class Locator:
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self._excerpts = Excerpts(run.snapshot)
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self._excerpts = Excerpts(scope.snapshot)
         self._editor = cache(self._open_editor)
 
-    def findings(self, raised: Iterable[RuleProblem]) -> list[Finding]:
+    def findings(self, found: Iterable[RuleProblem]) -> list[Finding]:
         """With `--context`, only those that touch the PATHs."""
         meeting: dict[tuple[str, Span, str], list[tuple[Trace, RuleProblem]]] = {}
-        for one in raised:
-            if self._run.options.context is None or self._touches(one):
+        for one in found:
+            if self._scope.context is None or self._touches(one):
                 trace = source_of(one.problem.at)
-                if self._run.is_excluded(trace.field.span.path):  # A rendering has read it even so.
+                if self._scope.is_excluded(
+                    trace.field.span.path
+                ):  # A rendering has read it even so.
                     continue
                 missing = "" if trace.field.node else str(trace.field.name)
                 meeting.setdefault((one.rule.id, trace.field.span, missing), []).append(
@@ -83,11 +80,11 @@ class Locator:
                 )
         return [self._finding(group) for group in meeting.values()]
 
-    def _touches(self, raised: RuleProblem) -> bool:
+    def _touches(self, found: RuleProblem) -> bool:
         """What a file has taken out of a rendering leaves no field, yet can strand a pod."""
-        asked, problem = self._run.is_asked_about, raised.problem
+        asked, problem = self._scope.is_asked_about, found.problem
         return (
-            any(asked(source_of(field).field.span.path) for field in raised.places)
+            any(asked(source_of(field).field.span.path) for field in found.places)
             or any(any(map(asked, paths)) for paths in problem.involves)
             or (problem.strands and any(map(asked, inputs_of(problem.at.document))))
         )
@@ -122,10 +119,10 @@ class Locator:
             strands=any(one.problem.strands for one in alike),
         )
 
-    def _related(self, raised: list[RuleProblem], primary: Location) -> tuple[Location, ...]:
+    def _related(self, found: list[RuleProblem], primary: Location) -> tuple[Location, ...]:
         places: dict[Span, Location] = {}
         for at, label in (
-            related for one in raised[:_MOST_RELATED] for related in one.problem.related
+            related for one in found[:_MOST_RELATED] for related in one.problem.related
         ):
             field = source_of(at).field
             if (
@@ -139,7 +136,7 @@ class Locator:
     def _open_editor(self, path: str) -> "Editor":
         from placement_lint.edits import Editor
 
-        return Editor(self._run.snapshot.text(path))
+        return Editor(self._scope.snapshot.text(path))
 
     def _fix(self, fix: Fix | None, at: Field) -> Fix | None:
         """The fix on the source's own fields, if they are all certain and in the finding's file."""
@@ -179,13 +176,13 @@ def _in_layer_of(at: Field, edit: Edit | None) -> Edit | None:
     return edit
 
 
-def _reach(raised: list[RuleProblem], renderings: list[str]) -> str:
+def _reach(found: list[RuleProblem], renderings: list[str]) -> str:
     """A sentence on how many objects and which overlays one place affects."""
     documents = (
         one.subject.workload.document
         if isinstance(one.subject, Placement)
         else one.problem.at.document
-        for one in raised
+        for one in found
     )
     objects = len({(document.kind, document.name) for document in documents})
     if not renderings:
@@ -195,11 +192,11 @@ def _reach(raised: list[RuleProblem], renderings: list[str]) -> str:
     )
 
 
-def _renderings(raised: RuleProblem) -> Iterator[str]:
-    subject = raised.subject
+def _renderings(found: RuleProblem) -> Iterator[str]:
+    subject = found.subject
     if isinstance(subject, UnreadValue):
         yield from subject.renderings
-    at = subject.workload.at if isinstance(subject, Placement) else raised.problem.at
+    at = subject.workload.at if isinstance(subject, Placement) else found.problem.at
     if (
         (origin := at.document.outermost.origin)
         and origin.rendered
@@ -208,12 +205,12 @@ def _renderings(raised: RuleProblem) -> Iterator[str]:
         yield origin.label
 
 
-def in_order(findings: Iterable[Finding], run: Run) -> list[Finding]:
+def in_order(findings: Iterable[Finding], scope: Scope) -> list[Finding]:
     """Sorted by place, each with a fingerprint of its own."""
     copies: Counter[str] = Counter()
     ordered = []
     for finding in sorted(findings, key=lambda f: (f.location.span, f.rule, f.message)):
-        key = f"{finding.rule}\0{run.stable_path(finding.path)}\0{finding.identity}"
+        key = f"{finding.rule}\0{scope.stable_path(finding.path)}\0{finding.identity}"
         copies[key] += 1
         ordered.append(replace(finding, fingerprint=digest(f"{key}\0{copies[key]}")))
     return ordered

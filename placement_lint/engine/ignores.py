@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from placement_lint.engine.reading import IGNORE_MARK
 from placement_lint.engine.registry import all_rules
-from placement_lint.engine.run import Run
 from placement_lint.model.finding import Finding
 from placement_lint.model.inputs import Suppression
 from placement_lint.model.tree import Span
 from placement_lint.sources.documents import place
+from placement_lint.sources.snapshot import Snapshot
 
+IGNORE_MARK = "placement-lint:"
 _COMMENT = re.compile(rf"(?<!\S)#\s*{IGNORE_MARK}\s*ignore\b\s*(?:\[([^\]]*)\])?")
 
 
@@ -25,8 +25,8 @@ class _Ignore:
 class Ignores:
     """A comment holds for its own line. Alone on a line, or after a bare key, also for the next."""
 
-    def __init__(self, run: Run, paths: Iterable[str]) -> None:
-        self._run = run
+    def __init__(self, snapshot: Snapshot, paths: Iterable[str]) -> None:
+        self._snapshot = snapshot
         self._files: dict[str, dict[int, list[_Ignore]]] = {}
         for path in paths:
             self._by_line(path)
@@ -40,17 +40,15 @@ class Ignores:
         return bool(matching)
 
     def suppressions(self) -> Iterator[Suppression]:
-        """Each ignore, but for those of rules that are off and so could silence nothing."""
         known = tuple(all_rules())
         every = (i for by_line in self._files.values() for some in by_line.values() for i in some)
         for ignore in dict.fromkeys(every):
-            if ignore.rule in self._run.rules or ignore.rule not in known:
-                at = place(ignore.span, ignore.rule)
-                yield Suppression(at, "ignore comment", ignore.rule, ignore.used, known)
+            at = place(ignore.span, ignore.rule)
+            yield Suppression(at, "ignore comment", ignore.rule, ignore.used, known)
 
     def _by_line(self, path: str) -> dict[int, list[_Ignore]]:
         if path not in self._files:
-            text = self._run.snapshot.text(path)
+            text = self._snapshot.text(path)
             self._files[path] = _read(path, text) if IGNORE_MARK in text else {}
         return self._files[path]
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from placement_lint.engine.run import Run
+from placement_lint.engine.registry import Rules
 from placement_lint.model.errors import PlacementLintError
+from placement_lint.model.options import Progress
 from placement_lint.rule_api import Field, Placement, Problem, Rule, Severity, Survey
 
 
@@ -19,17 +20,19 @@ class RuleProblem(NamedTuple):
         return [self.problem.at, *(related.at for related in self.problem.related)]
 
 
-def judge(run: Run, subjects: Mapping[type, Iterable[object]]) -> list[RuleProblem]:
-    """What the run's rules find in the subjects of each type."""
-    raised: list[RuleProblem] = []
-    for done, rule in enumerate(run.rules.values()):
-        if run.options.progress:
-            run.options.progress("Judging", done, len(run.rules))
+def judge(
+    rules: Rules, subjects: Mapping[type, Iterable[object]], progress: Progress | None = None
+) -> list[RuleProblem]:
+    """What the rules find in the subjects of each type."""
+    found: list[RuleProblem] = []
+    for done, rule in enumerate(rules.on.values()):
+        if progress:
+            progress("Judging", done, len(rules.on))
         for subject in subjects.get(rule.subject, ()):
-            raised += (
-                RuleProblem(rule, _rated(run, rule, p), subject) for p in _call(rule, subject)
+            found += (
+                RuleProblem(rule, _rated(rules, rule, p), subject) for p in _call(rule, subject)
             )
-    return list(_one_for_each_cause(raised))
+    return list(_one_for_each_cause(found))
 
 
 def _call(rule: Rule[Any], subject: object) -> list[Problem]:
@@ -47,34 +50,34 @@ def _call(rule: Rule[Any], subject: object) -> list[Problem]:
     return problems
 
 
-def _rated(run: Run, rule: Rule[Any], problem: Problem) -> Problem:
-    configured = run.config.rules.get(rule.id, "off")
-    if configured == "off" or (problem.severity is Severity.NOTE and not rule.notes_only):
+def _rated(rules: Rules, rule: Rule[Any], problem: Problem) -> Problem:
+    configured = rules.severities.get(rule.id)
+    if configured is None or (problem.severity is Severity.NOTE and not rule.notes_only):
         return problem
-    return replace(problem, severity=Severity(configured))
+    return replace(problem, severity=configured)
 
 
-def _scopes(raised: RuleProblem) -> list[object]:
+def _scopes(found: RuleProblem) -> list[object]:
     """The widest first: any problem may speak for a block or a cluster, but not for another pod."""
-    subject = raised.subject
+    subject = found.subject
     return [None, subject.index, subject] if isinstance(subject, Placement | Survey) else [None]
 
 
-def _causes(raised: RuleProblem, places: list[Field]) -> list[object]:
-    stranding = ["stranded"] if raised.problem.strands else []
+def _causes(found: RuleProblem, places: list[Field]) -> list[object]:
+    stranding = ["stranded"] if found.problem.strands else []
     return [*stranding, *((field.document, field.span) for field in places)]
 
 
-def _one_for_each_cause(raised: list[RuleProblem]) -> Iterator[RuleProblem]:
+def _one_for_each_cause(found: list[RuleProblem]) -> Iterator[RuleProblem]:
     """A problem gives way to one as grave, of a rule that supersedes its own, on the same cause."""
     claimed: dict[tuple[object, ...], int] = {}
-    for specific in raised:
+    for specific in found:
         for general in specific.rule.supersedes:
             for scope in _scopes(specific):
                 for cause in _causes(specific, specific.places):
                     key = (general, scope, cause)
                     claimed[key] = max(claimed.get(key, 0), specific.problem.severity.rank)
-    for candidate in raised:
+    for candidate in found:
         subject = candidate.subject
         scope = subject.index if isinstance(subject, Survey) else _scopes(candidate)[-1]
         causes = _causes(candidate, [candidate.problem.at])

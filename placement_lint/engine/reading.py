@@ -1,119 +1,126 @@
-"""From a run's paths to the model: scan, render, extract."""
+"""The pipeline's steps from files to the model, each fitted to the run's options."""
 
 import os
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 
-from placement_lint.engine import config
-from placement_lint.engine.run import Run
+from placement_lint.clusters import OPENSHIFT_MARKS
+from placement_lint.engine.config import NAMES
+from placement_lint.engine.ignores import IGNORE_MARK
 from placement_lint.inventory import declarations as pools
 from placement_lint.inventory.declarations.registry import POOL_FILE_KIND
+from placement_lint.model.config import ClusterEntry, Config
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
-from placement_lint.model.gap import Gap, Skipped
-from placement_lint.model.pool import Inventory
-from placement_lint.model.record import record
+from placement_lint.model.inputs import BlockKind
+from placement_lint.model.options import Options, Progress
+from placement_lint.model.pool import Inventories
 from placement_lint.render.deployers.kinds import KINDS, WORDS
-from placement_lint.render.pipeline import render
 from placement_lint.render.request import Rendered, Request
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import Scan, scan
+from placement_lint.sources.scope import Scope
+from placement_lint.sources.snapshot import Snapshot
 from placement_lint.sources.walk import is_noise
 from placement_lint.workloads import objects
 from placement_lint.workloads.extraction import Extract, Extractor, vocabulary
 from placement_lint.workloads.kustomizations import Kustomizations
-from placement_lint.workloads.layers import in_kustomized_namespace
 
-IGNORE_MARK = "placement-lint:"
-OPENSHIFT_MARKS = ("openshift.io", "openshift-")
-_APPLICATION_SET = "\nkind: ApplicationSet"
+APPLICATION_SET_MARK = "\nkind: ApplicationSet"
+_Test = Callable[[str], bool]
 
 
-@record
-class Reading:
-    scan: Scan
-    rendered: Rendered
-    extract: Extract
-    pool_files: list[Inventory]
-    """Our own pool files, where the tree holds any."""
-    gaps: list[Gap]
-    skipped: list[Skipped]
+def read_nodes(snapshot: Snapshot, paths: Iterable[str], known: Inventories) -> Inventories:
+    """The known inventories, and those at the paths."""
+    unknown = [path for path in dict.fromkeys(paths) if path not in known]
+    if not unknown:
+        return known
+    from placement_lint.inventory.paths import read_inventory
+
+    return Inventories(known | {path: read_inventory(snapshot, path) for path in unknown})
 
 
-def read(run: Run) -> Reading:
-    options = run.options
-    words = vocabulary(run.config.fields, KINDS, WORDS, options.shortcuts)
-    excluded = _exclusions(run)
-    # A hook names every staged file, also those that a walk leaves out.
-    noise = [path for path in options.paths if options.context and is_noise(path)]
-    targets = [path for path in options.paths if path not in noise]
-    if options.context:
-        # A named template only picks what to render: it need not be YAML.
-        targets = [path for path in targets if not _is_template(run, path)] + [options.context]
-    marks = (IGNORE_MARK, _APPLICATION_SET, *OPENSHIFT_MARKS)
-    found = scan(run.snapshot, targets, words, excluded, options.progress, marks)
-    kustomizations = Kustomizations(run.snapshot, found.kustomizations)
-    extractor = Extractor(run.config.fields, run.settings.version, kustomizations)
-    written = [document for documents in found.documents.values() for document in documents]
-    rendered = render(
-        run.snapshot, found, _request(run, words, extractor, written, excluded, found)
-    )
-    documents = [document for document in written if not rendered.replaced(document)]
-    pool_files = _pool_files([d for d in documents if d.kind == POOL_FILE_KIND])
-    documents = [document for document in documents if document not in pool_files]
-    defaults = [d for d in written if d.path.endswith("values.yaml") and rendered.replaced(d)]
-    extract = extractor.extract(documents + rendered.documents, defaults)
-    if run.settings.reserved:
-        extract.workloads = [in_kustomized_namespace(w, kustomizations) for w in extract.workloads]
-    templates = {path for path in rendered.included if "templates/" in path}
-    gaps = [gap for gap in found.gaps if not (gap.path in templates and gap.kind == "template")]
-    gaps += rendered.gaps
-    said = {gap.path for gap in gaps}
-    gaps += (gap for gap in extract.gaps if gap.path not in said)
-    reason = "not rendered: an ApplicationSet"
-    for path in found.marked[_APPLICATION_SET] if options.render != "never" else ():
-        gaps.append(Gap("not-evaluated", path, 1, reason, "Check its Applications too."))
-    skipped = {gap.as_skipped for gap in gaps}
-    skipped |= {Skipped(path, "vendored or test data") for path in noise}
-    return Reading(found, rendered, extract, list(pool_files.values()), gaps, sorted(skipped))
+def nodes_of(clusters: list[ClusterEntry], options: Options) -> list[str]:
+    """The config's paths of nodes that this run needs."""
+    wanted = (entry for entry in clusters if options.cluster in (None, entry.name))
+    return [] if options.nodes else [path for entry in wanted for path in entry.nodes]
 
 
-def _is_template(run: Run, path: str) -> bool:
-    return path.lower().endswith((".tpl", ".gotmpl")) and run.snapshot.absolute(path).is_file()
-
-
-def _pool_files(documents: list[Document]) -> dict[Document, Inventory]:
-    if not documents:
-        return {}
-    from placement_lint.inventory.pool_file.format import pool_file_pools
-
-    return {d: inventory for d in documents if (inventory := pool_file_pools(d)) is not None}
-
-
-def _exclusions(run: Run) -> Callable[[str], bool]:
+def exclusions(
+    scope: Scope, options: Options, config: str | None, nodes: Inventories, more: frozenset[str]
+) -> _Test:
     """The config's `exclude`, our own files, and inventories that may not be quoted."""
-    given = run.inventory(run.options.nodes).pools
-    own = {pool.at.span.path for pool in given if not pool.at.document.quotable}
-    own |= {path for path in (run.config.path, run.options.baseline) if path} | run.left_out
-    is_untracked = _untracked(run)
+    own = {p.at.span.path for p in nodes.at(options.nodes).pools if not p.at.document.quotable}
+    own |= {path for path in (config, options.baseline) if path} | more
+    is_untracked = _untracked(scope) if options.tracked_only else lambda path: False
     return lambda path: (
         path in own
-        or posixpath.basename(path) in config.NAMES
-        or run.is_excluded(path)
+        or posixpath.basename(path) in NAMES
+        or scope.is_excluded(path)
         or is_untracked(path)
     )
 
 
-def _untracked(run: Run) -> Callable[[str], bool]:
-    snapshot, root = run.snapshot, run.repository
-    if not run.options.tracked_only:
-        return lambda path: False
+def _untracked(scope: Scope) -> _Test:
+    snapshot, root = scope.snapshot, scope.repository
     if root is None:
         raise PlacementLintError("--tracked-only needs a git repository")
     kept = {os.path.normpath(root / name) for name in snapshot.tracked(root)}
     directory = str(snapshot.directory)
     return lambda path: os.path.normpath(os.path.join(directory, path)) not in kept
+
+
+def words(spellings: Mapping[str, BlockKind], shortcuts: bool) -> Vocabulary:
+    return vocabulary(spellings, KINDS, WORDS, shortcuts)
+
+
+def load(scope: Scope, words: Vocabulary, excluded: _Test, progress: Progress | None) -> Scan:
+    snapshot, targets = scope.snapshot, list(scope.paths)
+    if scope.context:
+        # A hook names every staged file: also those that a walk leaves out, and templates, which
+        # only pick what to render and need not be YAML.
+        named = (path for path in targets if not (is_noise(path) or _is_template(snapshot, path)))
+        targets = [*named, scope.context]
+    marks = (IGNORE_MARK, APPLICATION_SET_MARK, *OPENSHIFT_MARKS)
+    return scan(snapshot, targets, words, excluded, progress, marks)
+
+
+def _is_template(snapshot: Snapshot, path: str) -> bool:
+    return path.lower().endswith((".tpl", ".gotmpl")) and snapshot.is_file(path)
+
+
+def extractor(snapshot: Snapshot, found: Scan, config: Config) -> Extractor:
+    return Extractor(config.fields, config.settings, Kustomizations(snapshot, found.kustomizations))
+
+
+def request(
+    scope: Scope,
+    options: Options,
+    clusters: Iterable[ClusterEntry],
+    found: Scan,
+    words: Vocabulary,
+    extractor: Extractor,
+    excluded: _Test,
+) -> Request:
+    scanned = set(found.files)
+
+    def documents(path: str) -> list[Document]:
+        return found.documents.get(path, []) if path in scanned else scope.snapshot.documents(path)
+
+    return Request(
+        options.render,
+        words,
+        holds_placement=cache(lambda path: any(map(extractor.sets_placement, documents(path)))),
+        holds_nodes=cache(lambda path: any(map(_alters_all_pods, documents(path)))),
+        nodes_known=bool(options.nodes)
+        or any(entry.nodes for entry in clusters)
+        or any(pools.declares_nodes(d) or d.kind == POOL_FILE_KIND for d in found.written),
+        focus=frozenset(filter(scope.is_asked_about, found.paths)) if scope.context else None,
+        excluded=excluded,
+        version=options.version,
+        progress=options.progress,
+    )
 
 
 def _alters_all_pods(document: Document) -> bool:
@@ -125,30 +132,8 @@ def _alters_all_pods(document: Document) -> bool:
     )
 
 
-def _request(
-    run: Run,
-    words: Vocabulary,
-    extractor: Extractor,
-    written: list[Document],
-    excluded: Callable[[str], bool],
-    found: Scan,
-) -> Request:
-    options = run.options
-    scanned = set(found.files)
-
-    def documents(path: str) -> list[Document]:
-        return found.documents.get(path, []) if path in scanned else run.snapshot.documents(path)
-
-    return Request(
-        options.render,
-        words,
-        holds_placement=cache(lambda path: any(map(extractor.sets_placement, documents(path)))),
-        holds_nodes=cache(lambda path: any(map(_alters_all_pods, documents(path)))),
-        nodes_known=bool(options.nodes)
-        or any(entry.nodes for entry in run.config.clusters)
-        or any(pools.declares_nodes(d) or d.kind == POOL_FILE_KIND for d in written),
-        focus=frozenset(filter(run.is_asked_about, found.paths)) if options.context else None,
-        excluded=excluded,
-        version=options.version,
-        progress=options.progress,
-    )
+def extract(found: Scan, rendered: Rendered, extractor: Extractor) -> Extract:
+    """From the renderings, and from the files that none of them stands for."""
+    standing = [document for document in found.written if not rendered.replaced(document)]
+    defaults = [d for d in found.written if d.path.endswith("values.yaml") and rendered.replaced(d)]
+    return extractor.extract(standing + rendered.documents, defaults)

@@ -2,14 +2,18 @@
 
 import inspect
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from placement_lint.model.config import Config
 from placement_lint.model.errors import PlacementLintError
+from placement_lint.model.finding import Severity
+from placement_lint.model.options import Options
 from placement_lint.model.prose import near_spelling
+from placement_lint.model.record import record
 from placement_lint.model.result import RulePage
 from placement_lint.rule_api import Rule
 
@@ -74,6 +78,29 @@ def find_rule(rule_id: str) -> Rule[Any]:
     if complaint := unknown_rule(rule_id):
         raise PlacementLintError(complaint)
     return all_rules()[rule_id]
+
+
+@record
+class Rules:
+    """The rules that are `on`, those of them that were `selected` by name, and the config's say."""
+
+    on: Mapping[str, Rule[Any]]
+    selected: frozenset[str]
+    severities: Mapping[str, Severity]
+
+
+def rules_in_force(options: Options, config: Config) -> Rules:
+    """Selecting a rule overrides `off` in the config."""
+    selected = _ids(options.select)
+    on = selected or {i for i in all_rules() if config.rules.get(i) != "off"}
+    on -= _ids(options.ignore)
+    severities = {i: Severity(level) for i, level in config.rules.items() if level != "off"}
+    return Rules({i: rule for i, rule in all_rules().items() if i in on}, selected, severities)
+
+
+def _ids(given: tuple[str, ...]) -> frozenset[str]:
+    ids = (part.strip() for text in given for part in text.split(","))
+    return frozenset(find_rule(rule_id).id for rule_id in ids if rule_id)
 
 
 def page_of(rule: Rule[Any]) -> RulePage:

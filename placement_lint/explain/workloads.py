@@ -32,17 +32,17 @@ _OUTCOMES: dict[Verdict, Outcome] = {
 
 def explain(analysis: Analysis, name: str | None = None, pending: bool = False) -> Explanation:
     """`name` keeps the workloads so called, and `pending` those with a pod that has no node."""
-    run, placements = analysis.run, analysis.placements
-    if run.options.context is not None:
-        placements = [p for p in placements if run.is_asked_about(location_of(p).path)]
+    scope, placements = analysis.scope, analysis.placements
+    if scope.context is not None:
+        placements = [p for p in placements if scope.is_asked_about(location_of(p).path)]
     if name is not None:
         placements = _named(placements, name)
     workloads = [_explain(p) for p in placements if not pending or _is_pending(p)]
     workloads.sort(
         key=lambda w: (w.cluster, w.namespace, w.name, w.kind, w.rendering, w.location.span)
     )
-    skipped = [*analysis.reading.skipped, *(file.as_gap.as_skipped for file in analysis.unreadable)]
-    notices = (*_notices(analysis), *analysis.reading.rendered.notices)
+    skipped = [*analysis.skipped, *(file.as_gap.as_skipped for file in analysis.unreadable)]
+    notices = (*_notices(analysis), *analysis.rendered.notices)
     if pending and placements and not workloads:
         notices += ("No pod waits for a node. One that has a node may be Pending all the same.",)
     return Explanation(tuple(workloads), notices, tuple(skipped))

@@ -3,21 +3,21 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import replace
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from placement_lint.edits import apply_fixes
 from placement_lint.edits.patch import patch
-from placement_lint.engine.review import Review, is_shown, result_of
-from placement_lint.engine.run import Run
-from placement_lint.fixes.drafts import drafted
+from placement_lint.engine.analysis import Analysis
+from placement_lint.engine.pipeline import analyse
+from placement_lint.engine.review import Review
 from placement_lint.model.edit import Fix
 from placement_lint.model.finding import Finding, Severity
+from placement_lint.model.pool import Inventories
 from placement_lint.model.prose import counted
-from placement_lint.model.result import Result
-from placement_lint.sources.snapshot import RefusedFileError, Snapshot
+from placement_lint.sources.overlay import Overlay
+from placement_lint.sources.snapshot import RefusedFileError
 from placement_lint.sources.writing import write_whole
 
 _MOST_PASSES = 20
@@ -41,22 +41,31 @@ class _Repair(NamedTuple):
         return self.fix.safe or self.finding.strands or self.finding.severity is Severity.ERROR
 
 
-def fix(first: Review, lint: Callable[[Run], Review]) -> tuple[Review, Result]:
-    """The review of the files as they now stand on disk, and the result to report."""
-    with ExitStack() as copies:
-        fixer = _Fixer(first, lint, copies)
-        fixer.settle()
-        if first.run.options.diff:
-            text = "".join(fixer.patches())
-            return first, replace(fixer.result(first), patch=text)
+class Fixed(NamedTuple):
+    """`review` is of the files as they now stand on disk."""
+
+    review: Review
+    made: int
+    patch: str
+    notices: list[str]
+
+
+def fix(first: Review, lint: Callable[[Analysis], Review]) -> Fixed:
+    fixer = _Fixer(first, lint)
+    fixer.settle()
+    if not first.analysis.options.diff:
         last = fixer.write()
-        return last, replace(fixer.result(last), fixed=fixer.made.total())
+        return Fixed(fixer.without_declined(last), fixer.made.total(), "", fixer.notices())
+    text = "".join(fixer.patches())
+    fixes, files = counted(fixer.made.total(), "finding"), counted(len(fixer.made), "file")
+    outcome = f"Would fix {fixes} in {files}." if fixer.made else "Nothing to fix."
+    return Fixed(fixer.without_declined(first), 0, text, [*fixer.notices(), outcome])
 
 
 class _Fixer:
-    def __init__(self, first: Review, lint: Callable[[Run], Review], copies: ExitStack) -> None:
-        self._first = self._last = first
-        self._run, self._lint, self._copies = first.run, lint, copies
+    def __init__(self, first: Review, lint: Callable[[Analysis], Review]) -> None:
+        self._analysis, self._last, self._lint = first.analysis, first, lint
+        self._scope = first.analysis.scope
         self._originals: dict[str, bytes] = {}
         self._drafts: dict[str, bytes] = {}
         self._declined: set[tuple[str, ...]] = set()
@@ -69,8 +78,7 @@ class _Fixer:
             drafts, repairs = self._edit(self._wanted())
             if not repairs:
                 return
-            scratch = self._copies.enter_context(TemporaryDirectory(prefix="placement-lint-"))
-            after = self._lint(drafted(self._first.analysis, drafts, scratch))
+            after = self._review(drafts)
             objections = list(_objections(repairs, self._last, after))
             for repair, reason in objections:
                 self._decline(repair, reason)
@@ -78,16 +86,27 @@ class _Fixer:
                 self._last, self._drafts = after, drafts
                 self.made.update(repair.path for repair in repairs)
 
+    def _review(self, drafts: dict[str, bytes]) -> Review:
+        """The same run, with these texts for those files."""
+        first, snapshot = self._analysis, self._scope.snapshot
+        draft = Overlay(snapshot, {snapshot.real(path): data for path, data in drafts.items()})
+        untouched = Inventories(
+            (path, inventory)
+            for path, inventory in first.nodes.items()
+            if not any(f"{edited}/".startswith(f"{path}/".removeprefix("./")) for edited in drafts)
+        )
+        return self._lint(analyse(draft, first.options, first.config, untouched))
+
     def _wanted(self) -> list[_Repair]:
         """Cures go first and alone, so that what they uncover is not held against other fixes."""
-        run, wanted = self._run, []
+        wanted = []
         for repair in _repairs(self._last.reported):
-            allowed = repair.fix.safe or run.options.unsafe_fixes
-            if not allowed or not is_shown(run, repair.finding) or repair.key in self._declined:
+            allowed = repair.fix.safe or self._analysis.options.unsafe_fixes
+            if not allowed or not self._last.shows(repair.finding) or repair.key in self._declined:
                 continue
-            if repair.path in run.snapshot.buffers:
+            if repair.path in self._scope.snapshot.buffers:
                 self._decline(repair, "it is not a file")
-            elif not run.is_asked_about(repair.path):
+            elif not self._scope.is_asked_about(repair.path):
                 self._decline(repair, "it is outside the paths given")
             else:
                 wanted.append(repair)
@@ -111,43 +130,38 @@ class _Fixer:
 
     def _on_disk(self, path: str) -> bytes:
         with suppress(RefusedFileError):
-            return self._run.snapshot.read_bytes(path)
+            return self._scope.snapshot.read_bytes(path)
         return b""
 
     def write(self) -> Review:
-        run, written = self._run, {}
+        written = {}
         for path, data in sorted(self._drafts.items()):
             if self._on_disk(path) == self._originals[path]:
-                write_whole(run.snapshot.absolute(path), data)
+                write_whole(self._scope.snapshot.absolute(path), data)
                 written[path] = data
             else:
                 self._reasons[path] = "it changed while it was being checked"
                 del self.made[path]
-        if written == self._drafts:
-            return self._last
-        snapshot = Snapshot(run.snapshot.directory, run.snapshot.buffers | written)
-        return self._lint(Run(snapshot, run.options, run.config))
+        return self._last if written == self._drafts else self._review(written)
 
     def patches(self) -> Iterator[str]:
-        run = self._run
-        top = os.path.realpath(run.repository or run.snapshot.directory)
+        snapshot = self._scope.snapshot
+        top = snapshot.real(str(self._scope.repository or "."))
         for path, data in sorted(self._drafts.items()):
             if b"\0" in data:
                 self._reasons[path] = "a patch cannot hold UTF-16, but --fix can write it"
                 continue
-            name = os.path.relpath(os.path.realpath(run.snapshot.absolute(path)), top)
+            name = os.path.relpath(snapshot.real(path), top)
             yield patch(name.replace(os.sep, "/"), self._originals[path].decode(), data.decode())
 
-    def result(self, review: Review) -> Result:
+    def without_declined(self, review: Review) -> Review:
         """A fix that was declined is not offered again."""
         declined = {id(r.finding) for r in _repairs(review.reported) if r.key in self._declined}
         findings = [replace(f, fix=None) if id(f) in declined else f for f in review.reported]
-        result = result_of(replace(review, reported=findings))
-        notices = [f"Left a fix out of {path}: {why}." for path, why in self._reasons.items()]
-        if self._run.options.diff:
-            fixes, files = counted(self.made.total(), "finding"), counted(len(self.made), "file")
-            notices.append(f"Would fix {fixes} in {files}." if self.made else "Nothing to fix.")
-        return replace(result, notices=(*result.notices, *notices))
+        return replace(review, reported=findings)
+
+    def notices(self) -> list[str]:
+        return [f"Left a fix out of {path}: {why}." for path, why in self._reasons.items()]
 
 
 def _repairs(findings: list[Finding]) -> Iterator[_Repair]:
@@ -182,5 +196,5 @@ def _objections(
 
 def _troubles(review: Review) -> set[tuple[str, str]]:
     """Each workload with each rule that warns of it."""
-    grave = (f for f in review.whole.findings if f.severity is not Severity.NOTE)
+    grave = (f for f in review.findings if f.severity is not Severity.NOTE)
     return {(workload, finding.rule) for finding in grave for workload in finding.workloads}

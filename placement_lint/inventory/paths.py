@@ -1,6 +1,5 @@
 """Reads a `--nodes` path."""
 
-import os
 from collections.abc import Iterator
 
 from placement_lint.inventory.declarations import KINDS, WORDS, pools_in
@@ -51,7 +50,7 @@ def read_inventory(snapshot: Snapshot, path: str) -> Inventory:
 
 def _texts(snapshot: Snapshot, path: str) -> Iterator[tuple[str, str]]:
     files = [path]
-    if path not in snapshot.buffers and not os.path.isfile(snapshot.absolute(path)):
+    if not snapshot.is_file(path):
         listing = scan(snapshot, [path], Vocabulary())
         for refused in listing.unreadable:
             raise PlacementLintError(f"{refused.at.span.path}: {refused.reason}")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import field
 from typing import Literal
 
@@ -136,3 +136,17 @@ class Inventory:
     before: tuple[Pool, ...] | None = None
     """For a Terraform plan, the pools as they are until it is applied."""
     gaps: tuple[Gap, ...] = ()
+
+
+class Inventories(dict[str, Inventory]):
+    """The inventory at each path of nodes that has been read."""
+
+    def at(self, paths: Iterable[str]) -> Inventory:
+        parts = [self[path] for path in dict.fromkeys(paths)]
+        pools = tuple(pool for part in parts for pool in part.pools)
+        return Inventory(pools, all(part.complete for part in parts))
+
+    @property
+    def has_plan(self) -> bool:
+        """Whether one is a Terraform plan, which knows the earlier nodes too."""
+        return any(inventory.before is not None for inventory in self.values())

@@ -8,8 +8,7 @@ from placement_lint.model.document import Document, Field
 from placement_lint.model.paths import parent
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.sources.scan import Scan
-from placement_lint.sources.snapshot import Snapshot
-from placement_lint.sources.walk import repository_root
+from placement_lint.sources.snapshot import Snapshot, repository_root
 
 
 class Repository:
@@ -18,14 +17,12 @@ class Repository:
     def __init__(self, snapshot: Snapshot, scan: Scan) -> None:
         self.snapshot = snapshot
         self.scan = scan
-        self.real = cache(self._real)
+        self.aliases: dict[str, str] = {}
+        """What each name that led through a link stands for, both as absolute paths."""
+        self.real = cache(snapshot.real)
         self.objects = cache(self._objects)
         self._checkout = cache(self._find_checkout)
         self._directory = self.real(".")
-
-    def _real(self, path: str) -> str:
-        """The absolute path, with no link in it."""
-        return os.path.realpath(os.path.join(self.snapshot.directory, path))
 
     def _find_checkout(self, folder: str) -> Path | None:
         try:
@@ -74,7 +71,9 @@ class Repository:
         location = os.path.normpath(os.path.join(self.real(folder), name))
         if location in self._vetted:
             return self._vetted[location]
-        location = os.path.realpath(location)
+        named, location = location, self.real(location)
+        if named != location:
+            self.aliases[named] = location
         if not Path(location).is_relative_to(self.top(folder)):
             if self._checkout(folder) is None:
                 raise NotRenderedError(
@@ -82,7 +81,7 @@ class Repository:
                 )
             remedy = "Keep what it needs inside the repository, or exclude it in the config."
             raise NotRenderedError("unreadable", f"{name} leads out of the repository", at, remedy)
-        return self.shown(location) if os.path.isfile(location) or os.path.isdir(location) else None
+        return self.shown(location) if self.snapshot.kind(location) in ("file", "folder") else None
 
     def resolve_from_top(self, name: str, at: Field) -> str | None:
         """What a deploying object, written at `at`, means by a path from the top of its source.
@@ -100,11 +99,11 @@ class Repository:
         return next(filter(None, found_below), None)
 
     def is_folder(self, path: str) -> bool:
-        return os.path.isdir(os.path.join(self._directory, path))
+        return self.snapshot.is_folder(path)
 
     def listing(self, folder: str) -> list[str]:
         try:
-            return sorted(entry.name for entry in Path(self.real(folder)).iterdir())
+            return self.snapshot.listing(folder)
         except OSError as error:
             raise NotRenderedError(
                 "failed-build", f"{folder} cannot be listed ({error.strerror})"

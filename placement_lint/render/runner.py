@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property
@@ -59,14 +59,23 @@ class Runner:
         self._pool.shutdown(cancel_futures=True)
         self._scratch.cleanup()
 
-    def stage(self, key: Hashable, files: Callable[[], Iterable[tuple[str, bytes]]]) -> Path:
-        """A new folder, directly inside `folder`, with the files. One is made for each key."""
+    def stage(
+        self,
+        key: Hashable,
+        files: Callable[[], Iterable[tuple[str, bytes]]],
+        links: Mapping[str, str] | None = None,
+    ) -> Path:
+        """A new folder, directly inside `folder`, with the files and links. One for each key."""
         if key not in self._staged:
             try:
                 staged = Path(tempfile.mkdtemp(dir=self.folder))
                 for name, data in files():
                     (staged / name).parent.mkdir(parents=True, exist_ok=True)
                     (staged / name).write_bytes(data)
+                for name, target in sorted((links or {}).items()):
+                    with suppress(FileExistsError):
+                        (staged / name).parent.mkdir(parents=True, exist_ok=True)
+                        (staged / name).symlink_to(staged / target)
             except OSError as error:
                 raise NotRenderedError(
                     "failed-build", f"no temporary copy ({error.strerror})"

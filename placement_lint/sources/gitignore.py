@@ -1,31 +1,16 @@
-"""Patterns in the syntax of `.gitignore`. Their matcher is slow to import, so it is spared."""
+"""What `.gitignore` files leave out. Their matcher is slow to import, so it is spared."""
 
 import fnmatch
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
+
+from placement_lint.model.config import patterns
+from placement_lint.sources.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
-
-
-def patterns(lines: list[str]) -> "GitIgnoreSpec":
-    """Like git, the matcher passes over bad patterns."""
-    from pathspec import GitIgnoreSpec
-
-    def is_valid(line: str) -> bool:
-        try:
-            GitIgnoreSpec.from_lines([line])
-        except ValueError:
-            return False
-        return True
-
-    try:
-        return GitIgnoreSpec.from_lines(lines)
-    except ValueError:
-        return GitIgnoreSpec.from_lines(filter(is_valid, lines))
 
 
 class IgnoreFile:
@@ -67,12 +52,8 @@ Ignores = tuple[IgnoreFile, ...]
 """Those that bear on a folder, outermost first."""
 
 
-def ignores_of(folder: str) -> Ignores:
-    file = Path(folder, ".gitignore")
-    try:
-        text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
-    except OSError:
-        return ()
+def ignores_of(snapshot: Snapshot, folder: str) -> Ignores:
+    text = snapshot.text(f"{folder}.gitignore")
     lines = [line for line in text.splitlines() if line.strip() and not line.startswith("#")]
     return (IgnoreFile(folder, lines),) if lines else ()
 

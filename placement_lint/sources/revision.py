@@ -4,8 +4,8 @@ import hashlib
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import pairwise
@@ -14,13 +14,13 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from placement_lint.model.tree import Span
-from placement_lint.sources.copies import LARGE_BYTES, lay_out
 from placement_lint.sources.git import Git, merge_base, run_git
+from placement_lint.sources.overlay import Link, Overlay
 from placement_lint.sources.snapshot import Snapshot, decode
 
 _LINK, _SUBMODULE = "120000", "160000"
 _HUNK = re.compile(rb"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.M)
-_RENAME_LIKENESS = 0.5
+_RENAME_LIKENESS, _COMPARED_BYTES = 0.5, 1 << 20
 _COMMON_FEATURE, _LIKELIEST = 32, 5  # These keep the search for renames linear.
 
 
@@ -42,12 +42,13 @@ class Revision:
     """Paths are as reports show them, and name the same file in both snapshots.
 
     `changed` holds what was added, altered or renamed to, and `deleted` what is gone under any
-    name. `missing` files differ now, but this clone lacks their earlier text, and so does the copy.
+    name. `missing` files differ now, but this clone lacks their earlier text.
     """
 
     current: Snapshot
     label: str
-    copy: Callable[[], Snapshot]
+    snapshot: Snapshot
+    """The files as they were."""
     holds: Callable[[str], bool] = lambda path: False
     """Whether git tracks a file or a folder, or did then."""
     changed: set[str] = field(default_factory=set)
@@ -56,11 +57,6 @@ class Revision:
     missing: set[str] = field(default_factory=set)
     replaced: dict[str, bytes] = field(default_factory=dict)
     """The earlier bytes of the files that differ, under their earlier names."""
-
-    @property
-    def snapshot(self) -> Snapshot:
-        """The files as they were. They are laid out when first asked for."""
-        return self.copy()
 
     @cached_property
     def former_names(self) -> dict[str, str]:
@@ -73,8 +69,11 @@ class Revision:
         """What a file held then, under whatever name."""
         return self.snapshot.text(self.former_names.get(path, path))
 
-    def edited(self, current: Snapshot, paths: Iterable[str]) -> "Revision":
-        """The same revision, against a snapshot in which these files have changed further."""
+    def edited(self, current: Snapshot) -> "Revision":
+        """The same revision, against a draft in which more files have changed."""
+        if current is self.current or not isinstance(current, Overlay):
+            return self
+        paths = map(current.relative, current.changes)
         return replace(self, current=current, changed=self.changed | set(paths))
 
     def hunks(self, path: str) -> list[Hunk]:
@@ -100,31 +99,29 @@ class Revision:
         return cache(compare)
 
 
-@contextmanager
 def earlier(
     snapshot: Snapshot, ref: str, root: Path | None = None, tracked_only: bool = False
-) -> Iterator[Revision]:
-    """The merge base of `ref` and HEAD, in a temporary folder. Nothing else is written to."""
+) -> Revision:
+    """The merge base of `ref` and HEAD. Nothing is written."""
     git = Git(root or snapshot.root)
     top = git.root
     base, label = merge_base(git, ref)
     listing = (line.split("\t", 1) for line in git.names("ls-tree", "-r", base))
     tree = {path: facts.split() for facts, path in listing if _is_inside(path)}
-    submodules = [path for path, (mode, _, _) in tree.items() if mode == _SUBMODULE]
     blobs = {path: name for path, (mode, _, name) in tree.items() if mode != _SUBMODULE}
     untracked = git.names("ls-files", "--others", "--exclude-standard")
-    suspects = git.names("diff-index", "--name-only", "--ignore-submodules=all", base)
-    absent = set(untracked if tracked_only else ())
+    touched = git.names("diff-index", "--name-only", "--ignore-submodules=all", base)
+    absent = {path for path in untracked if tracked_only and not path.endswith("/")}
     added = {
-        path for path in {*suspects, *untracked} - absent - blobs.keys() if _is_file(top / path)
+        path for path in {*touched, *untracked} - absent - blobs.keys() if _is_file(top / path)
     }
-    now = {p: None if p in absent else _content(top / p) for p in suspects if p in blobs}
+    now = {p: None if p in absent else _content(top / p) for p in touched if p in blobs}
     differing = {path for path, data in now.items() if not _is_blob(data, blobs[path])}
     texts = git.blobs(base, {blobs[path] for path in differing})
     old = {path: texts[blobs[path]] for path in differing if blobs[path] in texts}
     gone = {path for path in differing if now[path] is None}
     renamed = _renames({path: old[path] for path in gone if path in old}, added, top)
-    tracked = {*blobs, *suspects, *(new for _, new in renamed)}
+    tracked = {*blobs, *touched, *(new for _, new in renamed)}
 
     def shown(path: str) -> str:
         return snapshot.relative(top / path)
@@ -134,28 +131,25 @@ def earlier(
         below = f"{inside}/".removeprefix("./")
         return inside in tracked or any(other.startswith(below) for other in tracked)
 
-    def copy() -> Snapshot:
-        # Unchanged files come from the working tree, as filters and a sparse checkout left them.
-        nested = submodules + [path for path in untracked if path.endswith("/")]
-        same = (blobs.keys() - differing) | (_outside_git(git, nested) - added - differing)
-        links = [f"{top}/{path}" for path in old if tree[path][0] == _LINK]
-        other = {f"{top}/{path}": data for path, data in old.items()}
-        copied = lay_out(scratch, snapshot, [top], (f"{top}/{p}" for p in same), other, links)
-        return replace(copied, tracked=lambda root: blobs)
+    def as_it_was(path: str) -> bytes | Link | None:
+        is_link = path in old and tree[path][0] == _LINK
+        return Link(os.fsdecode(old[path])) if is_link else old.get(path)
 
+    # Unchanged files come from the working tree, as filters left them; so do ignored ones.
+    real_top = snapshot.real(str(top))
+    changes = {os.path.join(real_top, p): as_it_was(p) for p in added | absent | differing}
     moves = {shown(former): shown(new) for former, new in renamed}
-    with TemporaryDirectory(prefix="placement-lint-") as scratch:
-        yield Revision(
-            snapshot,
-            label,
-            cache(copy),
-            cache(holds),
-            changed=set(map(shown, added | (differing - gone))),
-            deleted=set(map(shown, gone)) - moves.keys(),
-            renamed=moves,
-            missing=set(map(shown, differing - old.keys())),
-            replaced={shown(path): data for path, data in old.items()},
-        )
+    return Revision(
+        snapshot,
+        label,
+        Overlay(snapshot, changes, lambda root: blobs),
+        cache(holds),
+        changed=set(map(shown, added | (differing - gone))),
+        deleted=set(map(shown, gone)) - moves.keys(),
+        renamed=moves,
+        missing=set(map(shown, differing - old.keys())),
+        replaced={shown(path): data for path, data in old.items()},
+    )
 
 
 def _is_inside(path: str) -> bool:
@@ -183,21 +177,6 @@ def _is_blob(data: bytes | None, name: str) -> bool:
     )
 
 
-def _outside_git(git: Git, repositories: list[str]) -> set[str]:
-    """Files that no commit holds, and that rendering needs on both sides.
-
-    They are those of nested repositories, single ignored files, and Helm's downloaded charts.
-    """
-    ignored = git.names("ls-files", "--others", "--ignored", "--exclude-standard", "--directory")
-    paths = {path for path in ignored if not path.endswith("/")}
-    for top in repositories + [path for path in ignored if f"/{path}".endswith("/charts/")]:
-        for folder, folders, files in os.walk(git.root / top):
-            folders[:] = set(folders) - {".git"}
-            below = Path(folder).relative_to(git.root).as_posix()
-            paths |= {f"{below}/{name}" for name in folders + files}
-    return {path for path in paths if _is_inside(path) and _is_file(git.root / path)}
-
-
 def _renames(gone: dict[str, bytes], added: set[str], root: Path) -> list[tuple[str, str]]:
     """Pairs files by their words, which outlast reformatting; among equals, by their paths."""
     words = {path: _words(data) for path, data in gone.items()}
@@ -223,7 +202,7 @@ def _renames(gone: dict[str, bytes], added: set[str], root: Path) -> list[tuple[
 
 
 def _words(data: bytes) -> set[str]:
-    words = re.findall(r"\w[\w./-]*", decode(data[:LARGE_BYTES]))
+    words = re.findall(r"\w[\w./-]*", decode(data[:_COMPARED_BYTES]))
     return {*words, *map(" ".join, pairwise(words))}
 
 

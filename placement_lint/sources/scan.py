@@ -1,6 +1,5 @@
 """Reads the files and trees that a run was given."""
 
-import os
 import posixpath
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -38,6 +37,10 @@ class Scan:
     gaps: list[Gap] = field(default_factory=list)
     unreadable: list[Unreadable] = field(default_factory=list)
 
+    @property
+    def written(self) -> list[Document]:
+        return [document for documents in self.documents.values() for document in documents]
+
     def refuse(self, path: str, reason: str) -> None:
         at = place(Span(path, 1, 1, 1, 1), reason)
         remedy = "Make it a readable file, or exclude it in the config."
@@ -71,7 +74,7 @@ def scan(
             found.refuse(path, "it does not fit in memory")
     for path in found.paths:
         is_unread = not wanted[path] and is_template_name(path)
-        is_own = is_unread and not snapshot.absolute(path).is_symlink()
+        is_own = is_unread and snapshot.kind(path) != "link"
         if is_own and vocabulary.names_placement(snapshot.text(path)):
             found.gaps.append(file_gap(path, TEMPLATE))
     return found
@@ -82,13 +85,13 @@ def _expand(
 ) -> Iterator[tuple[str, bool]]:
     """The files at a target, each with whether it is to be read."""
     location = snapshot.absolute(target)
-    if target not in snapshot.buffers and not os.path.lexists(location):
+    if not snapshot.exists(target):
         raise PlacementLintError(f"{target}: no such file or directory")
-    if target in snapshot.buffers or not location.is_dir():
+    if target in snapshot.buffers or not snapshot.is_folder(target):
         if not excluded(target):
             yield target, True
         return
-    for relative, error in walk(location, snapshot.tracked):
+    for relative, error in walk(snapshot, location):
         path = posixpath.normpath(f"{target}/{relative}") if target != "." else relative
         if path.startswith("../") and snapshot.directory.is_relative_to(location):
             path = snapshot.relative(path)
@@ -98,7 +101,7 @@ def _expand(
             found.refuse(path, f"the folder cannot be listed ({error.strerror})")
         elif not is_manifest_name(path):
             yield path, False
-        elif not os.path.islink(f"{location}/{relative}"):
+        elif snapshot.kind(path) != "link":
             yield path, True
         else:
             yield from _follow(snapshot, path, location, found)
@@ -106,14 +109,15 @@ def _expand(
 
 def _follow(snapshot: Snapshot, link: str, tree: Path, found: Scan) -> Iterator[tuple[str, bool]]:
     """A link's target is read once, under its own name, and only inside the repository."""
-    target = Path(os.path.realpath(snapshot.absolute(link)))
-    if not any(target.is_relative_to(os.path.realpath(top)) for top in (tree, snapshot.root)):
+    target = snapshot.real(link)
+    kind, tops = snapshot.kind(target), (snapshot.real(str(top)) for top in (tree, snapshot.root))
+    if not any(map(Path(target).is_relative_to, tops)):
         found.refuse(link, "it is a link that leads out of the repository")
-    elif os.path.islink(target):
+    elif kind == "link":
         found.refuse(link, "it is a link that leads back to itself")
-    elif not os.path.lexists(target):
+    elif kind is None:
         found.gaps.append(file_gap(link, "link to a file that does not exist"))
-    elif not os.path.isdir(target):
+    elif kind != "folder":
         yield snapshot.relative(target), True
 
 

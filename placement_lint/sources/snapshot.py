@@ -1,19 +1,22 @@
-"""Access to the files of one run, by the paths that reports show."""
+"""The one door to the files of a run."""
 
 import json
 import os
 import re
 import stat
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 from placement_lint.model.document import Document
+from placement_lint.model.errors import PlacementLintError
 from placement_lint.sources import limits
 from placement_lint.sources.documents import Contents, read_documents
-from placement_lint.sources.walk import Tracked, repository_root, tracked_files
 
 STDIN = "<stdin>"
+FileKind = Literal["file", "folder", "link", "other"]
+_KINDS: dict[int, FileKind] = {stat.S_IFREG: "file", stat.S_IFDIR: "folder", stat.S_IFLNK: "link"}
 
 
 class RefusedFileError(Exception):
@@ -31,19 +34,70 @@ def decode(data: bytes) -> str:
     return re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
 
 
-@dataclass
-class Snapshot:
-    """Paths are relative to `directory`, with `/`.
+def repository_root(directory: Path) -> Path | None:
+    return next(
+        (path for path in (directory, *directory.parents) if (path / ".git").exists()), None
+    )
 
-    `buffers` stand in for files: stdin, a pipe that can be read only once, or fixed text that is
-    not yet written.
+
+class Snapshot:
+    """The working tree. Paths are absolute, or relative to `directory` as reports show them.
+
+    `buffers` stand in for what can be read only once: stdin, or a pipe. Another state of the files
+    replaces the methods from `tracked` to `read_file`, which alone touch the disk.
     """
 
-    directory: Path
-    buffers: dict[str, bytes] = field(default_factory=dict)
-    tracked: Tracked = tracked_files
-    _documents: dict[str, list[Document]] = field(default_factory=dict, repr=False)
-    _scanned: dict[str, Contents] = field(default_factory=dict, repr=False)
+    def __init__(self, directory: Path, buffers: Mapping[str, bytes] | None = None) -> None:
+        self.directory = directory
+        self.buffers = buffers or {}
+        self._documents: dict[str, list[Document]] = {}
+        self._scanned: dict[str, Contents] = {}
+
+    def tracked(self, root: Path) -> Iterable[str]:
+        """The files that git tracks in the repository with this root; none if git cannot tell."""
+        from placement_lint.sources.git import run_git
+
+        try:
+            return os.fsdecode(run_git(root, "ls-files", "-z").stdout).split("\0")
+        except PlacementLintError:
+            return []
+
+    def is_on_disk(self, paths: Iterable[str]) -> bool:
+        """Whether a program would find these files as they are here."""
+        return self.buffers.keys().isdisjoint(paths)
+
+    def real(self, path: str) -> str:
+        """The absolute path, with no link in it."""
+        return os.path.realpath(os.path.join(self.directory, path))
+
+    def kind(self, path: str, follow: bool = False) -> FileKind | None:
+        """What is at the path; with `follow`, at the end of its links."""
+        try:
+            status = os.stat(os.path.join(self.directory, path), follow_symlinks=follow)  # noqa: PTH116
+        except (OSError, ValueError):
+            return None
+        return _KINDS.get(stat.S_IFMT(status.st_mode), "other")
+
+    def target(self, link: str) -> str:
+        return str((self.directory / link).readlink())
+
+    def entries(self, folder: str) -> dict[str, FileKind]:
+        """What a folder holds, in no order. Raises `OSError`."""
+        with os.scandir(os.path.join(self.directory, folder)) as listing:
+            return {
+                entry.name: "link" if entry.is_symlink() else "folder" if entry.is_dir() else "file"
+                for entry in listing
+            }
+
+    def read_file(self, path: str) -> bytes:
+        """Raises `OSError` or `RefusedFileError`."""
+        location = os.path.join(self.directory, path)
+        status = os.stat(location)  # noqa: PTH116
+        if not stat.S_ISREG(status.st_mode):
+            raise RefusedFileError("it is not a regular file")
+        _check_size(status.st_size)
+        with open(location, "rb", buffering=0) as file:  # noqa: PTH123
+            return file.read()
 
     @cached_property
     def root(self) -> Path:
@@ -62,37 +116,28 @@ class Snapshot:
     def absolute(self, path: str | os.PathLike[str]) -> Path:
         return Path(os.path.abspath(os.path.join(self.directory, path)))
 
-    def real(self, path: str) -> str:
-        """The absolute path, with no link in it."""
-        return os.path.realpath(os.path.join(self.directory, path))
+    def exists(self, path: str) -> bool:
+        """A link that leads nowhere counts."""
+        return path in self.buffers or self.kind(path) is not None
 
     def is_file(self, path: str) -> bool:
-        return path in self.buffers or os.path.isfile(os.path.join(self.directory, path))
+        return path in self.buffers or self.kind(path, follow=True) == "file"
 
     def is_folder(self, path: str) -> bool:
-        return os.path.isdir(os.path.join(self.directory, path))
+        return self.kind(path, follow=True) == "folder"
 
     def listing(self, folder: str) -> list[str]:
         """The names in a folder, in order. Raises `OSError`."""
-        return sorted(entry.name for entry in self.absolute(folder).iterdir())
+        return sorted(self.entries(folder))
 
     def read_bytes(self, path: str) -> bytes:
         """Raises `RefusedFileError` for all but a readable, regular file within the size limit."""
         try:
-            data = self.buffers[path] if path in self.buffers else self._read(path)
+            data = self.buffers[path] if path in self.buffers else self.read_file(path)
         except OSError as error:
             raise RefusedFileError(f"it cannot be opened ({error.strerror})") from None
         _check_size(len(data))
         return data
-
-    def _read(self, path: str) -> bytes:
-        location = os.path.join(self.directory, path)
-        status = os.stat(location)  # noqa: PTH116
-        if not stat.S_ISREG(status.st_mode):
-            raise RefusedFileError("it is not a regular file")
-        _check_size(status.st_size)
-        with open(location, "rb", buffering=0) as file:  # noqa: PTH123
-            return file.read()
 
     def text(self, path: str) -> str:
         """The file's text; empty if it is refused."""

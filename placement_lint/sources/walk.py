@@ -1,22 +1,18 @@
 """Finds the files of a tree as git would see them."""
 
-import os
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from placement_lint.model.errors import PlacementLintError
 from placement_lint.sources.gitignore import Ignores, ignores_of, is_ignored
+from placement_lint.sources.snapshot import Snapshot, repository_root
 
 _NOISE_FOLDERS = frozenset(
     {".git", ".terraform", ".venv", "node_modules", "vendor", "testdata", "test-data", "test_data"}
 )
 _NOISE_FILES = (".schema.json", ".schema.yaml")
 _TEMPLATE_FILES = (".gotmpl", ".j2", ".jinja", ".jinja2", ".tftpl", ".tmpl", ".tpl")
-
-Tracked = Callable[[Path], Iterable[str]]
-"""The files that git tracks in the repository with this root."""
 
 
 def is_manifest_name(path: str) -> bool:
@@ -33,23 +29,7 @@ def is_noise(path: str) -> bool:
     return path.endswith(_NOISE_FILES) or not _NOISE_FOLDERS.isdisjoint(path.split("/")[:-1])
 
 
-def repository_root(directory: Path) -> Path | None:
-    return next(
-        (path for path in (directory, *directory.parents) if (path / ".git").exists()), None
-    )
-
-
-def tracked_files(root: Path) -> list[str]:
-    """The files in a repository's index; none if git cannot tell."""
-    from placement_lint.sources.git import run_git
-
-    try:
-        return os.fsdecode(run_git(root, "ls-files", "-z").stdout).split("\0")
-    except PlacementLintError:
-        return []
-
-
-def walk(directory: Path, tracked: Tracked = tracked_files) -> Iterator[tuple[str, OSError | None]]:
+def walk(snapshot: Snapshot, directory: Path) -> Iterator[tuple[str, OSError | None]]:
     """Every file below an absolute directory, as a relative path, in order.
 
     Leaves out noise, and what `.gitignore` files do unless it is tracked all the same. Links to
@@ -58,24 +38,23 @@ def walk(directory: Path, tracked: Tracked = tracked_files) -> Iterator[tuple[st
     """
     top = _as_folder(directory)
     root = repository_root(directory)
-    index = cache(lambda: sorted(_as_folder(root) + name for name in tracked(root)) if root else [])
+    index = cache(lambda: sorted(_tracked(snapshot, root)) if root else [])
     ignores: Ignores = ()
     for parent in reversed(directory.parents):
         if root and parent.is_relative_to(root):
-            ignores += ignores_of(_as_folder(parent))
+            ignores += ignores_of(snapshot, _as_folder(parent))
     if is_ignored(top, ignores):  # It was asked for by name.
         ignores = ()
     pending = [(top, ignores, False)]
     while pending:
         folder, ignores, is_in_hidden = pending.pop()
         try:
-            with os.scandir(folder) as listing:
-                names = [e.name + "/" * e.is_dir(follow_symlinks=False) for e in listing]
+            names = [n + "/" * (kind == "folder") for n, kind in snapshot.entries(folder).items()]
         except OSError as error:
             yield folder[len(top) : -1] or ".", error
             continue
         if ".gitignore" in names:
-            ignores += ignores_of(folder)
+            ignores += ignores_of(snapshot, folder)
         for name in sorted(names):
             path = folder + name
             is_folder = name.endswith("/")
@@ -88,6 +67,11 @@ def walk(directory: Path, tracked: Tracked = tracked_files) -> Iterator[tuple[st
                 pending.append((path, ignores, hidden))
             else:
                 yield path[len(top) :], None
+
+
+def _tracked(snapshot: Snapshot, root: Path) -> Iterable[str]:
+    top = _as_folder(root)
+    return (top + name for name in snapshot.tracked(root))
 
 
 def _as_folder(path: Path) -> str:

@@ -4,19 +4,20 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from placement_lint.inventory import declarations as pools
+from placement_lint.inventory.declarations.registry import POOL_FILE_KIND
 from placement_lint.model.cluster import Objects
 from placement_lint.model.document import Document
 from placement_lint.model.gap import Gap
 from placement_lint.model.inputs import Block, BlockKind
-from placement_lint.model.pool import Pool
-from placement_lint.model.version import Version
+from placement_lint.model.pool import Inventory, Pool
+from placement_lint.model.settings import Settings
 from placement_lint.model.workload import Workload
 from placement_lint.scheduling.validation.layout import TEMPLATES, misplaced, pod_template
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.workloads import objects
 from placement_lint.workloads.fragments import FragmentFinder
 from placement_lint.workloads.kustomizations import Kustomizations
-from placement_lint.workloads.layers import with_other_layers
+from placement_lint.workloads.layers import in_kustomized_namespace, with_other_layers
 from placement_lint.workloads.spellings import Spellings
 from placement_lint.workloads.whole import is_complete, whole_workload
 
@@ -51,6 +52,7 @@ def vocabulary(
 class Extract:
     workloads: list[Workload] = field(default_factory=list)
     pools: list[Pool] = field(default_factory=list)
+    pool_files: list[Inventory] = field(default_factory=list)
     objects: Objects = field(default_factory=Objects)
     blocks: list[Block] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
@@ -62,11 +64,12 @@ class Extractor:
     """Remembers each document's workloads, since rendering asks for them before the rules do."""
 
     def __init__(
-        self, spellings: Mapping[str, BlockKind], version: Version, kustomizations: Kustomizations
+        self, spellings: Mapping[str, BlockKind], settings: Settings, kustomizations: Kustomizations
     ) -> None:
         words = Vocabulary((*PLACEMENT_WORDS, *spellings))
-        self._finder = FragmentFinder(Spellings(spellings), words, version)
-        self._version = version
+        self._finder = FragmentFinder(Spellings(spellings), words, settings.version)
+        self._version = settings.version
+        self._needs_namespaces = bool(settings.reserved)
         self._kustomizations = kustomizations
         self._seen: dict[Document, tuple[list[Workload], list[Document]]] = {}
 
@@ -98,7 +101,12 @@ class Extractor:
 
     def extract(self, documents: list[Document], defaults: Iterable[Document] = ()) -> Extract:
         """`defaults` are the values of rendered charts, over which other values may lie."""
+        pool_files = _pool_files(
+            [d for d in documents if d.kind == POOL_FILE_KIND and not d.origin]
+        )
+        documents = [document for document in documents if document not in pool_files]
         found = Extract(documents=list(documents), pools=pools.pools_in(documents))
+        found.pool_files = list(pool_files.values())
         supporting = [document for document in documents if objects.is_object(document)]
         found.objects = objects.objects_in(supporting)
         found.workloads = with_other_layers(
@@ -112,7 +120,19 @@ class Extractor:
         blocks += (block for document in documents for block in pools.taint_blocks(document))
         found.blocks = [replace(block, version=self._version) for block in blocks]
         found.gaps = [_not_literal(block) for block in blocks if not block.at.literal]
+        if self._needs_namespaces:
+            found.workloads = [
+                in_kustomized_namespace(w, self._kustomizations) for w in found.workloads
+            ]
         return found
+
+
+def _pool_files(documents: list[Document]) -> dict[Document, Inventory]:
+    if not documents:
+        return {}
+    from placement_lint.inventory.pool_file.format import pool_file_pools
+
+    return {d: inventory for d in documents if (inventory := pool_file_pools(d)) is not None}
 
 
 def _not_literal(block: Block) -> Gap:

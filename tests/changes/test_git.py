@@ -6,8 +6,7 @@ import sys
 
 import pytest
 
-from placement_lint.engine import analysis
-from placement_lint.sources import revision
+from placement_lint.engine import reading
 from tests.manifests import BLANKET, ON_GPU, TAINTED_GPU, node_pool
 
 FILES = {"apps/web.yaml": ON_GPU, "apps/old.yaml": BLANKET.replace("web", "old")}
@@ -75,10 +74,9 @@ def test_a_missing_base_exits_2_and_says_what_to_fetch(repo, monkeypatch):
     assert "git fetch --unshallow" in outcome.err
 
 
-def test_a_change_to_prose_and_code_reads_and_copies_nothing(repo, monkeypatch):
+def test_a_change_to_prose_and_code_reads_nothing(repo, monkeypatch):
     repo.commit(FILES).write({"README.md": "On taints\n", "src/main.go": "package main\n"})
-    monkeypatch.delattr(analysis, "read")
-    monkeypatch.delattr(revision, "lay_out")
+    monkeypatch.delattr(reading, "load")
     outcome = repo.run("check", "--since", "HEAD")
     assert outcome.status == 0
     assert outcome.out.startswith("No workload moves since HEAD (")

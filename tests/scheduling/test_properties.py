@@ -9,8 +9,8 @@ from ruamel.yaml import YAML
 
 from conformance.generate import pods, subjects, worlds
 from conformance.generate.dice import Dice
-from placement_lint.engine.analysis import Analysis
-from placement_lint.engine.run import Run
+from placement_lint.engine.pipeline import analyse
+from placement_lint.engine.start import start
 from placement_lint.model.options import Options
 from placement_lint.model.pod import PodTerm, Spread
 from placement_lint.scheduling.capacity import Capacity, limits_of
@@ -31,7 +31,7 @@ def populated(dice, make, count):
 
 def placements(lab, manifests):
     lab.write(manifests)
-    return [p for p in Analysis(Run.start(Options())).placements if not p.pinned]
+    return [p for p in analyse(*start(Options())).placements if not p.pinned]
 
 
 def node_by_node(pod, state, gates=GATES):

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from placement_lint.commands.check import run_check
-from placement_lint.engine.analysis import Analysis
-from placement_lint.engine.run import Run
+from placement_lint.engine.pipeline import analyse
+from placement_lint.engine.start import start
 from placement_lint.model.options import Options
 from placement_lint.report.formats import format_result
 from tests.manifests import BLANKET, ON_GPU, TAINTED_GPU, deployment, documents
@@ -31,7 +31,7 @@ def agreed_report():
 
 def test_without_shortcuts_more_is_parsed(repo):
     repo.write({"service.yaml": SERVICE, "web.yaml": documents(SERVICE, BLANKET)})
-    quick, thorough = (Analysis(Run.start(o)).reading.scan.documents for o in (QUICK, THOROUGH))
+    quick, thorough = (analyse(*start(o)).scan.documents for o in (QUICK, THOROUGH))
     assert [sum(map(len, found.values())) for found in (quick, thorough)] == [1, 3]
 
 

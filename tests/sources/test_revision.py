@@ -8,6 +8,7 @@ import pytest
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.sources.revision import earlier
 from placement_lint.sources.snapshot import Snapshot
+from placement_lint.sources.walk import walk
 
 POD = "kind: Pod\nmetadata:\n  name: web\nspec:\n  nodeSelector:\n    pool: general\n"
 
@@ -58,12 +59,16 @@ def repo(tmp_path):
 
 
 def error_of(folder, ref):
-    with pytest.raises(PlacementLintError) as caught, earlier(Snapshot(folder), ref):
-        pass
+    with pytest.raises(PlacementLintError) as caught:
+        earlier(Snapshot(folder), ref)
     return str(caught.value)
 
 
-def test_it_lays_out_the_merge_base(repo):
+def files_in(snapshot):
+    return {path: snapshot.read_bytes(path) for path, _ in walk(snapshot, snapshot.directory)}
+
+
+def test_it_shows_the_merge_base(repo):
     base = git(repo, "rev-parse", "HEAD")
     git(repo, "branch", "topic")
     commit(repo, {"later.yaml": "x\n"})
@@ -71,17 +76,17 @@ def test_it_lays_out_the_merge_base(repo):
     commit(repo, {"nodes.yaml": "a\nB\nc\nd\ne\n"})
     write(repo, {"new.yaml": "p\nq\n"})
     (repo / "apps/web.yaml").unlink()
-    with earlier(Snapshot(repo), "main") as revision:
-        copy = revision.snapshot.directory
-        assert files_of(copy) == {"apps/web.yaml": POD.encode(), "nodes.yaml": b"a\nb\nc\nd\n"}
-        assert revision.snapshot.root == copy
-        assert revision.label == f"main ({base[:7]})"
-        assert revision.changed == {"nodes.yaml", "new.yaml"}
-        assert (revision.deleted, revision.renamed) == ({"apps/web.yaml"}, {})
-        assert revision.changed_lines("nodes.yaml") == {2, 5}
-        assert revision.changed_lines("new.yaml") == {1, 2}
-        assert revision.changed_lines("other.yaml") == set()
-    assert not copy.parent.exists()
+    revision = earlier(Snapshot(repo), "main")
+    assert files_in(revision.snapshot) == {
+        "apps/web.yaml": POD.encode(),
+        "nodes.yaml": b"a\nb\nc\nd\n",
+    }
+    assert revision.label == f"main ({base[:7]})"
+    assert revision.changed == {"nodes.yaml", "new.yaml"}
+    assert (revision.deleted, revision.renamed) == ({"apps/web.yaml"}, {})
+    assert revision.changed_lines("nodes.yaml") == {2, 5}
+    assert revision.changed_lines("new.yaml") == {1, 2}
+    assert revision.changed_lines("other.yaml") == set()
 
 
 @pytest.mark.parametrize(
@@ -95,25 +100,18 @@ def test_it_lays_out_the_merge_base(repo):
 )
 def test_changed_lines(repo, text, lines):
     write(repo, {"nodes.yaml": text})
-    with earlier(Snapshot(repo), "HEAD") as revision:
-        assert revision.changed_lines("nodes.yaml") == lines
-
-
-def test_the_copy_goes_on_interrupt(repo):
-    with pytest.raises(KeyboardInterrupt), earlier(Snapshot(repo), "HEAD") as revision:
-        copy = revision.snapshot.directory
-        raise KeyboardInterrupt
-    assert not copy.exists()
+    revision = earlier(Snapshot(repo), "HEAD")
+    assert revision.changed_lines("nodes.yaml") == lines
 
 
 def test_from_a_new_folder_with_odd_names(repo):
     odd = 'é "x"\t*\n.yaml'
     commit(repo, {odd: "1\n"})
     write(repo, {odd: "2\n", "new/-a.yaml": "x\n"})
-    with earlier(Snapshot(repo / "new"), "HEAD") as revision:
-        assert revision.snapshot.prefix == "new/"
-        assert revision.changed == {f"../{odd}", "-a.yaml"}
-        assert revision.snapshot.text(f"../{odd}") == "1\n"
+    revision = earlier(Snapshot(repo / "new"), "HEAD")
+    assert revision.snapshot.prefix == "new/"
+    assert revision.changed == {f"../{odd}", "-a.yaml"}
+    assert revision.snapshot.text(f"../{odd}") == "1\n"
 
 
 def test_a_rename_survives_reformatting(repo):
@@ -124,16 +122,16 @@ def test_a_rename_survives_reformatting(repo):
         "metadata": {"name": "web"},
     }
     write(repo, {"site.json": json.dumps(pod), "other.yaml": "kind: Service\n"})
-    with earlier(Snapshot(repo), "HEAD") as revision:
-        assert (revision.renamed, revision.deleted) == ({"apps/web.yaml": "site.json"}, set())
+    revision = earlier(Snapshot(repo), "HEAD")
+    assert (revision.renamed, revision.deleted) == ({"apps/web.yaml": "site.json"}, set())
 
 
 def test_equal_files_follow_their_folders(repo):
     commit(repo, {f"old/{n}/pod.yaml": POD for n in range(50)})
     git(repo, "mv", "old", "new")
-    with earlier(Snapshot(repo), "HEAD") as revision:
-        assert revision.renamed == {f"old/{n}/pod.yaml": f"new/{n}/pod.yaml" for n in range(50)}
-        assert revision.changed_lines("new/1/pod.yaml") == set()
+    revision = earlier(Snapshot(repo), "HEAD")
+    assert revision.renamed == {f"old/{n}/pod.yaml": f"new/{n}/pod.yaml" for n in range(50)}
+    assert revision.changed_lines("new/1/pod.yaml") == set()
 
 
 def test_it_writes_nothing_and_runs_nothing(repo, tmp_path):
@@ -147,36 +145,33 @@ def test_it_writes_nothing_and_runs_nothing(repo, tmp_path):
     write(repo, {"id.yaml": "changed\n"})
     os.utime(repo / ".git/index", (1, 1))  # Every time stamp is now in doubt.
     before, changed_at = files_of(repo), (repo / "nodes.yaml").stat().st_ctime_ns
-    with earlier(Snapshot(repo), "HEAD") as revision:
-        assert revision.snapshot.text("id.yaml") == "$Format:%H$\n"
-        assert revision.snapshot.text("apps/web.yaml") == POD
-        assert (revision.changed, revision.changed_lines("id.yaml")) == ({"id.yaml"}, {1})
+    revision = earlier(Snapshot(repo), "HEAD")
+    assert revision.snapshot.text("id.yaml") == "$Format:%H$\n"
+    assert revision.snapshot.text("apps/web.yaml") == POD
+    assert (revision.changed, revision.changed_lines("id.yaml")) == ({"id.yaml"}, {1})
     assert (files_of(repo), (repo / "nodes.yaml").stat().st_ctime_ns) == (before, changed_at)
     assert not (tmp_path / "ran").exists()
 
 
-def test_nothing_is_written_through_a_link(repo, tmp_path):
-    (outside := tmp_path / "outside").mkdir()
-    (repo / "link").symlink_to(outside)
+def test_links_are_as_they_were(repo):
+    (repo / "link").symlink_to("apps")
     (repo / "alias.yaml").symlink_to("nodes.yaml")
     commit(repo, {})
     (repo / "link").unlink()
-    write(repo, {"link/sub/pod.yaml": POD})
-    with earlier(Snapshot(repo / "link/sub"), "HEAD") as revision:
-        assert revision.snapshot.absolute("../../alias.yaml").is_symlink()
-    assert list(outside.iterdir()) == []
+    write(repo, {"link/sub/pod.yaml": POD, "nodes.yaml": "new\n"})
+    snapshot = earlier(Snapshot(repo), "HEAD").snapshot
+    assert (snapshot.kind("link"), snapshot.listing("link")) == ("link", ["web.yaml"])
+    assert snapshot.text("alias.yaml") == "a\nb\nc\nd\n"
 
 
 def test_what_git_does_not_hold_is_on_both_sides(repo, tmp_path):
     commit(new_repository(tmp_path / "lib"), {"base.yaml": POD})
     git(repo, "-c", "protocol.file.allow=always", "submodule", "add", tmp_path / "lib")
-    commit(repo, {".gitignore": "*.tgz\nbuild/\n", "film.mp4": bytes(2 << 20)})
+    commit(repo, {".gitignore": "*.tgz\nbuild/\n"})
     write(repo, {"apps/charts/db.tgz": "chart", "build/out.yaml": POD})
-    with earlier(Snapshot(repo), "HEAD") as revision:
-        copied = files_of(revision.snapshot.directory).keys()
-        assert copied >= {"lib/base.yaml", "apps/charts/db.tgz"}
-        assert copied.isdisjoint({"lib/.git", "build/out.yaml", "film.mp4"})
-        assert revision.changed == revision.deleted == set()
+    revision = earlier(Snapshot(repo), "HEAD")
+    assert all(map(revision.snapshot.is_file, ["lib/base.yaml", "apps/charts/db.tgz"]))
+    assert revision.changed == revision.deleted == set()
 
 
 def test_a_partial_clone_fetches_nothing(repo, tmp_path):
@@ -184,9 +179,9 @@ def test_a_partial_clone_fetches_nothing(repo, tmp_path):
     git(repo, "config", "uploadpack.allowFilter", "true")
     git(tmp_path, "clone", "--filter=blob:none", repo.as_uri(), "partial")
     before = files_of(tmp_path / "partial")
-    with earlier(Snapshot(tmp_path / "partial"), "HEAD^") as revision:
-        assert revision.changed == revision.missing == {"nodes.yaml"}
-        assert list(files_of(revision.snapshot.directory)) == ["apps/web.yaml"]
+    revision = earlier(Snapshot(tmp_path / "partial"), "HEAD^")
+    assert revision.changed == revision.missing == {"nodes.yaml"}
+    assert list(files_in(revision.snapshot)) == ["apps/web.yaml"]
     assert files_of(tmp_path / "partial") == before
 
 
@@ -195,8 +190,8 @@ def test_inside_a_commit_hook(repo, tmp_path, linked):
     script = f"""#!{sys.executable}
 from pathlib import Path
 from placement_lint.sources.revision import earlier, Snapshot
-with earlier(Snapshot(Path.cwd() / "apps"), "HEAD") as revision:
-    Path({str(tmp_path)!r}, "seen").write_text(repr((revision.changed, revision.deleted)))
+revision = earlier(Snapshot(Path.cwd() / "apps"), "HEAD")
+Path({str(tmp_path)!r}, "seen").write_text(repr((revision.changed, revision.deleted)))
 """
     write(repo, {".git/hooks/pre-commit": script})
     (repo / ".git/hooks/pre-commit").chmod(0o755)
@@ -212,9 +207,9 @@ with earlier(Snapshot(Path.cwd() / "apps"), "HEAD") as revision:
 def test_before_the_first_commit(tmp_path):
     write(folder := new_repository(tmp_path / "new"), {"a.yaml": POD, "b.yaml": POD})
     git(folder, "add", "a.yaml")
-    with earlier(Snapshot(folder), "HEAD") as revision:
-        assert files_of(revision.snapshot.directory) == {}
-        assert (revision.label, revision.changed) == ("HEAD (no commit yet)", {"a.yaml", "b.yaml"})
+    revision = earlier(Snapshot(folder), "HEAD")
+    assert files_in(revision.snapshot) == {}
+    assert (revision.label, revision.changed) == ("HEAD (no commit yet)", {"a.yaml", "b.yaml"})
 
 
 def test_what_a_merge_brings_from_the_ref_is_not_new(repo):
@@ -224,8 +219,8 @@ def test_what_a_merge_brings_from_the_ref_is_not_new(repo):
     commit(repo, {"ours.yaml": "y\n"})
     git(repo, "merge", "--no-commit", "main")
     for ref, changed in (("main", "ours.yaml"), ("HEAD", "theirs.yaml")):
-        with earlier(Snapshot(repo), ref) as revision:
-            assert revision.changed == {changed}
+        revision = earlier(Snapshot(repo), ref)
+        assert revision.changed == {changed}
 
 
 def test_errors_say_what_to_do(repo, tmp_path, monkeypatch):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from placement_lint.sources.snapshot import Snapshot
 from placement_lint.sources.walk import walk
 from tests.manifests import BLANKET
 
@@ -9,7 +10,7 @@ FILES = ["top.yaml", "notes.txt", "apps/web.yaml", "apps/old/web.yaml", "build/a
 
 
 def walked(folder):
-    return sorted(path for path, _ in walk(folder))
+    return sorted(path for path, _ in walk(Snapshot(folder), folder))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """What Flux and Argo CD make of a folder, with or without a kustomization."""
 
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 from placement_lint.model.document import Field
 from placement_lint.model.paths import join
@@ -42,7 +41,7 @@ def manifests(repository: Repository, folder: str, at: Field, recurse: bool) -> 
             continue
         for name in names if "Chart.yaml" not in names else ():
             if repository.is_folder(join(here, name)):
-                is_link = Path(repository.real(here), name).is_symlink()
+                is_link = repository.snapshot.kind(join(here, name)) == "link"
                 if recurse and not is_link and not name.startswith("."):
                     pending.append(join(here, name))
             elif is_manifest_name(name) and (path := repository.resolve(here, name, at)):

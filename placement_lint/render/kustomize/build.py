@@ -57,7 +57,7 @@ class Build(Job):
     def start(self, runner: Runner, reader: Reader) -> Callable[[], Output]:
         repository = self._repository
         top = repository.top(self._wrapper.folder)
-        copy = self._copy(runner, top) if self.files & repository.snapshot.buffers.keys() else top
+        copy = top if repository.snapshot.is_on_disk(self.files) else self._copy(runner, top)
         # All staged folders are siblings, so one relative path to the top serves every wrapper.
         way = os.path.relpath(copy, runner.folder / "wrapper")
 
@@ -78,7 +78,7 @@ class Build(Job):
         return wait
 
     def _copy(self, runner: Runner, top: str) -> Path:
-        """The files as the snapshot holds them, for when some have edits that are not saved."""
+        """The files as the snapshot holds them, for a revision or draft that differs from disk."""
 
         def files() -> Iterator[tuple[str, bytes]]:
             for path in self.files:
@@ -91,7 +91,12 @@ class Build(Job):
                         "failed-build", f"{path} was refused: {refusal}"
                     ) from None
 
-        return runner.stage(self.files, files)
+        links = {
+            os.path.relpath(link, top): os.path.relpath(target, top)
+            for link, target in self._repository.aliases.items()
+            if Path(link).is_relative_to(top) and Path(target).is_relative_to(top)
+        }
+        return runner.stage(self.files, files, links)
 
     def _account_for_patches(self, output: Output, origin: KustomizeOrigin, reader: Reader) -> None:
         """A patch whose target selects nothing is no error to Kustomize, and leaves no trace."""

@@ -1,0 +1,111 @@
+"""Another state of the files, held in memory: an earlier revision, or a draft with fixes."""
+
+import errno
+import os
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from placement_lint.sources.snapshot import FileKind, Snapshot
+
+
+class Link(NamedTuple):
+    target: str
+
+
+class Overlay(Snapshot):
+    """The files of `below`, but for the `changes`, in which None stands for no file.
+
+    Changes are named by absolute paths whose folders are no links. As in git, a folder that they
+    empty is gone.
+    """
+
+    def __init__(
+        self,
+        below: Snapshot,
+        changes: Mapping[str, bytes | Link | None],
+        tracked: Callable[[Path], Iterable[str]] | None = None,
+    ) -> None:
+        super().__init__(below.directory, below.buffers)
+        self._below, self._tracked = below, tracked or below.tracked
+        self._way_here = {str(path) for path in (below.directory, *below.directory.parents)}
+        self.changes = {path: new for path, new in changes.items() if path not in self._way_here}
+        self._resolved: dict[str, str] = {}
+        self._touched: dict[str, set[str]] = {}
+        for path in self.changes:
+            folder, name = os.path.split(path)
+            while name and name not in self._touched.setdefault(folder, set()):
+                self._touched[folder].add(name)
+                folder, name = os.path.split(folder)
+
+    def tracked(self, root: Path) -> Iterable[str]:
+        return self._tracked(root)
+
+    def is_on_disk(self, paths: Iterable[str]) -> bool:
+        paths = list(paths)
+        folders = {os.path.dirname(self.real(path)) for path in paths}
+        is_same = self._changed_folders.isdisjoint(folders) and not self._changes_a_link
+        return is_same and self._below.is_on_disk(paths)
+
+    @cached_property
+    def _changed_folders(self) -> set[str]:
+        return set(map(os.path.dirname, self.changes))
+
+    @cached_property
+    def _changes_a_link(self) -> bool:
+        return any("link" in (self.kind(path), self._below.kind(path)) for path in self.changes)
+
+    def real(self, path: str) -> str:
+        location = os.path.join(self.directory, path)
+        if location not in self._resolved:
+            here = self._resolved[location] = self._in_real_folder(location)
+            if self.kind(here) == "link":  # One that loops finds itself in `_resolved`, and stays.
+                target = os.path.join(os.path.dirname(here), self.target(here))
+                self._resolved[location] = self.real(target)
+        return self._resolved[location]
+
+    def _in_real_folder(self, path: str) -> str:
+        folder, name = os.path.split(os.path.join(self.directory, path))
+        is_top = folder == os.path.dirname(folder)
+        return os.path.normpath(os.path.join(folder if is_top else self.real(folder), name))
+
+    def _is_covered(self, here: str) -> bool:
+        """Whether a change takes the place of what is below, at this path or above it."""
+        while here not in self.changes:
+            here, name = os.path.split(here)
+            if not name:
+                return False
+        return True
+
+    def kind(self, path: str, follow: bool = False) -> FileKind | None:
+        here = self.real(path) if follow else self._in_real_folder(path)
+        if (new := self.changes.get(here)) is not None:
+            return "link" if isinstance(new, Link) else "file"
+        if here in self._touched:
+            return "folder" if here in self._way_here or self._entries(here) else None
+        return None if self._is_covered(here) else self._below.kind(here)
+
+    def target(self, link: str) -> str:
+        here = self._in_real_folder(link)
+        new = self.changes.get(here)
+        return new.target if isinstance(new, Link) else self._below.target(here)
+
+    def entries(self, folder: str) -> dict[str, FileKind]:
+        if self.kind(folder, follow=True) != "folder":
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
+        return self._entries(self.real(folder))
+
+    def _entries(self, here: str) -> dict[str, FileKind]:
+        shows = not self._is_covered(here) and self._below.kind(here) == "folder"
+        kinds: dict[str, FileKind | None] = {**(self._below.entries(here) if shows else {})}
+        kinds |= {name: self.kind(os.path.join(here, name)) for name in self._touched.get(here, ())}
+        return {name: kind for name, kind in kinds.items() if kind}
+
+    def read_file(self, path: str) -> bytes:
+        here = self.real(path)
+        if isinstance(new := self.changes.get(here), bytes):
+            return new
+        if self._is_covered(here):
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
+        return self._below.read_file(here)
