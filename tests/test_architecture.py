@@ -1,6 +1,7 @@
 """Imports run one way. import-linter cannot see that `rules/` is `placement_lint.rules`."""
 
 import ast
+from graphlib import TopologicalSorter
 
 ORDER = [
     "model",
@@ -66,3 +67,16 @@ def test_scheduling_and_rules_do_no_io(project):
         for name in imports(file)
         if layer in ORDER[:4] and name.split(".")[0] in outside
     ] == []
+
+
+def test_no_modules_form_a_circle(project):
+    """Imports for types, and those inside functions, count too."""
+    files = {}
+    for layer, file in modules(project):
+        steps = file.relative_to(project).with_suffix("").parts[layer != "rules" :]
+        files[".".join(("placement_lint", *steps)).removesuffix(".__init__")] = file
+    graph = {
+        module: {name if name in files else name.rpartition(".")[0] for name in imports(file)}
+        for module, file in files.items()
+    }
+    assert len(list(TopologicalSorter(graph).static_order())) > len(files)
