@@ -1,0 +1,90 @@
+"""Each folder of `tests/data/trees` is a repository that turns on one fact."""
+
+import csv
+import shutil
+from pathlib import Path
+
+import pytest
+
+TREES = Path(__file__).parents[1] / "data" / "trees"
+PROGRAMS = {"Chart.yaml": "helm", "kustomization.yaml": "kustomize"}
+STILL_WRONG = """
+argo-components-order
+argo-components-order-bad
+argo-hydrator
+argo-hydrator-bad
+argo-multisource-override
+argo-parameter-list
+argo-source-override-file
+argo-source-override-file-bad
+flux-chartref
+flux-components-order
+flux-components-order-bad
+flux-ignore-missing-components
+flux-targetpath-quoted
+flux-valuesfiles-replace-defaults
+flux-valuesfiles-replace-defaults-bad
+helmfile-inherit
+helmfile-patches
+helmfile-set-values
+helmfile-set-values-bad
+helmfile-setstring
+helmfile-setstring-bad
+remote-sibling
+common-labels-rewrite-affinity-bad
+embedded-pod-spec-level-bad
+embedded-pod-spec-required-bad
+values-term-shape-bad
+own-templating-bad
+missing-env-file-bad
+gke-windows
+gke-gpu-only
+gke-compute-class
+gke-empty-blocks-bad
+eksctl-desired-zero
+eksctl-local-zones
+eksctl-local-zones-bad
+eks-hybrid-nodes
+eksctl-karpenter
+auto-mode-custom-pool
+karpenter-notin-doesnotexist
+karpenter-v1beta1-gpu
+karpenter-limits-zero-bad
+karpenter-spread-tainted-zone-bad
+fargate-captures-pod-bad
+fargate-captures-pod-annotation-bad
+auto-mode-builtin-bad
+pod-slot
+helm-kube-version-default
+helm-kube-version-default-bad
+values-resources-bad
+openshift-windows-taint-bad
+aks-priority-label-bad
+eks-pool-name
+helm-subchart-unrendered
+""".split()  # noqa: SIM905
+
+
+def trees():
+    rows = (TREES / "index.tsv").read_text("utf-8").splitlines()
+    for row in csv.DictReader(rows, delimiter="\t", quoting=csv.QUOTE_NONE):
+        marks = [pytest.mark.xfail(strict=False)] if row["folder"] in STILL_WRONG else []
+        yield pytest.param(row, id=row["folder"], marks=marks)
+
+
+@pytest.mark.parametrize("tree", list(trees()))
+def test_tree(repo, tree):
+    shutil.copytree(TREES / tree["folder"], repo.path, dirs_exist_ok=True)
+    needed = {program for name, program in PROGRAMS.items() if any(repo.path.rglob(name))}
+    if tree["folder"].startswith("helmfile-patches"):
+        needed.add("kustomize")
+    for program in sorted(needed):
+        if not shutil.which(program):
+            pytest.skip(f"{program} is not on PATH")
+    grave = [f for f in repo.findings(*tree["arguments"].split()) if f["severity"] != "note"]
+    if tree["expect"] == "quiet":
+        assert [finding["message"] for finding in grave] == [], tree["fact"]
+    else:
+        path, line = tree["expect"].split(":")
+        places = [(at["path"], at["line"]) for f in grave for at in (f, *f["related"])]
+        assert any(p == path and abs(n - int(line)) <= 2 for p, n in places), tree["fact"]
