@@ -22,6 +22,9 @@ inputs:
   fail-on:
     description: The lowest severity that fails the step. One of error, warning, note and never.
     default: warning
+  fail-on-gaps:
+    description: Whether to fail the step when something that bears on placement was not judged.
+    default: "false"
   min-severity:
     description: The lowest severity shown. One of error, warning and note.
     default: warning
@@ -46,12 +49,17 @@ outputs:
   notes:
     description: The number of notes, hidden ones included.
     value: ${{ steps.check.outputs.notes }}
+  gaps:
+    description: The number of things that bear on placement and were not judged.
+    value: ${{ steps.check.outputs.gaps }}
   sarif-file:
     description: The absolute path of the SARIF report.
     value: ${{ steps.check.outputs.sarif-file }}
 
 # Inputs reach the scripts as variables: written into `run`, they would be shell code.
 # `-I` keeps Python from importing anything from the repository that is being checked.
+# In a container job that Python is not where it was built, and finds libpython only through
+# LD_LIBRARY_PATH, which `update-environment: false` leaves unset.
 runs:
   using: composite
   steps:
@@ -66,7 +74,11 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
-      run: '"${PYTHON:-python3}" -I "$GITHUB_ACTION_PATH/action/install.py"'
+      run: |
+        if [[ $PYTHON == */bin/* ]]; then
+          export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        fi
+        "${PYTHON:-python3}" -I "$GITHUB_ACTION_PATH/action/install.py"
 
     - id: check
       name: Check placement
@@ -74,6 +86,7 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         PYTHON: ${{ steps.install.outputs.python }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_NODES: ${{ inputs.nodes }}
         INPUT_CONFIG: ${{ inputs.config }}
@@ -82,6 +95,7 @@ runs:
         INPUT_CLUSTER: ${{ inputs.cluster }}
         INPUT_RENDER: ${{ inputs.render }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_FAIL_ON_GAPS: ${{ inputs.fail-on-gaps }}
         INPUT_MIN_SEVERITY: ${{ inputs.min-severity }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_HTML_FILE: ${{ inputs.html-file }}
@@ -99,7 +113,7 @@ runs:
         category: ${{ steps.check.outputs.category }}
         checkout_path: ${{ steps.check.outputs.checkout }}
 
-    - name: Fail on findings
+    - name: Fail on findings or gaps
       shell: bash
       env:
         STATUS: ${{ steps.check.outputs.status }}

@@ -20,12 +20,12 @@ from placement_lint.cli.main import main as placement_lint
 from placement_lint.sources.snapshot import repository_root
 
 _FLAGS = ("config", "baseline", "since", "cluster", "render", "fail-on", "min-severity")
+_SWITCHES = ("fail-on-gaps",)
 _COULD_NOT_DO_THE_JOB = 2
 
 
 def main() -> None:
-    if _input("upload-sarif").lower() not in ("", "true", "false"):
-        _fail("upload-sarif must be true or false")
+    _is_on("upload-sarif")
     reports = _reports()
     with redirect_stderr(io.StringIO()) as stderr:
         status = placement_lint(list(_arguments(reports)))
@@ -33,9 +33,10 @@ def main() -> None:
         _fail(stderr.getvalue().strip().removeprefix("placement-lint: error: "))
     sys.stderr.write(stderr.getvalue())
     _append("GITHUB_STEP_SUMMARY", reports["markdown"].read_text("utf-8"))
-    summary = json.loads(reports["json"].read_bytes())["summary"]
+    report = json.loads(reports["json"].read_bytes())
     outputs = {
-        **{count: summary[count] for count in ("errors", "warnings", "notes")},
+        **{count: report["summary"][count] for count in ("errors", "warnings", "notes")},
+        "gaps": len(report["coverage"]["gaps"]),
         "sarif-file": reports["sarif"],
         "category": _category(),
         "checkout": repository_root(Path.cwd()) or Path.cwd(),
@@ -47,6 +48,12 @@ def main() -> None:
 
 def _input(name: str) -> str:
     return os.environ.get(f"INPUT_{name.upper().replace('-', '_')}", "").strip()
+
+
+def _is_on(name: str) -> bool:
+    if (value := _input(name).lower()) not in ("", "true", "false"):
+        _fail(f"{name} must be true or false")
+    return value == "true"
 
 
 def _reports() -> dict[str, Path]:
@@ -64,6 +71,7 @@ def _arguments(reports: Mapping[str, Path]) -> Iterator[str]:
     yield from ("check", "--format=github")
     yield from (f"--report={name}={file}" for name, file in reports.items())
     yield from (f"--{name}={value}" for name in _FLAGS if (value := _input(name)))
+    yield from (f"--{name}" for name in _SWITCHES if _is_on(name))
     yield from (f"--nodes={path}" for path in _paths("nodes"))
     yield from ("--", *(_paths("paths") or ["."]))
 

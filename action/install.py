@@ -20,6 +20,7 @@ def main() -> None:
         _install(scripts / "python")
     with Path(os.environ["GITHUB_OUTPUT"]).open("a", encoding="utf-8") as outputs:
         print(f"python={scripts / 'python'}", file=outputs)
+        print(f"libraries={os.environ.get('LD_LIBRARY_PATH', '')}", file=outputs)
 
 
 def _install(python: Path) -> None:

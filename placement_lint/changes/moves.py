@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from placement_lint.changes.before_after import WorkloadChange
-from placement_lint.engine.findings import location_of
+from placement_lint.engine.findings import location_of, source_of
 from placement_lint.inventory.pool_file.condense import family
 from placement_lint.model.cluster import Cluster
+from placement_lint.model.finding import Location
 from placement_lint.model.pool import Pool
 from placement_lint.model.result import Move
 from placement_lint.rule_api import Placement
@@ -77,7 +78,7 @@ def _move(change: WorkloadChange, names: _Names) -> Move | None:
     if change.strands and placed_before is not None:
         placed = 0
     recounted = None not in (placed_before, placed) and placed_before != placed
-    ends = tuple(dict.fromkeys(_evictions(change, names.by_role(change))))
+    ends = dict(_evictions(change, names.by_role(change)))
     if pools[0] == pools[1] and not recounted and not ends:
         return None
     origin = after.workload.document.outermost.origin
@@ -90,13 +91,15 @@ def _move(change: WorkloadChange, names: _Names) -> Move | None:
         placed_before,
         placed,
         wanted,
-        ends,
+        tuple(ends),
+        tuple(dict.fromkeys(ends.values())),
     )
 
 
-def _evictions(change: WorkloadChange, by_role: bool) -> Iterator[str]:
+def _evictions(change: WorkloadChange, by_role: bool) -> Iterator[tuple[str, Location]]:
     for pool, group in change.pools:
         for seconds, taint, _ in evictions(change.after.pod, group.pool) if group else ():
             if taint not in pool.taints:
                 when = f" after {seconds} s" if seconds else ""
-                yield f"evicted from {_name(pool, by_role)}{when} by {taint}"
+                cause = Location(*source_of(taint.at).field.head)
+                yield f"evicted from {_name(pool, by_role)}{when} by {taint}", cause

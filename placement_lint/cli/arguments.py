@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from collections.abc import Mapping
 from typing import Any, NoReturn
 
 from placement_lint.model.errors import PlacementLintError
@@ -21,7 +22,8 @@ _EXAMPLES = {
   placement-lint check . --since origin/main
   placement-lint check apps/web/deployment.yaml --context . --fix
 
-exit status: 0 passed, 1 a finding at or above --fail-on, 2 could not do the job""",
+exit status: 0 passed, 1 a finding at or above --fail-on or a gap under --fail-on-gaps,
+2 could not do the job""",
     "explain": """
   placement-lint explain . --workload shop/web
   kubectl get nodes,pods,pvc,pv,ns -A -o yaml | placement-lint explain - --pending""",
@@ -32,6 +34,10 @@ exit status: 0 passed, 1 a finding at or above --fail-on, 2 could not do the job
     "rules": """
   placement-lint rules
   placement-lint rules empty-key-exists""",
+    "completion": """
+  placement-lint completion bash > ~/.local/share/bash-completion/completions/placement-lint
+  placement-lint completion zsh > "${fpath[1]}/_placement-lint"
+  placement-lint completion fish > ~/.config/fish/completions/placement-lint.fish""",
 }
 
 
@@ -40,7 +46,8 @@ class _Parser(argparse.ArgumentParser):
         raise PlacementLintError(f"{message} (see `{self.prog} --help`)")
 
 
-def parse(arguments: list[str] | None) -> argparse.Namespace:
+def grammar() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.ArgumentParser]]:
+    """The program's parser, and each command's."""
     about = "Finds Kubernetes placement mistakes in a GitOps repository, with no cluster."
     parser = _Parser(prog="placement-lint", description=about, **_style(""))
     parser.add_argument("--version", action="version", version=f"%(prog)s {VERSION}")
@@ -50,14 +57,20 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
         ("explain", "show each workload against each node, with every reason", _explain),
         ("nodes", "show the nodes and pools found, or keep them in a pool file", _nodes),
         ("rules", "list the rules, or print one rule's page", _rules),
+        ("completion", "print a script that completes these commands in a shell", _completion),
     ):
         declare(commands.add_parser(name, help=summary, description=summary, **_style(name)))
+    return parser, commands.choices
+
+
+def parse(arguments: list[str] | None) -> argparse.Namespace:
+    parser, commands = grammar()
     # pre-commit puts file names after the flags, and people put them before.
     words = sys.argv[1:] if arguments is None else arguments
     parsed, rest = parser.parse_known_args([*map(_unlike_a_flag, words)])
     flags = [word for word in rest if word.startswith("-") and word not in ("-", "--")]
-    if rest and (flags or parsed.command == "rules"):
-        commands.choices[parsed.command].error(f"unrecognized argument: {(flags or rest)[0]}")
+    if rest and (flags or "paths" not in parsed):
+        commands[parsed.command].error(f"unrecognized argument: {(flags or rest)[0]}")
     if rest:
         parsed.paths += [word for word in rest if word != "--"]
     return parsed
@@ -120,6 +133,7 @@ def _check(parser: argparse.ArgumentParser) -> None:
         metavar="FORMAT=FILE",
         help="one more format from the same run; repeatable",
     )
+    add("-q", "--quiet", action="store_true", help="print the findings, and no summary or progress")
     add = parser.add_argument_group("what is reported").add_argument
     add(
         "--min-severity",
@@ -133,6 +147,7 @@ def _check(parser: argparse.ArgumentParser) -> None:
         default="warning",
         help="lowest severity that fails; default: warning",
     )
+    add("--fail-on-gaps", action="store_true", help="also fail on what could not be judged")
     add(
         "--select",
         action="append",
@@ -179,3 +194,7 @@ def _nodes(parser: argparse.ArgumentParser) -> None:
 def _rules(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", nargs="?", metavar="ID")
     _output(parser, RULES_FORMATS)
+
+
+def _completion(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("shell", choices=("bash", "zsh", "fish"))

@@ -1,11 +1,13 @@
-"""The four commands. Each returns its exit status."""
+"""The commands. Each returns its exit status."""
 
 from argparse import Namespace
+from contextlib import nullcontext
 from dataclasses import fields
 from typing import Any, cast
 
-from placement_lint.cli.output import deliver, tell, wants_color
+from placement_lint.cli.output import deliver, remark, tell, wants_color
 from placement_lint.commands.check import run_check
+from placement_lint.commands.outputs import Output, refuse_overwrites
 from placement_lint.engine.pipeline import analyse
 from placement_lint.engine.registry import all_rules, find_rule, page_of
 from placement_lint.engine.start import start
@@ -14,6 +16,7 @@ from placement_lint.model.options import Options
 from placement_lint.model.prose import listed
 from placement_lint.report import formats
 from placement_lint.report.escaping import printable
+from placement_lint.report.text.check import format_summary
 from placement_lint.report.text.progress import progress_bar
 
 
@@ -28,16 +31,18 @@ def _options(arguments: Namespace, **more: Any) -> Options:
 def _report(text: str) -> tuple[str, str]:
     name, _, file = text.partition("=")
     if name not in formats.CHECK_FORMATS or not file:
-        known = listed(formats.CHECK_FORMATS, "or", limit=8)
+        known = listed(formats.CHECK_FORMATS, "or", limit=20)
         raise PlacementLintError(f"--report cannot be {text!r}: write FORMAT=FILE, with {known}")
     return name, file
 
 
 def check(arguments: Namespace) -> int:
     reports = [*map(_report, arguments.report), (arguments.format, arguments.output)]
-    with progress_bar() as progress:
+    outputs = [Output(f"--report {name}", file) for name, file in reports[:-1]]
+    outputs.append(Output("--output", arguments.output))
+    with nullcontext() if arguments.quiet else progress_bar() as progress:
         html = any(name == "html" for name, _ in reports)
-        result = run_check(_options(arguments, progress=progress, with_explanation=html))
+        result = run_check(_options(arguments, progress=progress, with_explanation=html), outputs)
     if arguments.diff:
         # The patch takes the report's place on stdout.
         reports = [(name, file) for name, file in reports if file not in (None, "-")]
@@ -45,13 +50,16 @@ def check(arguments: Namespace) -> int:
         for notice in result.notices:
             tell(notice)
     for name, file in reports:
-        deliver(formats.format_result(name, result, wants_color(file)), file)
+        deliver(formats.format_result(name, result, wants_color(file), arguments.quiet), file)
+    if arguments.format == "concise" and not arguments.diff:
+        remark(format_summary(result, arguments.quiet))
     return int(result.failed)
 
 
 def explain(arguments: Namespace) -> int:
     from placement_lint.explain.workloads import explain
 
+    refuse_overwrites([Output("--output", arguments.output)], _options(arguments))
     with progress_bar() as progress:
         analysis = analyse(*start(_options(arguments, progress=progress)))
         explanation = explain(analysis, arguments.workload, arguments.pending)
@@ -69,6 +77,12 @@ def nodes(arguments: Namespace) -> int:
     kept = arguments.check or arguments.update
     if arguments.update and arguments.output:
         raise PlacementLintError("--update writes its own file, so it takes no --output")
+    is_pool_file = arguments.format == "yaml" and not arguments.check
+    outputs = (
+        Output("--output", arguments.output, "pool file" if is_pool_file else "report"),
+        Output("--update", arguments.update, "pool file", merges=True),
+    )
+    refuse_overwrites(outputs, _options(arguments), arguments.check)
     with progress_bar() as progress:
         snapshot, options, config = start(_options(arguments, progress=progress))
         file = kept and snapshot.relative(kept)
@@ -99,7 +113,15 @@ def nodes(arguments: Namespace) -> int:
     return 0
 
 
+def completion(arguments: Namespace) -> int:
+    from placement_lint.cli.completion import script
+
+    deliver(script(arguments.shell), None)
+    return 0
+
+
 def rules(arguments: Namespace) -> int:
+    refuse_overwrites([Output("--output", arguments.output)], Options(paths=()))
     color = wants_color(arguments.output)
     chosen = all_rules().values() if arguments.id is None else [find_rule(arguments.id)]
     pages = [page_of(rule) for rule in chosen]

@@ -33,7 +33,11 @@ def deliver(report: str, output: str | None) -> None:
 
 
 def tell(message: str) -> None:
+    remark(printable(f"placement-lint: {message}") + "\n")
+
+
+def remark(lines: str) -> None:
     """A stderr that is closed or full changes neither the report nor the exit status."""
     if sys.stderr is not None:
         with suppress(OSError):
-            print(printable(f"placement-lint: {message}"), file=sys.stderr)
+            sys.stderr.write(lines)

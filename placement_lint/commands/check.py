@@ -1,8 +1,9 @@
 """`check`: from options to the result that reports show."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from placement_lint.commands.outputs import Output, refuse_overwrites
 from placement_lint.commands.result import result_of
 from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.baseline import write_baseline
@@ -13,7 +14,10 @@ from placement_lint.model.options import Options
 from placement_lint.model.result import Result
 
 
-def run_check(options: Options) -> Result:
+def run_check(options: Options, reports: Iterable[Output] = ()) -> Result:
+    """`reports` are the files that the caller means to write afterwards."""
+    baseline = Output("--write-baseline", options.write_baseline, "baseline", merges=True)
+    refuse_overwrites((baseline, *reports), options)
     snapshot, options, config = start(options)
     if options.since is None and not options.nodes_before:
         return _check(analyse(snapshot, options, config), lint)

@@ -98,6 +98,8 @@ class Locator:
         workloads = sorted({s.workload.key for s in subjects if isinstance(s, Placement)})
         location = self._excerpts.locate(trace.field)
         agreed = all(one.problem.paste == problem.paste for one in alike)
+        subject = str(worst.subject.workload) if isinstance(worst.subject, Placement) else ""
+        before, _, predicate = problem.message.partition(f"{subject} ")
         return Finding(
             worst.rule.id,
             problem.severity,
@@ -117,6 +119,8 @@ class Locator:
             workloads=tuple(workloads),
             harm=max(one.problem.harm for one in alike),
             strands=any(one.problem.strands for one in alike),
+            subject=subject,
+            predicate=predicate if subject and not before else "",
         )
 
     def _related(self, found: list[RuleProblem], primary: Location) -> tuple[Location, ...]:

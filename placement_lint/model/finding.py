@@ -102,6 +102,10 @@ class Finding:
     """The `Workload.key` of each workload affected."""
     harm: int = field(default=0, repr=False)
     strands: bool = field(default=False, repr=False)
+    subject: str = field(default="", repr=False)
+    """The workload that the message is about, as it names it."""
+    predicate: str = field(default="", repr=False)
+    """What the rule says after that name, if it begins with it. One cause's victims share this."""
 
     @property
     def remedy(self) -> str:

@@ -46,6 +46,8 @@ class Move:
     wanted: int | None = None
     evictions: tuple[str, ...] = ()
     """One clause for each new NoExecute taint: `evicted from gpu by dedicated=ml:NoExecute`."""
+    causes: tuple[Location, ...] = ()
+    """Where those taints are written."""
 
 
 @record

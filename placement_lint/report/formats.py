@@ -7,16 +7,29 @@ from types import ModuleType
 from placement_lint.model.explanation import Explanation
 from placement_lint.model.result import Result, RulePage
 
-CHECK_FORMATS = ("text", "json", "sarif", "github", "gitlab", "markdown", "html")
+CHECK_FORMATS = (
+    "text",
+    "concise",
+    "json",
+    "sarif",
+    "github",
+    "gitlab",
+    "junit",
+    "markdown",
+    "html",
+)
 EXPLAIN_FORMATS = ("text", "json", "html")
 RULES_FORMATS = ("text", "json")
 
 
-def format_result(name: str, result: Result, color: bool = False) -> str:
+def format_result(name: str, result: Result, color: bool = False, quiet: bool = False) -> str:
+    """`quiet` leaves out the summary of the two formats that are logs."""
     if name == "text":
         from placement_lint.report.text import check
 
-        return check.format_result(result, color)
+        return check.format_result(result, color, quiet)
+    if name == "github":
+        return str(_module(name).format_result(result, quiet))
     return str(_module(name).format_result(result))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from placement_lint.model.explanation import Explanation, InForce, WorkloadExplanation
 from placement_lint.model.finding import Finding, Location
-from placement_lint.model.gap import Skipped
+from placement_lint.model.gap import Coverage, Skipped
 from placement_lint.model.result import ClusterSummary, Move, PlacementDiff, Result, RulePage
 from placement_lint.report.escaping import without_inline_commands
 
@@ -40,6 +40,7 @@ def format_result(result: Result) -> str:
         },
         "clusters": [_cluster(cluster) for cluster in result.clusters],
         "notices": result.notices,
+        "coverage": _coverage(result.coverage),
     }
     if result.diff:
         report["placement_diff"] = _diff(result.diff)
@@ -89,6 +90,23 @@ def _skipped(skipped: Sequence[Skipped]) -> list[_Object]:
     return [file._asdict() for file in skipped]
 
 
+def _coverage(coverage: Coverage) -> _Object:
+    accepted, failing = set(coverage.accepted), set(coverage.failing)
+    gaps = [
+        {
+            "kind": gap.kind,
+            "path": gap.path,
+            "line": gap.line,
+            "reason": gap.reason,
+            "remedy": gap.remedy,
+            "accepted": gap in accepted,
+            "failing": gap in failing,
+        }
+        for gap in coverage.gaps
+    ]
+    return {"workloads": coverage.workloads, "with_nodes": coverage.with_nodes, "gaps": gaps}
+
+
 def _cluster(cluster: ClusterSummary) -> _Object:
     return {
         "name": cluster.name,
@@ -121,6 +139,7 @@ def _move(move: Move) -> _Object:
             "after": move.placed_after,
         },
         "evictions": move.evictions,
+        "causes": [_start(cause) for cause in move.causes],
     }
 
 

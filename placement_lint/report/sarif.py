@@ -14,7 +14,7 @@ from placement_lint.model.prose import counted
 from placement_lint.model.result import Result, RulePage
 from placement_lint.model.version import VERSION
 from placement_lint.report.escaping import clipped, printable, without_inline_commands
-from placement_lint.report.wording import annotation, summary
+from placement_lint.report.wording import annotation, coverage, summary
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -22,7 +22,9 @@ _SCHEMA = (
 # Not `primaryLocationLineHash`: the upload action computes that one, and warns if ours differs.
 _FINGERPRINT_KEY = "placementLint/v1"
 
+# Code scanning refuses a run with more results than the one, and shows only so many as the other.
 _MOST_RESULTS = 25_000
+_MOST_SHOWN = 5_000
 _MOST_RELATED = 100
 _LONGEST_DESCRIPTION = 1024
 
@@ -32,7 +34,8 @@ def format_result(result: Result) -> str:
     indexes = {page.id: index for index, page in enumerate(pages)}
     alerts = _alerts(result.findings)
     kept = _within_limit(alerts)
-    notifications = list(_notifications(result, len(alerts) - len(kept)))
+    notifications = list(_notifications(result, len(alerts)))
+    reach = result.coverage
     driver = om.ToolComponent(
         name="placement-lint",
         version=VERSION,
@@ -46,6 +49,7 @@ def format_result(result: Result) -> str:
             om.Invocation(execution_successful=True, tool_execution_notifications=notifications)
         ],
         results=[_result(alert, indexes[alert[0].rule], result.prefix) for alert in kept],
+        properties={"coverage": {"workloads": reach.workloads, "withNodes": reach.with_nodes}},
     )
     log = om.SarifLog(schema_uri=_SCHEMA, version="2.1.0", runs=[run])
     return without_inline_commands(json.dumps(log, indent=2, default=_properties)) + "\n"
@@ -67,8 +71,7 @@ def _alerts(findings: Iterable[Finding]) -> list[list[Finding]]:
 
 
 def _within_limit(alerts: list[list[Finding]]) -> list[list[Finding]]:
-    if len(alerts) <= _MOST_RESULTS:
-        return alerts
+    """The gravest first, so that whoever cuts the list short cuts the mildest."""
     return sorted(alerts, key=lambda alert: -alert[0].severity.rank)[:_MOST_RESULTS]
 
 
@@ -133,22 +136,40 @@ def _artifact(path: str, prefix: str) -> Any:
     return om.ArtifactLocation(uri=quote(os.fsencode(annotation.from_root(path, prefix))))
 
 
-def _notifications(result: Result, dropped: int) -> Iterator[Any]:
+def _notifications(result: Result, alerts: int) -> Iterator[Any]:
     """What the run could not check, so that a log with no results does not pass for clean."""
-    if not result.manifests and not result.diff:
-        yield om.Notification(level="warning", message=_message(summary.headline(result)))
-    if dropped:
-        text = f"Left out {counted(dropped, 'result')}: GitHub accepts {_MOST_RESULTS:,} in a run."
-        yield om.Notification(level="warning", message=_message(text))
-    for notice in result.notices:
-        yield om.Notification(level="note", message=_message(notice))
-    for path, reason in (*result.skipped, *(result.diff.unchecked if result.diff else ())):
-        file = om.PhysicalLocation(artifact_location=_artifact(path, result.prefix))
-        yield om.Notification(
-            level="note",
-            message=_message(f"Not fully checked: {reason}"),
-            locations=[om.Location(physical_location=file)],
+    if alerts > _MOST_SHOWN:
+        text = (
+            f"There are {alerts:,} results, the gravest first. GitHub code scanning keeps only "
+            f"{_MOST_SHOWN:,} of a run; check each cluster or folder in a run of its own."
         )
+        if alerts > _MOST_RESULTS:
+            text += f" Left out {counted(alerts - _MOST_RESULTS, 'result')}, which it would refuse."
+        yield om.Notification(level="warning", message=_message(text))
+    is_empty = not result.manifests and not result.diff
+    level = "warning" if is_empty or summary.evictions(result) else "note"
+    yield om.Notification(level=level, message=_message(summary.headline(result)))
+    levels = dict.fromkeys(coverage.unaccepted(result.coverage), "warning")
+    levels |= dict.fromkeys(result.coverage.failing, "error")
+    for gap in result.coverage.gaps:
+        yield om.Notification(
+            descriptor=om.ReportingDescriptorReference(id=annotation.gap_id(gap)),
+            level=levels.get(gap, "note"),
+            message=_message(annotation.not_judged(gap)),
+            locations=_file(gap.path, gap.line, result.prefix) if gap.path else None,
+        )
+    for notice in summary.notices(result):
+        yield om.Notification(level="note", message=_message(notice))
+    for path, reason in (*summary.skipped(result), *(result.diff.unchecked if result.diff else ())):
+        message = _message(f"Not fully checked: {reason}")
+        locations = _file(path, None, result.prefix)
+        yield om.Notification(level="note", message=message, locations=locations)
+
+
+def _file(path: str, line: int | None, prefix: str) -> list[Any]:
+    region = om.Region(start_line=line) if line else None
+    file = om.PhysicalLocation(artifact_location=_artifact(path, prefix), region=region)
+    return [om.Location(physical_location=file)]
 
 
 def _message(text: str) -> Any:

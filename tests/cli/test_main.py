@@ -115,7 +115,7 @@ def test_a_full_disk_is_an_error(repo):
 
 
 def test_a_bug_is_one_line_and_no_pass(repo, monkeypatch):
-    monkeypatch.setattr(commands, "run_check", lambda options: 1 / 0)
+    monkeypatch.setattr(commands, "run_check", lambda *arguments: 1 / 0)
     outcome = repo.run("check")
     assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
     assert "bug in placement-lint (ZeroDivisionError" in outcome.err

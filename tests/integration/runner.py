@@ -23,10 +23,13 @@ class Runner:
     workspace: Path
     temp: Path
     files: Path
+    python: str = sys.executable
     log: str = ""
     status: int = 0
     used: list = field(default_factory=list)
     """Other people's actions, which are not run: each name with its inputs."""
+    environments: list = field(default_factory=list)
+    """The variables that each `run` step was given."""
 
     @property
     def summary(self):
@@ -64,7 +67,7 @@ class Runner:
         if step["uses"] in OUR_ACTION:
             return self.action(inputs)
         self.used.append((step["uses"], inputs))
-        return {"python-path": sys.executable} if "setup-python" in step["uses"] else {}
+        return {"python-path": self.python} if "setup-python" in step["uses"] else {}
 
     def _run(self, step, context):
         assert "${{" not in step["run"], "an expression in a script is shell code"
@@ -80,6 +83,7 @@ class Runner:
             "GITHUB_STEP_SUMMARY": str(self.files / "summary"),
             "RUNNER_TEMP": str(self.temp),
         } | {name: _expand(value, context) for name, value in step.get("env", {}).items()}
+        self.environments.append(variables)
         folder = self.workspace / _expand(step.get("working-directory", "."), context)
         bash = ("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c")
         done = attempt(folder, *bash, step["run"], env=variables)

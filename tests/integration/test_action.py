@@ -1,6 +1,7 @@
 """The Action's real steps, with the runner's variables set."""
 
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -24,7 +25,7 @@ def test_it_annotates_worst_first_and_uploads_before_it_fails(repo, runner):
         "warning a.yaml:11 empty-key-exists",
     ]
     assert (outputs["errors"], outputs["warnings"], outputs["notes"]) == ("1", "1", "0")
-    assert sarif_paths(outputs["sarif-file"]) == ["a.yaml", "b.yaml"]
+    assert sarif_paths(outputs["sarif-file"]) == ["b.yaml", "a.yaml"]
     assert runner.inputs_of(UPLOAD) == [
         {
             "sarif_file": outputs["sarif-file"],
@@ -44,6 +45,19 @@ def test_it_leaves_the_job_as_it_was(repo, runner, snapshot):
     assert runner.inputs_of("actions/setup-python")[0]["update-environment"] == "false"
     assert not (runner.files / "env").exists() and not (runner.files / "path").exists()
     assert repo.git("status", "--short") == git(snapshot, "status", "--short", "--ignored") == ""
+
+
+def test_in_a_container_python_is_told_where_its_libraries_are(repo, runner, tmp_path):
+    python = tmp_path / "tool" / "bin" / "python"
+    python.parent.mkdir(parents=True)
+    needs_library = f'[[ $LD_LIBRARY_PATH == {tmp_path}/tool/lib* ]] && exec {sys.executable} "$@"'
+    python.write_text(f"#!/usr/bin/env bash\n{needs_library}\n")
+    python.chmod(0o755)
+    runner.python = str(python)
+    repo.commit({"web.yaml": WEB})
+    runner.action()
+    assert runner.status == 0, runner.log
+    assert runner.environments[1]["LD_LIBRARY_PATH"].startswith(f"{tmp_path}/tool/lib")
 
 
 def test_inputs_with_spaces_and_quotes(repo, runner):
@@ -71,7 +85,7 @@ def test_inputs_with_spaces_and_quotes(repo, runner):
         "warning my deploy/-it's.yaml:11 empty-key-exists",
     ]
     assert outputs["sarif-file"] == str(repo.path / 'my deploy/new folder/"a"; b.sarif')
-    assert sarif_paths(outputs["sarif-file"])[0] == "my%20deploy/-it%27s.yaml"
+    assert sarif_paths(outputs["sarif-file"])[1] == "my%20deploy/-it%27s.yaml"
 
 
 def test_the_summary_lists_what_the_annotation_cap_drops(repo, runner):
@@ -94,6 +108,7 @@ def test_a_baseline_accepts_old_findings(repo, runner):
         ({"paths": "100% missing"}, "100%25 missing: no such file"),
         ({"fail-on": "always"}, "--fail-on"),
         ({"since": "origin/nowhere"}, "origin/nowhere"),
+        ({"fail-on-gaps": "yes"}, "fail-on-gaps must be true or false"),
         ({"upload-sarif": "yes"}, "upload-sarif must be true or false"),
     ],
 )

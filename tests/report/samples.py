@@ -10,7 +10,7 @@ from placement_lint.model.explanation import (
     WorkloadExplanation,
 )
 from placement_lint.model.finding import Finding, Location, Severity, SourceLine
-from placement_lint.model.gap import Skipped
+from placement_lint.model.gap import Coverage, Gap, Skipped
 from placement_lint.model.result import ClusterSummary, Move, PlacementDiff, Result, RulePage
 
 
@@ -26,7 +26,8 @@ def at(path, line, *texts, start=None, message=""):
 def result_of(*findings, **fields):
     severities = [finding.severity for finding in findings]
     counts = {f"{severity}s": severities.count(severity) for severity in Severity}
-    return Result(findings, **{"files": 1, "manifests": 1, "workloads": 1, **counts, **fields})
+    read = {"files": 1, "manifests": 1, "workloads": 1, "coverage": Coverage(1, 1)}
+    return Result(findings, **{**read, **counts, **fields})
 
 
 def many(number, severity=Severity.WARNING):
@@ -68,6 +69,9 @@ PAGE = RulePage(
     "No node can take\nthe pod. It stays Pending.",
     "# no-eligible-node\n\nNo node can take\nthe pod. It stays Pending.\n",
 )
+NO_NODES = Gap("no-nodes", None, None, "no nodes are known for cluster dev", "Give --nodes.")
+REMOTE = Gap("remote-chart", "apps/db.yaml", 9, "remote chart db", "Run `placement-lint download`.")
+TEMPLATE = Gap("template", "chart/a.yaml", 1, "template", "Install helm to check 1 chart.")
 RESULT = result_of(
     WARNING,
     ERROR,
@@ -86,6 +90,7 @@ RESULT = result_of(
     clusters=(ClusterSummary("prod", True, 4, {"Node": 3}, ("nodes.yaml",)),),
     notices=("Install helm to check 1 chart.",),
     rules=(PAGE,),
+    coverage=Coverage(4, 3, (NO_NODES, REMOTE, TEMPLATE)),
 )
 DIFF = PlacementDiff(
     "main",
@@ -102,6 +107,7 @@ DIFF = PlacementDiff(
             placed_after=0,
             wanted=2,
             evictions=("evicted from gpu by dedicated=ml:NoExecute",),
+            causes=(at("nodes.yaml", 7),),
         ),
     ),
     resolved=(WARNING,),
@@ -163,6 +169,8 @@ def everywhere(text):
         related=(place,),
         clusters=(text,),
         renderings=(text,),
+        subject=text,
+        predicate=text,
     )
     texts, skipped, in_force = (text,), (Skipped(text, text),), (InForce(text, text),)
     workload = WorkloadExplanation(
@@ -176,12 +184,16 @@ def everywhere(text):
         snippet=text,
         notes=texts,
     )
-    move = Move(text, place, text, text, texts, (), evictions=texts)
+    move = Move(text, place, text, text, texts, (), evictions=texts, causes=(place,))
+    gaps = (Gap("template", text, 1, text, text),)
     return result_of(
         finding,
+        *[replace(finding, severity=Severity.NOTE)] * 2,
+        failed=True,
+        coverage=Coverage(1, 1, gaps, failing=gaps),
         skipped=skipped,
         clusters=(ClusterSummary(text, False, 1, {text: 1}, texts),),
         notices=texts,
-        diff=PlacementDiff(text, (move,), (finding,), skipped),
+        diff=PlacementDiff(text, (move, move), (finding,), skipped),
         explanation=Explanation((workload,), texts, skipped),
     )

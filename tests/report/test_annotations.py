@@ -18,7 +18,7 @@ def test_commands_come_worst_first_and_then_the_summary():
         "::warning file=deploy/apps/web.yaml,line=9,endLine=10,title=toleration-without-placement"
         "::Deployment shop/web tolerates dedicated=web, but nothing sends it there."
         "%0ASelect those nodes.%0AnodeSelector:%0A  pool: web",
-        "Found 1 error and 1 warning.",
+        "Found 1 error and 1 warning. 3 of 4 workloads were judged against nodes.",
     ]
 
 
@@ -47,7 +47,7 @@ def test_the_log_says_what_the_cap_leaves_out():
 
 
 def test_a_gitlab_issue():
-    warning, error = json.loads(format_result("gitlab", replace(RESULT, prefix="deploy/")))
+    warning, error, *_ = json.loads(format_result("gitlab", replace(RESULT, prefix="deploy/")))
     assert warning["severity"] == "major"
     assert error == {
         "description": f"{ERROR.message} Tolerate the taint.",

@@ -31,7 +31,9 @@ def test_no_text_acts_on_a_terminal_or_a_runner(text):
     lines = "".join(reports).split("\n")
     assert all(line.isprintable() and "##[" not in line for line in lines)
     commands = [line for line in lines if line.lstrip().startswith("::")]
-    assert [command[:15] for command in commands] == ["::warning file="]
+    assert [command.split()[0] for command in commands] == [
+        *("::warning", "::notice", "::notice", "::error")
+    ]
 
 
 def test_colour_adds_nothing_but_colour():
@@ -45,8 +47,8 @@ def test_colour_adds_nothing_but_colour():
 @pytest.mark.parametrize("name", CHECK_FORMATS)
 def test_an_empty_result_has_a_report(name):
     report = format_result(name, Result())
-    assert report.endswith("\n")
-    assert name in ("json", "gitlab") or "Found no manifests." in report
+    assert report.endswith("\n") or (name, report) == ("concise", "")
+    assert name in ("json", "gitlab", "concise") or "Found no manifests." in report
 
 
 @pytest.mark.parametrize("name", EXPLAIN_FORMATS)

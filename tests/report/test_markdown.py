@@ -35,14 +35,25 @@ See `nodes.yaml:7:5`: the taint
 **Remedy:** Tolerate the taint.
 
 #### warning"""
-    assert report.startswith("## placement-lint: Found 1 error and 1 warning.\n\n- Checked 4 ")
+    assert report.startswith("## placement-lint: Found 1 error and 1 warning. 3 of 4 workloads ")
+    assert (
+        "| remote-chart | apps/db.yaml:9: remote chart db | Run `placement-lint download`. |"
+        in report
+    )
     assert expected in report
+
+
+def test_the_verdict_the_coverage_and_who_moves_come_first():
+    report = format_result("markdown", replace(RESULT, diff=DIFF))
+    parts = ["Found 1 new error", "Not judged", "Placement since", "### Findings", "Read 12 files"]
+    assert sorted(parts, key=report.index) == parts
 
 
 def test_the_placement_diff_is_a_table():
     assert (
-        "| `-` | Job ml/train (cluster prod, overlays/prod) `ml/train.yaml:5:1` | gpu -> none "
-        "| 2 -> 0 of 2 placed | evicted from gpu by dedicated=ml:NoExecute |"
+        "| `-` | Job ml/train (cluster prod, overlays/prod): 2 -> 0 of 2 placed "
+        "`ml/train.yaml:5:1` "
+        "| gpu -> none | evicted from gpu by dedicated=ml:NoExecute<br>at `nodes.yaml:7:1` |"
     ) in format_result("markdown", result_of(diff=DIFF)).splitlines()
 
 
@@ -79,17 +90,19 @@ def test_a_bar_stays_in_its_cell():
 def test_every_finding_is_listed():
     report = format_result("markdown", result_of(*many(80)))
     assert all(f"warning-{index}-web" in report for index in range(80))
-    assert "Every finding is listed here, worst first, also beyond GitHub's limit" in report
 
 
-def test_a_huge_report_fits_a_step_summary_and_says_what_was_cut():
+def test_a_huge_report_fits_a_comment_and_says_what_was_cut():
     findings = [replace(finding, message="界" * 500) for finding in many(1000)]
-    diff = replace(DIFF, moves=DIFF.moves * 2000, resolved=tuple(findings))
+    diff = replace(
+        DIFF,
+        moves=tuple(replace(DIFF.moves[0], pools_after=(str(n),)) for n in range(2000)),
+        resolved=tuple(findings),
+    )
     result = result_of(*findings, ERROR, diff=diff, notices=("x" * 1000,) * 100)
     report = format_result("markdown", result)
-    assert len(report.encode()) < 1 << 20
+    assert len(report.encode()) < 65_536
     assert ERROR.message in report
-    assert "Every finding" not in report
     cut = int(re.search(r"\*\*(\d+) findings cut\*\*", report)[1])
     assert report.count("`rule-") + cut == 1000
     assert " workloads cut**" in report

@@ -28,7 +28,7 @@ def test_the_log_fits_the_schema(result):
 
 def test_a_result():
     run = run_of(replace(RESULT, prefix="deploy/"))
-    warning, error = run["results"]
+    error, warning = run["results"]
     assert (warning["level"], error["level"]) == ("warning", "error")
     assert run["columnKind"] == "unicodeCodePoints"
     assert run["tool"]["driver"]["rules"][error["ruleIndex"]]["id"] == error["ruleId"]
@@ -85,10 +85,14 @@ def test_findings_of_one_rule_on_one_line_are_one_result():
 
 def test_beyond_the_limit_the_mildest_results_give_way(monkeypatch):
     monkeypatch.setattr(sarif, "_MOST_RESULTS", 2)
+    monkeypatch.setattr(sarif, "_MOST_SHOWN", 1)
     run = run_of(result_of(*many(3, Severity.NOTE), ERROR))
     assert [result["level"] for result in run["results"]] == ["error", "note"]
-    (notification,) = run["invocations"][0]["toolExecutionNotifications"]
-    assert notification["message"]["text"].startswith("Left out 2 results")
+    said = run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
+    assert said.startswith(
+        "There are 4 results, the gravest first. GitHub code scanning keeps only 1"
+    )
+    assert said.endswith("Left out 2 results, which it would refuse.")
 
 
 def test_skipped_files_are_notifications():

@@ -1,40 +1,44 @@
-from placement_lint.model.gap import Skipped
+from placement_lint.model.gap import Coverage, Skipped
 from placement_lint.model.result import ClusterSummary, PlacementDiff
-from placement_lint.report.wording.summary import headline, statements
-from tests.report.samples import ERROR, result_of
+from placement_lint.report.wording.summary import headline, statements, verdict
+from tests.report.samples import ERROR, REMOTE, result_of
 
 
 def said(*findings, **fields):
     return [statement.text for statement in statements(result_of(*findings, **fields))]
 
 
-def test_a_clean_run_says_what_it_did_not_know():
-    assert headline(result_of()) == "No errors or warnings."
-    assert said() == [
-        "Checked 1 workload in 1 file.",
-        "No nodes are known. To also find pods that no node takes, give --nodes a pool file or "
-        "the output of `kubectl get nodes -o yaml`.",
-    ]
+def test_the_verdict_is_joined_to_its_reach():
+    assert headline(result_of(workloads=156, coverage=Coverage(156, 12))) == (
+        "No errors or warnings. 12 of 156 workloads were judged against nodes."
+    )
+
+
+def test_a_run_that_fails_for_gaps_says_so():
+    failing = {"failed": True, "coverage": Coverage(1, 1, (REMOTE,), failing=(REMOTE,))}
+    assert verdict(result_of(**failing)) == (
+        "No errors or warnings, but --fail-on-gaps fails the run for 1 gap."
+    )
+    assert verdict(result_of(ERROR, **failing)).startswith("Found 1 error, and --fail-on-gaps")
 
 
 def test_a_run_with_no_manifests_says_so_even_beside_a_finding():
-    assert headline(result_of(manifests=0)) == "Found no manifests."
-    assert headline(result_of(ERROR, manifests=0)) == "Found 1 error and no manifests."
+    assert verdict(result_of(manifests=0)) == "Found no manifests."
+    assert verdict(result_of(ERROR, manifests=0)) == "Found 1 error and no manifests."
     assert said(manifests=0, files=0) == [
         "There were no YAML or JSON files to read, besides any vendored or ignored ones."
     ]
 
 
 def test_findings_since_a_revision_are_new():
-    assert headline(result_of(ERROR, diff=PlacementDiff("main"))) == "Found 1 new error since main."
+    assert verdict(result_of(ERROR, diff=PlacementDiff("main"))) == "Found 1 new error since main."
 
 
-def test_thirty_clusters_take_two_lines():
+def test_thirty_clusters_take_one_line():
     edges = [ClusterSummary(f"edge-{n}", n < 5, 2, {"NodePool": 2}, ("a",)) for n in range(30)]
     assert said(clusters=(*edges, ClusterSummary("", False, 7, {}, ())))[1:] == [
         "Nodes: 60 NodePools in 30 clusters (edge-0, edge-1, edge-2 and 27 more); "
         "5 with a complete inventory.",
-        "Judged without nodes: 7 workloads in no known cluster.",
     ]
 
 

@@ -41,16 +41,22 @@ error[no-eligible-node]: Job ml/train has no node: gpu-1 has the taint gpu:NoSch
    |     -------- the taint
    = help: Tolerate the taint.
 
-Found 1 error and 1 warning.
-Checked 4 workloads in 12 files.
+Found 1 error and 1 warning. 3 of 4 workloads were judged against nodes.
+Not judged (3 gaps):
+  no-nodes: no nodes are known for cluster dev
+    help: Give --nodes.
+  remote-chart: apps/db.yaml:9: remote chart db
+    help: Run `placement-lint download`.
+  template: chart/a.yaml:1
+    help: Install helm to check 1 chart.
+Read 12 files.
 Nodes of prod: 3 Nodes from nodes.yaml (complete inventory).
-Skipped all or part of 3 files:
-  template (2): chart/a.yaml and chart/b.yaml
+Skipped all or part of 2 files:
   encrypted (1): secret.yaml
+  template (1): chart/b.yaml
 3 notes hidden (2 unused-toleration, 1 empty-key-exists); show with --min-severity note.
 2 findings accepted by the baseline.
 Fixable: 1 with --fix --unsafe-fixes.
-Install helm to check 1 chart.
 """
     assert format_result("text", RESULT) == expected
 
@@ -102,6 +108,7 @@ Placement since main: 2 workloads changed, 1 left with no pool, 1 evicted.
       pools:    gpu -> none
       replicas: 2 -> 0 of 2 placed
       evicted from gpu by dedicated=ml:NoExecute
+      cause:    nodes.yaml:7:1
 
   ~ Deployment shop/web  apps/web.yaml:3:1
       pools:    a, b and c -> a and b (loses c)
@@ -112,7 +119,7 @@ Resolves 1 finding:
   apps/web.yaml:9:5: toleration-without-placement: Deployment shop/web tolerates dedicated=web, \
 but nothing sends it there.
 
-No new errors or warnings since main.
+Found 1 new eviction since main. 1 of 1 workload was judged against nodes.
 """
     assert format_result("text", result_of(diff=DIFF)).startswith(expected)
 

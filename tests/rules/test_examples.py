@@ -18,8 +18,9 @@ def grave(findings):
 @pytest.mark.parametrize("example", BAD, ids=str)
 def test_a_bad_example_prints_its_snapshot(example, repo):
     example.lay_out(repo)
-    outcome = repo.run("check", *example.flags)
-    printed = f"$ placement-lint check {shlex.join(example.flags)}\n{outcome.out}{outcome.err}"
+    flags = ["--quiet", *example.flags]
+    outcome = repo.run("check", *flags)
+    printed = f"$ placement-lint check {shlex.join(flags)}\n{outcome.out}{outcome.err}"
 
     assert f"[{example.rule}]: " in outcome.out
     if os.environ.get("UPDATE_SNAPSHOTS"):

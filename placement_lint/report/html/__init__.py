@@ -17,7 +17,7 @@ from placement_lint.model.result import Result
 from placement_lint.model.version import VERSION
 from placement_lint.report.escaping import printable
 from placement_lint.report.html.matrix import matrices
-from placement_lint.report.wording import plan, quoting, summary, verdicts
+from placement_lint.report.wording import causes, coverage, plan, quoting, summary, verdicts
 
 # Beyond this many findings the rules are folded: the page reads as an overview, and stays quick.
 _MOST_UNFOLDED = 200
@@ -84,7 +84,13 @@ def _render(template: str, **values: object) -> str:
         finalize=_finalize,
     )
     environment.globals.update(
-        counted=counted, plan=plan, quoting=quoting, summary=summary, verdicts=verdicts
+        fix_hint=lambda finding: causes.causes([finding])[0].fix_hint,
+        counted=counted,
+        plan=plan,
+        quoting=quoting,
+        coverage=coverage,
+        summary=summary,
+        verdicts=verdicts,
     )
     style, script = _read("page.css"), _read("page.js")
     # Should text ever get past the escaping, the browser still runs and loads nothing else.

@@ -1,11 +1,12 @@
 """A check's report for a terminal or a CI log."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from placement_lint.model.finding import Finding, Location, Severity
+from placement_lint.model.finding import Location, Severity
 from placement_lint.model.result import PlacementDiff, Result
 from placement_lint.report.text.terminal import Screen, Style
-from placement_lint.report.wording import plan, summary
+from placement_lint.report.wording import coverage, plan, summary
+from placement_lint.report.wording.causes import MOST_ROWS, Cause, Row, causes, more_rows
 from placement_lint.report.wording.quoting import Quote, cells, is_cut_short, quotes
 
 _SEVERITY_STYLES = {
@@ -16,23 +17,34 @@ _SEVERITY_STYLES = {
 _MARK_STYLES = {"-": Style.RED, "~": Style.YELLOW, "+": Style.GREEN}
 
 
-def format_result(result: Result, color: bool = False) -> str:
+def format_result(result: Result, color: bool = False, quiet: bool = False) -> str:
     screen = Screen(color)
-    for finding in result.findings:
-        _write_finding(screen, finding)
+    for cause in causes(result.findings):
+        _write_cause(screen, cause)
         screen.gap()
-    write_ending(screen, result)
+    _write_ending(screen, result, quiet)
     return str(screen)
 
 
-def write_ending(screen: Screen, result: Result) -> None:
-    """The placement diff, if there is one, and the summary."""
-    if result.diff:
+def format_summary(result: Result, quiet: bool = False) -> str:
+    """All that follows the findings."""
+    screen = Screen()
+    _write_ending(screen, result, quiet)
+    return str(screen)
+
+
+def _write_ending(screen: Screen, result: Result, quiet: bool = False) -> None:
+    """The placement diff and the summary. `quiet` keeps only the harm that no finding tells of."""
+    if result.diff and (not quiet or summary.evictions(result)):
         _write_diff(screen, result.diff)
         screen.gap()
-    is_clean = result.manifests and not (result.errors or result.warnings or result.failed)
-    screen.write((Style.GREEN if is_clean else Style.BOLD).on(summary.headline(result)))
-    write_statements(screen, summary.statements(result))
+    if not quiet or (result.failed and result.coverage.failing):
+        style = Style.GREEN if summary.is_clean(result) else Style.BOLD
+        screen.write(style.on(summary.headline(result)))
+        if outline := coverage.outline(result):
+            _write_gaps(screen, outline)
+    if not quiet:
+        write_statements(screen, summary.statements(result))
 
 
 def write_statements(screen: Screen, statements: Iterable[summary.Statement]) -> None:
@@ -42,17 +54,33 @@ def write_statements(screen: Screen, statements: Iterable[summary.Statement]) ->
             screen.write("  ", detail)
 
 
-def _write_finding(screen: Screen, finding: Finding) -> None:
-    style = _SEVERITY_STYLES[finding.severity]
-    places = (finding.location, *finding.related)
+def _write_gaps(screen: Screen, outline: coverage.Outline) -> None:
+    screen.write(outline.opening)
+    for step in outline.steps:
+        title = (Style.RED if step.failing else Style.YELLOW).on(step.title)
+        reasons = list(step.reasons())
+        screen.write("  ", title, ": ", reasons.pop() if len(reasons) == 1 else "")
+        for reason in reasons:
+            screen.write("    ", reason)
+        if step.remedy:
+            screen.write("    ", Style.BOLD.on("help"), ": ", step.remedy)
+    if outline.closing:
+        screen.write("  ", outline.closing)
+
+
+def _write_cause(screen: Screen, cause: Cause) -> None:
+    finding, style = cause.lead, _SEVERITY_STYLES[cause.lead.severity]
+    places = filter(None, (cause.primary, *cause.related))
     last_number = max((line.number for place in places for line in place.lines), default=0)
     margin = " " * len(str(last_number))
     screen.write(
-        style.on(f"{finding.severity}[{finding.rule}]"), ": ", Style.BOLD.on(finding.message)
+        style.on(f"{finding.severity}[{finding.rule}]"), ": ", Style.BOLD.on(cause.message)
     )
-    _write_place(screen, finding.location, margin, style, "^")
-    for place in finding.related:
+    if cause.primary:
+        _write_place(screen, cause.primary, margin, style, "^")
+    for place in cause.related:
         _write_place(screen, place, margin, Style.BLUE, "-")
+    _write_rows(screen, cause.rows, f"{margin}--> ")
     if finding.advice:
         screen.write(margin, Style.BLUE.on(" = "), Style.BOLD.on("help"), ": ", finding.advice)
     if finding.snippet:
@@ -61,8 +89,16 @@ def _write_finding(screen: Screen, finding: Finding) -> None:
         for line in finding.snippet.split("\n"):
             screen.write(margin, "     ", Style.GREEN.on(line))
         screen.gap()
-    if hint := summary.fix_hint(finding):
+    if hint := cause.fix_hint:
         screen.write(margin, Style.BLUE.on(" = "), Style.BOLD.on("fix"), ": ", hint)
+
+
+def _write_rows(screen: Screen, rows: Sequence[Row], lead: str) -> None:
+    width = max((len(str(row.place)) for row in rows[:MOST_ROWS]), default=0)
+    for place, label in rows[:MOST_ROWS]:
+        screen.write(Style.BLUE.on(lead), str(place).ljust(width), "  ", label)
+    if more := more_rows(rows):
+        screen.write(" " * len(lead), more)
 
 
 def _write_place(screen: Screen, place: Location, margin: str, style: Style, mark: str) -> None:
@@ -93,15 +129,25 @@ def _underline(lines: list[Quote], mark: str) -> str:
 def _write_diff(screen: Screen, diff: PlacementDiff) -> None:
     screen.write(Style.BOLD.on(plan.title(diff)))
     for step in plan.steps(diff):
-        style = _MARK_STYLES[step.mark]
-        context = step.context and f" ({step.context})"
         screen.gap()
-        screen.write("  ", style.on(f"{step.mark} {step.workload}"), f"{context}  {step.location}")
-        screen.write("      pools:    ", step.pools)
-        if step.replicas:
-            screen.write("      replicas: ", step.replicas)
-        for eviction in step.evictions:
-            screen.write("      ", Style.RED.on(eviction))
+        _write_step(screen, step)
     if diff.moves:
         screen.gap()
     write_statements(screen, plan.remarks(diff))
+
+
+def _write_step(screen: Screen, step: plan.Step) -> None:
+    style, (move, *others) = _MARK_STYLES[step.mark], step.moves
+    if others:
+        screen.write("  ", style.on(f"{step.mark} {len(step.moves):,} workloads"))
+    else:
+        screen.write("  ", style.on(f"{step.mark} {plan.who(move)}"), f"  {move.location}")
+    screen.write("      pools:    ", step.pools)
+    if not others and (replicas := plan.replicas(move)):
+        screen.write("      replicas: ", replicas)
+    for eviction in step.evictions:
+        screen.write("      ", Style.RED.on(eviction))
+    for cause in step.causes:
+        screen.write("      cause:    ", str(cause))
+    if others:
+        _write_rows(screen, step.rows, "      ")

@@ -41,7 +41,8 @@ class Screen:
             self._lines.append("")
 
     def __str__(self) -> str:
-        return inert("\n".join(self._lines).rstrip("\n")) + "\n"
+        text = inert("\n".join(self._lines).rstrip("\n"))
+        return text and f"{text}\n"
 
     def _paint(self, piece: str | Styled) -> str:
         if isinstance(piece, str):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from placement_lint.model.finding import Finding, Location
+from placement_lint.model.gap import Gap
 from placement_lint.model.paths import join
 from placement_lint.report.escaping import printable, printable_lines
 from placement_lint.sources.snapshot import STDIN
@@ -25,6 +26,22 @@ def message_with_remedy(finding: Finding) -> Iterator[str]:
         yield printable(finding.advice)
     if finding.snippet:
         yield printable_lines(finding.snippet)
+
+
+def paragraphs(finding: Finding, prefix: str) -> Iterator[str]:
+    """The whole finding, for a host that cannot link to related places."""
+    yield from message_with_remedy(finding)
+    for place in finding.related:
+        yield labelled(place, f"See {line_from_root(place, prefix)}")
+
+
+def not_judged(gap: Gap) -> str:
+    return printable(f"Not judged: {gap.reason.removesuffix('.')}. {gap.remedy}".rstrip())
+
+
+def gap_id(gap: Gap) -> str:
+    """What stands where a finding has its rule."""
+    return f"gap/{gap.kind}"
 
 
 def labelled(place: Location, reference: str) -> str:

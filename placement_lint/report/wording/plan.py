@@ -1,11 +1,13 @@
 """The placement diff in words, for every format that people read."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from placement_lint.model.finding import Location
 from placement_lint.model.prose import counted, listed
 from placement_lint.model.result import Move, PlacementDiff
+from placement_lint.report.wording.causes import MOST_ROWS, Row, more_rows
 from placement_lint.report.wording.summary import Statement
 from placement_lint.report.wording.verdicts import deployed_as
 
@@ -15,15 +17,23 @@ _MOST_POOLS = 5
 
 
 class Step(NamedTuple):
-    """One workload's change. `-` marks the loss of its last pool, and `+` the gain of a first."""
+    """The same change to one workload or several.
+
+    `-` marks the loss of the last pool, and `+` the gain of a first.
+    """
 
     mark: Mark
-    workload: str
-    context: str
-    location: Location
     pools: str
-    replicas: str
     evictions: tuple[str, ...]
+    causes: tuple[Location, ...]
+    moves: Sequence[Move]
+
+    @property
+    def rows(self) -> list[Row]:
+        return [
+            Row(move.location, ": ".join(filter(None, (who(move), replicas(move)))))
+            for move in self.moves
+        ]
 
 
 def title(diff: PlacementDiff) -> str:
@@ -41,25 +51,32 @@ def title(diff: PlacementDiff) -> str:
 
 
 def steps(diff: PlacementDiff) -> list[Step]:
-    """The moves, those that strand a workload first."""
-    return [_step(move) for move in sorted(diff.moves, key=lambda move: "-~+".index(_mark(move)))]
+    """The moves, those that strand a workload first and those that evict one next."""
+    alike = defaultdict(list)
+    for move in sorted(diff.moves, key=lambda m: ("-~+".index(_mark(m)), not m.evictions)):
+        pools = _pools(move.pools_before, move.pools_after)
+        alike[_mark(move), pools, move.evictions, move.causes].append(move)
+    return [Step(*change, moves) for change, moves in alike.items()]
+
+
+def who(move: Move) -> str:
+    context = deployed_as(move.cluster, move.rendering)
+    return f"{move.workload} ({context})" if context else move.workload
 
 
 def remarks(diff: PlacementDiff) -> list[Statement]:
     """The changed files that were not checked, and the findings that the change resolves."""
-    unchecked = tuple(f"{path}: {reason}" for path, reason in diff.unchecked)
-    resolved = tuple(f"{old.location}: {old.rule}: {old.message}" for old in diff.resolved)
-    both = (
-        Statement("Changed, but not checked:", unchecked),
-        Statement(f"Resolves {counted(len(resolved), 'finding')}:", resolved),
-    )
-    return [statement for statement in both if statement.details]
-
-
-def _step(move: Move) -> Step:
-    context = deployed_as(move.cluster, move.rendering)
-    pools, replicas = _pools(move.pools_before, move.pools_after), _replicas(move)
-    return Step(_mark(move), move.workload, context, move.location, pools, replicas, move.evictions)
+    unchecked = [f"{path}: {reason}" for path, reason in diff.unchecked]
+    resolved = [f"{old.location}: {old.rule}: {old.message}" for old in diff.resolved]
+    both = {
+        "Changed, but not checked:": unchecked,
+        f"Resolves {counted(len(resolved), 'finding')}:": resolved,
+    }
+    return [
+        Statement(text, tuple(filter(None, (*lines[:MOST_ROWS], more_rows(lines)))))
+        for text, lines in both.items()
+        if lines
+    ]
 
 
 def _mark(move: Move) -> Mark:
@@ -85,7 +102,7 @@ def _names(pools: Sequence[str]) -> str:
     return listed(pools, limit=_MOST_POOLS) or "none"
 
 
-def _replicas(move: Move) -> str:
+def replicas(move: Move) -> str:
     if move.placed_before is None and move.placed_after is None:
         return ""
     before, after = (

@@ -8,14 +8,11 @@ from placement_lint.model.finding import Finding, Severity
 from placement_lint.model.gap import Skipped
 from placement_lint.model.prose import counted, listed
 from placement_lint.model.result import ClusterSummary, Result
+from placement_lint.report.wording.coverage import reach
 
 WORST_FIRST = (Severity.ERROR, Severity.WARNING, Severity.NOTE)
 
 _MOST_SKIP_KINDS = 6
-_NO_NODES = (
-    "No nodes are known. To also find pods that no node takes, give --nodes a pool file or the "
-    "output of `kubectl get nodes -o yaml`."
-)
 
 
 class Statement(NamedTuple):
@@ -33,32 +30,56 @@ def totals(result: Result) -> dict[Severity, int]:
 
 
 def headline(result: Result) -> str:
+    """The verdict, joined to its reach."""
+    return f"{verdict(result)} {reach(result.coverage)}" if result.workloads else verdict(result)
+
+
+def verdict(result: Result) -> str:
     since = f" since {result.diff.base}" if result.diff else ""
     new = "new " if result.diff else ""
     counts = totals(result)
     counts[Severity.NOTE] = sum(finding.severity is Severity.NOTE for finding in result.findings)
     found = [counted(number, new + severity) for severity, number in counts.items() if number]
+    if evicted := evictions(result):
+        found.append(counted(evicted, "new eviction"))
     if not result.manifests and not result.diff:
-        return f"Found {listed([*found, 'no manifests'])}."
-    return f"Found {listed(found)}{since}." if found else f"No {new}errors or warnings{since}."
+        found.append("no manifests")
+    said = f"Found {listed(found)}{since}" if found else f"No {new}errors or warnings{since}"
+    if result.failed and (failing := len(result.coverage.failing)):
+        joint = "and" if result.errors or result.warnings else "but"
+        return f"{said}, {joint} --fail-on-gaps fails the run for {counted(failing, 'gap')}."
+    return f"{said}."
+
+
+def evictions(result: Result) -> int:
+    """How many workloads the change evicts."""
+    return sum(bool(move.evictions) for move in result.diff.moves) if result.diff else 0
+
+
+def is_clean(result: Result) -> bool:
+    harms = result.errors, result.warnings, result.failed, evictions(result)
+    return bool(result.manifests) and not any(harms)
 
 
 def statements(result: Result) -> list[Statement]:
-    """What follows the headline: what was checked, what was not, and what is not shown."""
+    """What follows the gaps: what was read, and what is not shown. Nothing that a gap says."""
     return [
         *map(Statement, _checked(result)),
-        *skips(result.skipped),
+        *skips(skipped(result)),
         *map(Statement, (*_hidden(result), *_set_aside(result), *_fixable(result.findings))),
-        *map(Statement, result.notices),
+        *map(Statement, notices(result)),
     ]
 
 
-def fix_hint(finding: Finding) -> str:
-    if finding.fix is None:
-        return ""
-    if finding.fix.safe:
-        return "--fix corrects this."
-    return "--fix --unsafe-fixes makes this change; review it."
+def skipped(result: Result) -> list[Skipped]:
+    """What was passed over and is no gap."""
+    gaps = {gap.as_skipped for gap in result.coverage.gaps}
+    return [skip for skip in result.skipped if skip not in gaps]
+
+
+def notices(result: Result) -> list[str]:
+    remedies = {gap.remedy for gap in result.coverage.gaps}
+    return [notice for notice in result.notices if notice not in remedies]
 
 
 def inventory(complete: bool) -> str:
@@ -97,14 +118,13 @@ def _checked(result: Result) -> Iterator[str]:
     elif not result.manifests:
         yield f"Read {files}, and saw no Kubernetes object and no placement field."
     else:
-        yield f"Checked {counted(result.workloads, 'workload')} in {files}."
+        yield f"Read {files}." if result.workloads else f"Read {files}, and saw no workload."
         yield from _nodes(result.clusters)
 
 
 def _nodes(clusters: Sequence[ClusterSummary]) -> Iterator[str]:
     known = [cluster for cluster in clusters if cluster.pools]
     if not known:
-        yield _NO_NODES
         return
     pools: Counter[str] = Counter()
     for cluster in known:
@@ -117,10 +137,6 @@ def _nodes(clusters: Sequence[ClusterSummary]) -> Iterator[str]:
         names = listed((cluster.name for cluster in known if cluster.name), limit=3)
         spread = f"{counted(len(known), 'cluster')} ({names})"
         yield f"Nodes: {declarations(pools)} in {spread}; {_completeness(known)}."
-    if bare := [cluster for cluster in clusters if cluster.workloads and not cluster.pools]:
-        workloads = counted(sum(cluster.workloads for cluster in bare), "workload")
-        names = listed((cluster.name or "no known cluster" for cluster in bare), limit=3)
-        yield f"Judged without nodes: {workloads} in {names}."
 
 
 def _completeness(clusters: Sequence[ClusterSummary]) -> str:
@@ -150,7 +166,10 @@ def _set_aside(result: Result) -> Iterator[str]:
         "ignored by comment": result.ignored,
         "accepted by the baseline": result.baselined,
     }
-    if parts := [f"{counted(number, 'finding')} {how}" for how, number in counts.items() if number]:
+    parts = [f"{counted(number, 'finding')} {how}" for how, number in counts.items() if number]
+    if accepted := len(result.coverage.accepted):
+        parts.append(f"{counted(accepted, 'gap')} accepted by the config")
+    if parts:
         yield f"{listed(parts)}."
 
 
