@@ -1,6 +1,5 @@
 """Outcomes recorded from a real v1.34.3 control plane, through the commands that users run."""
 
-import csv
 import json
 from pathlib import Path
 
@@ -8,7 +7,6 @@ import pytest
 
 DATA = Path(__file__).parents[1] / "data"
 REFUSING = ("invalid-", "misplaced-field", "toleration-seconds-misuse")
-RANK = {"note": 0, "warning": 1, "error": 2}
 
 
 def recorded(name):
@@ -51,22 +49,3 @@ def test_replicas_placed(repo, case):
 @recorded("daemonset")
 def test_daemonset_nodes(repo, case):
     assert explained(repo, case)[1] == case["feasible"]
-
-
-@pytest.mark.parametrize(
-    "case",
-    [*csv.DictReader((DATA / "cases" / "index.tsv").read_text().splitlines(), delimiter="\t")],
-    ids=lambda case: case["folder"],
-)
-def test_reported_failure(repo, case):
-    folder = DATA / "cases" / case["folder"]
-    flags = ("--complete-inventory", "--min-severity", "note")
-    lines = [int(line) for line in case["lines"].split(",")]
-    assert any(
-        place["line"] - 2 <= line <= place["end_line"] + 2
-        for finding in repo.findings(folder / "bad.yaml", *flags)
-        if RANK[finding["severity"]] >= RANK[case["at_least"]]
-        for place in (finding, *finding["related"])
-        for line in lines
-    )
-    assert repo.found(folder / "good.yaml", "--complete-inventory") == []

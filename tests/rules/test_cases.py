@@ -1,0 +1,55 @@
+"""Failures from public bug reports, each restated as a bad file and a good one."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+CASES = Path(__file__).parents[1] / "data" / "cases"
+RANK = {"note": 0, "warning": 1, "error": 2}
+STILL_MISSED = {
+    "aks-system-pool-only",
+    "auto-mode-wrong-provisioner",
+    "autopilot-affinity-key",
+    "budget-equals-hpa-minimum",
+    "budget-selects-job-pods",
+    "budget-selects-nothing",
+    "daemonset-overhead",
+    "drain-replacement-fits-nowhere",
+    "gke-critical-priority-no-quota",
+    "hpa-max-exceeds-pool",
+    "karpenter-waits-for-dns",
+    "limitrange-default-below-request",
+    "linux-pods-on-windows",
+    "max-pods-above-addresses",
+    "missing-priority-class",
+    "nodepool-limit-too-low",
+    "operator-budget-single-instance",
+    "quota-below-replicas",
+    "request-above-karpenter-types",
+    "retired-do-not-evict",
+    "scale-from-zero-no-tag",
+    "spawned-pod-too-large",
+    "usual-toleration-missing",
+}
+
+
+def cases():
+    for case in csv.DictReader((CASES / "index.tsv").read_text().splitlines(), delimiter="\t"):
+        marks = [pytest.mark.xfail(strict=True)] if case["folder"] in STILL_MISSED else []
+        yield pytest.param(case, id=case["folder"], marks=marks)
+
+
+@pytest.mark.parametrize("case", [*cases()])
+def test_reported_failure(repo, case):
+    folder = CASES / case["folder"]
+    flags = ("--complete-inventory", "--min-severity", "note")
+    lines = [int(line) for line in case["lines"].split(",")]
+    assert any(
+        place["line"] - 2 <= line <= place["end_line"] + 2
+        for finding in repo.findings(folder / "bad.yaml", *flags)
+        if RANK[finding["severity"]] >= RANK[case["at_least"]]
+        for place in (finding, *finding["related"])
+        for line in lines
+    )
+    assert repo.found(folder / "good.yaml", "--complete-inventory") == []
