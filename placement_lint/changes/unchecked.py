@@ -66,6 +66,7 @@ def unfollowed(
     rendered = {revision.name_today(path) for o in origins if o.rendered for path in o.entry_points}
     failures = {gap.as_skipped for gap in after.rendered.gaps}
     failures -= {gap.as_skipped for gap in before.rendered.gaps}
+    rendered |= {gap.path or "" for gap in after.rendered.gaps if gap.kind == "missing-file"}
     found += (skip for skip in failures if skip.path in rendered)
     for placement in (*before.placements, *after.placements):
         if placement in former:

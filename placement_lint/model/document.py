@@ -111,6 +111,12 @@ class Document:
         return origin.entry_points[-1] if origin else self.path
 
     @property
+    def is_partial(self) -> bool:
+        """Whether something that could not be read may add to it."""
+        origin = self.outermost.origin
+        return origin is not None and origin.partial
+
+    @property
     def top(self) -> Field:
         return Field(self, self.root)
 

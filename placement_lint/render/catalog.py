@@ -12,7 +12,8 @@ from placement_lint.render.helm.release import Release
 from placement_lint.render.helm.values import Values
 from placement_lint.render.job import Job
 from placement_lint.render.kustomize.build import Build, wrapping
-from placement_lint.render.kustomize.graph import Graph, Kustomization
+from placement_lint.render.kustomize.graph import Graph
+from placement_lint.render.kustomize.kustomization import Kustomization
 from placement_lint.render.repository import Repository
 from placement_lint.render.tracing import Site
 

@@ -69,9 +69,15 @@ class Job(ABC):
     programs: tuple[str, ...] = ()
     refusal: NotRenderedError | None = None
     """Why it cannot be run, if that is known beforehand."""
+    missing: Sequence[NotRenderedError] = ()
+    """Why each piece that it does without cannot be had. Each has its `at`."""
     inline: Sequence[Field] = ()
     """The patches and values that a deploying object adds."""
 
     @abstractmethod
     def start(self, runner: Runner, reader: Reader) -> Callable[[], Output]:
         """Set the program going, and return what waits for it. Both raise `NotRenderedError`."""
+
+    def below(self) -> Iterable["Job"]:
+        """The parts that are worth rendering on their own, when the program fails on the whole."""
+        return ()

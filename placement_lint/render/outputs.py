@@ -43,10 +43,15 @@ class Outputs:
 
     def refuse(self, path: str, refusal: NotRenderedError) -> None:
         at = written(place(Span(path, 1, 1, 1, 1)) if refusal.at is None else refusal.at).field
-        line = at.span.line if at.span.path == path else 1
+        path, line = at.span[:2]
         self._gaps.add(Gap(refusal.kind, path, line, f"not rendered: {refusal}", refusal.remedy))
         if refusal.kind == "unreadable":
             self._unreadable[at.span] = Unreadable(at, str(refusal), refusal.remedy)
+
+    def do_without(self, job: Job) -> None:
+        """Each piece that it lacks is a gap where it is named."""
+        for why in job.missing:
+            self.refuse(job.entry, why)
 
     def close(self, hidden_files: set[str]) -> Rendered:
         """`hidden_files` went into a rendering whose output does not show their content."""

@@ -120,10 +120,14 @@ class Plan:
                 try:
                     tasks += self._accept(task, wait())
                 except NotRenderedError as refusal:
-                    self._give_up(task, refusal)
+                    below = [*task.job.below()] if refusal.kind == "failed-build" else []
+                    self._give_up(task, refusal, below)
+                    tasks += (task._replace(job=job) for job in below)
 
     def _start(self, task: _Task) -> Callable[[], Output] | None:
         job, outer = task.job, [outer.job for outer in task.within]
+        if not self._request.excluded(job.entry) and self._pruning.is_in_focus(job, *outer):
+            self._outputs.do_without(job)
         if isinstance(job, Release) and job.chart is None:
             self._merge(task)
         elif self._request.excluded(job.entry):
@@ -156,16 +160,19 @@ class Plan:
             for own in (t for t in inner if job.entry in t.job.files and not t.job.refusal):
                 return [own]
         self._outputs.record(output, job.files)
-        if isinstance(job, Release) and job.chart:
+        if isinstance(job, Release) and job.chart and not job.missing:
             text = "".join(text for _, text in output.texts)
             self._unread.note(job.site.label, job.chart, job.all_values, text)
         under_way = {(outer.job.files, outer.job.site.label) for outer in within}
         return [t for t in inner if (t.job.files, t.job.site.label) not in under_way]
 
-    def _give_up(self, task: _Task, refusal: NotRenderedError | None = None) -> None:
+    def _give_up(
+        self, task: _Task, refusal: NotRenderedError | None = None, below: Iterable[Job] = ()
+    ) -> None:
         if refusal and self._pruning.is_in_focus(task.job, *(outer.job for outer in task.within)):
             self._outputs.refuse(task.job.entry, refusal)
-        self._outputs.pass_over(task.job, but=self._merge(task))
+        taken_over = frozenset[str]().union(*(job.files for job in below))
+        self._outputs.pass_over(task.job, but=taken_over or self._merge(task))
 
     def _merge(self, task: _Task) -> frozenset[str]:
         """Let its merged values stand in for a release. Returns the files that they stand for."""

@@ -126,8 +126,7 @@ class FragmentFinder:
         name, title = _names(holder, prefix)
         blocks = tuple(Block(at, kind, title, False, self._version) for kind, at in shaped)
         outermost = holder.document.outermost
-        lacks_a_layer = outermost.origin is not None and outermost.origin.partial
-        if lacks_a_layer and not any(kind == "tolerations" for kind, _ in shaped):
+        if outermost.is_partial and not any(kind == "tolerations" for kind, _ in shaped):
             others.add("tolerations")
         target = outermost.top.at("spec.targetNamespace").raw  # Flux's.
         pod = Pod(

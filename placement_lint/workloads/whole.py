@@ -85,6 +85,7 @@ def whole_workload(template: Field, version: Version) -> Workload:
         title,
         pod,
         blocks,
+        patched=document.is_partial,
         agent=agent,
         node_service=agents.node_service(document.name, spec) if kind == "DaemonSet" else "",
         long_running=kind not in ("Job", "CronJob") and spec["restartPolicy"].raw in ("", "Always"),
@@ -112,6 +113,7 @@ def _bare_pod(template: Field, version: Version, live: bool) -> Pod:
         "nodeName": spec["nodeName"].unknown,
         "resources": containers.has_unreadable_requests(spec),
     }
+    may_tolerate = "tolerations" in strays or document.is_partial
     requests = containers.requests(spec, version)
     return Pod(
         namespace=document.namespace or "default",
@@ -125,7 +127,7 @@ def _bare_pod(template: Field, version: Version, live: bool) -> Pod:
         host_network=bool(spec["hostNetwork"].boolean),
         terminating=bool(document.top.at("metadata.deletionTimestamp")),
         unknown=frozenset(unknown | {part for part, doubtful in doubts.items() if doubtful}),
-        unknown_tolerations=frozenset({""} if "tolerations" in strays else ()),
+        unknown_tolerations=frozenset({""} if may_tolerate else ()),
     )
 
 

@@ -114,7 +114,7 @@ def test_a_change_that_breaks_a_build_is_not_said_to_move_nothing(repo):
     repo.commit(POOLS | overlay({"op": "add", "path": "/spec/replicas", "value": 2}))
     repo.write({"base/kustomization.yaml": "resources: [web.yaml, absent.yaml]"})
     printed = repo.run("check", *SINCE).out
-    assert "Changed, but not checked:\n  prod/kustomization.yaml: not rendered" in printed
+    assert "Changed, but not checked:\n  base/kustomization.yaml: not rendered" in printed
 
 
 def flux(pool):

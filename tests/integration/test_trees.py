@@ -30,7 +30,6 @@ helmfile-set-values
 helmfile-set-values-bad
 helmfile-setstring
 helmfile-setstring-bad
-remote-sibling
 common-labels-rewrite-affinity-bad
 embedded-pod-spec-level-bad
 embedded-pod-spec-required-bad
@@ -61,7 +60,6 @@ values-resources-bad
 openshift-windows-taint-bad
 aks-priority-label-bad
 eks-pool-name
-helm-subchart-unrendered
 """.split()  # noqa: SIM905
 
 

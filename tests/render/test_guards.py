@@ -66,9 +66,9 @@ def test_nothing_remote_is_fetched(repo, kustomize, url, setting):
             "prod/kustomization.yaml": "resources: [../middle]",
         }
     )
-    reason = repo.skipped["prod/kustomization.yaml"]
+    reason = repo.skipped["middle/kustomization.yaml"]
     assert reason in (f"remote base {url}", f"remote file {url}")
-    assert "base/web.yaml" in repo.standing
+    assert (len(repo.skipped), repo.labels) == (1, ["prod"])
 
 
 def test_values_schema_is_not_fetched(repo, helm, url):
@@ -80,9 +80,9 @@ def test_values_schema_is_not_fetched(repo, helm, url):
 @pytest.mark.parametrize(
     ("setting", "reason"),
     [
-        ("helmCharts: [{name: a}]", "helmCharts in kustomization.yaml"),
+        ("helmCharts: [{name: a}]", "chart a of helmCharts"),
         ("generators: [plugin.yaml]", "plugin Vault in plugin.yaml"),
-        ("resources: [pipe]", "missing file pipe, named in kustomization.yaml"),
+        ("resources: [pipe]", "missing file pipe"),
     ],
 )
 def test_refused_before_building(repo, setting, reason):

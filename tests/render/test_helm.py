@@ -112,13 +112,6 @@ def test_packaged_dependency(repo, where):
     assert where(pod["tolerations"]) == "app/Chart.yaml:5?"
 
 
-def test_missing_dependency_leaves_the_values_standing(repo):
-    repo.chart(extra="dependencies:\n- {name: redis, version: 1.0.0}")
-    repo.render()
-    assert repo.skipped == {"chart/Chart.yaml": "missing dependency redis"}
-    assert (repo.standing, unread(repo)) == (["chart/values.yaml"], [])
-
-
 def test_failure_gives_helms_reason(repo):
     repo.render({"chart/templates/x.yaml": '{{ required "a host is needed" .Values.host }}'})
     assert repo.skipped["chart/Chart.yaml"].endswith("a host is needed)")

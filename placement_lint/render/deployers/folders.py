@@ -6,7 +6,7 @@ from placement_lint.model.document import Field
 from placement_lint.model.paths import join
 from placement_lint.render.deployers.deployer import Deployer
 from placement_lint.render.job import Job, Output, Reader
-from placement_lint.render.kustomize.graph import Kustomization
+from placement_lint.render.kustomize.kustomization import Kustomization
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
 from placement_lint.render.runner import Runner

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import json
 import posixpath
 import tarfile
 import zlib
@@ -56,6 +57,15 @@ class Chart:
     files: dict[str, File]
     dependencies: dict[str, Dependency] = field(default_factory=dict)
     refusal: NotRenderedError | None = None
+    missing: dict[str, NotRenderedError] = field(default_factory=dict)
+    """Why each dependency that we do not have is lacking, by its alias. `at` is its name."""
+    has_lost_pods: bool = False
+    """A template that may hold a pod was left out, since it needs a missing dependency."""
+
+    @cached_property
+    def lacking(self) -> list[NotRenderedError]:
+        """All that is missing in it and below it."""
+        return [why for _, chart in self.scopes() for why in chart.missing.values()]
 
     def _top(self, name: str) -> Field:
         file = self.files.get(name)
@@ -119,7 +129,10 @@ class Chart:
         return frozenset(own).union(*(chart.paths for chart, _ in self.dependencies.values()))
 
     def contents(self) -> Iterator[tuple[str, bytes]]:
-        """Every file that Helm needs, with the dependencies unpacked under `charts/`."""
+        """Every file that Helm needs, with the dependencies unpacked under `charts/`.
+
+        Helm insists on each dependency, so an empty chart stands for one that is missing.
+        """
         for name, file in self.files.items():
             try:
                 yield name, file.read()
@@ -130,6 +143,10 @@ class Chart:
         distinct = dict.fromkeys(chart for chart, _ in self.dependencies.values())
         for number, chart in enumerate(distinct):
             yield from ((f"charts/{number}/{name}", data) for name, data in chart.contents())
+        absent = {entry["name"].raw for entry in self.declared} - {c.name for c in distinct}
+        for number, name in enumerate(sorted(absent), len(distinct)):
+            empty = {"apiVersion": "v2", "name": name, "version": "0.0.0"}
+            yield f"charts/{number}/Chart.yaml", json.dumps(empty).encode()
 
 
 class Charts:
@@ -192,8 +209,12 @@ class Charts:
             try:
                 found = present.get(entry["name"].raw) or self._beside(chart, entry)
                 chart.dependencies[entry["alias"].raw or found.name] = Dependency(found, entry)
-            except NotRenderedError as refusal:
-                chart.refusal = chart.refusal or refusal
+            except NotRenderedError as why:
+                if why.kind == "unreadable":
+                    chart.refusal = chart.refusal or why
+                else:
+                    why.at = entry["name"] if why.at is None else why.at
+                    chart.missing[entry["alias"].raw or entry["name"].raw] = why
         for found, _ in chart.dependencies.values():
             chart.refusal = chart.refusal or found.refusal
         if chart.size > _MOST_FILES:
@@ -229,7 +250,8 @@ class Charts:
             folder = self._repository.resolve(chart.folder, path, entry["repository"])
             if folder and self.is_chart(folder, entry):
                 return self._nested(folder, entry)
-        raise NotRenderedError("remote-chart", f"missing dependency {entry['name'].raw}")
+        reason, remedy = f"missing dependency {entry['name'].raw}", "Run `helm dependency build`."
+        raise NotRenderedError("remote-chart", reason, entry["name"], remedy)
 
     def _nested(self, folder: str, at: Field) -> Chart:
         if folder in self._open:

@@ -2,19 +2,20 @@
 
 import json
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from placement_lint.model.paths import join
 from placement_lint.model.remote import Remote
 from placement_lint.model.tree import plain
+from placement_lint.render.helm import rest
 from placement_lint.render.helm.chart import Chart
 from placement_lint.render.helm.origin import HelmOrigin, Template
 from placement_lint.render.helm.values import MergedValues, Values
 from placement_lint.render.job import Job, Output, Reader
 from placement_lint.render.kustomize.build import post_render
-from placement_lint.render.kustomize.graph import Kustomization
+from placement_lint.render.kustomize.kustomization import Kustomization
 from placement_lint.render.merging import Layered, merge
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
@@ -41,6 +42,9 @@ class Release(Job):
 
     def __post_init__(self) -> None:
         self.entry = self.site.entry_points[-1]
+        self.missing = self.chart.lacking if self.chart else ()
+        if self.chart and self.missing:
+            self.chart = rest.renderable(self.chart)
         self.files = frozenset(self.values.files).union(self.chart.paths if self.chart else ())
         self.programs = ("helm", "kustomize") if self.post_renderers else ("helm",)
         patches = [patch.body for wrapper in self.post_renderers for patch in wrapper.patches]
@@ -50,6 +54,8 @@ class Release(Job):
             NotRenderedError("missing-file", f"missing values {name}")
             for name in self.values.missing
         ]
+        if self.chart and self.missing and not rest.prints_anything(self.chart):
+            refusals += self.missing
         self.refusal = next(filter(None, refusals), None)
 
     @cached_property
@@ -92,9 +98,19 @@ class Release(Job):
             for wrapper in self.post_renderers:
                 output = post_render(self.site, wrapper, output, self.repository, runner, reader)
             output.consumed += self.values.sources
+            if self.missing:
+                others = rest.unrendered_values(chart, self.all_values)
+                output.documents.append(MergedValues(self.site, others, False).document())
             return output
 
         return wait
+
+    def below(self) -> Iterator[Job]:
+        """Its subcharts, if its own templates may have failed for want of a dependency."""
+        if self.chart and self.missing:
+            part = replace(self, chart=rest.renderable(self.chart, needs_defaults=True))
+            if part.files != self.files and not part.refusal:
+                yield part
 
 
 def _note_source(chart: Chart, text: str, origin: HelmOrigin) -> str:

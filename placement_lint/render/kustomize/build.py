@@ -1,24 +1,21 @@
-"""Runs `kustomize build` through a wrapper, so that no file of the repository is edited."""
+"""Runs `kustomize build` through a wrapper, which holds what a deploying object adds."""
 
-import json
-import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
-from placement_lint.model.document import Document, Field
-from placement_lint.model.tree import Plain
+from placement_lint.model.document import Document
 from placement_lint.render.job import Job, Output, Reader
-from placement_lint.render.kustomize.graph import Kustomization, Patch
+from placement_lint.render.kustomize.doubts import Doubts
+from placement_lint.render.kustomize.history import Histories
+from placement_lint.render.kustomize.kustomization import Kustomization, Patch
+from placement_lint.render.kustomize.layout import Layout, wrapper_text
 from placement_lint.render.kustomize.origin import KustomizeOrigin
-from placement_lint.render.refusal import NotRenderedError
+from placement_lint.render.kustomize.rest import Rest, as_text
 from placement_lint.render.repository import Repository
 from placement_lint.render.runner import Runner
 from placement_lint.render.tracing import Site
-from placement_lint.sources.snapshot import RefusedFileError
 
 _BUILT = "(built)"
-_PLAIN_SETTINGS = ("namespace", "namePrefix", "nameSuffix", "commonLabels", "replicas")
 # Flux lifts the restriction too. The graph has already kept every path inside the repository.
 _UNRESTRICTED = "--load-restrictor=LoadRestrictionsNone"
 
@@ -33,10 +30,9 @@ def wrapping(base: Kustomization) -> Kustomization:
 class Build(Job):
     """`wrapper` includes what is built, and holds what a deploying object adds to it.
 
-    `finish` has the last say on the text of each object.
+    `finish` has the last say on the text of each object. `above` are the kustomizations that
+    include it and failed to build, outermost first.
     """
-
-    programs = ("kustomize",)
 
     def __init__(
         self,
@@ -44,64 +40,65 @@ class Build(Job):
         wrapper: Kustomization,
         repository: Repository,
         finish: Callable[[str], str] = str,
+        above: Sequence[Kustomization] = (),
     ) -> None:
+        family = wrapper.family()
+        self._charts = [chart for member in family for chart in member.charts]
         self.site = site
         self.entry = wrapper.path
         self.files = frozenset(wrapper.files)
+        self.programs = ("kustomize", "helm") if self._charts else ("kustomize",)
         self.refusal = wrapper.refusal
+        self.missing = [missing.why for member in family for missing in member.missing]
+        self.missing += (why for chart in self._charts for why in chart.missing)
         self.inline = [patch.body for patch in wrapper.patches]
+        self.inline += (at for chart in self._charts for at in chart.inline)
         self._wrapper = wrapper
         self._repository = repository
         self._finish = finish
+        self._above = above
 
     def start(self, runner: Runner, reader: Reader) -> Callable[[], Output]:
+        charts = {chart: chart.start(runner, reader) for chart in self._charts}
+        if not charts:
+            return self._build(runner, reader, {})
+        return lambda: self._build(runner, reader, {job: charts[job]() for job in charts})()
+
+    def _build(
+        self, runner: Runner, reader: Reader, charts: Mapping[Job, Output]
+    ) -> Callable[[], Output]:
         repository = self._repository
-        top = repository.top(self._wrapper.folder)
-        copy = top if repository.snapshot.is_on_disk(self.files) else self._copy(runner, top)
-        # All staged folders are siblings, so one relative path to the top serves every wrapper.
-        way = os.path.relpath(copy, runner.folder / "wrapper")
 
-        def reach(path: str) -> str:
-            return os.path.join(way, os.path.relpath(repository.real(path), top))
+        def objects(member: Kustomization, kind: str) -> list[Document]:
+            written = (d for path in member.resources for d in repository.objects(path, kind))
+            return [*written, *(d for job in member.charts for d in _printed(charts[job], kind))]
 
-        text = _wrapper_text(self._wrapper, reach)
-        folder = runner.stage(text, lambda: [("kustomization.yaml", text)])
+        histories = Histories(self._wrapper, repository, objects)
+        rest = Rest(histories, repository)
+        folder = Layout(self._wrapper, repository, rest, charts).stage(runner)
         printed = runner.start("kustomize", _UNRESTRICTED, str(folder))
 
         def wait() -> Output:
-            origin = KustomizeOrigin(self.site, self._wrapper, repository, repository.objects)
+            origin = KustomizeOrigin(self.site, histories)
             texts = ((_BUILT, self._finish(text)) for text in printed.result())
             output = Output.of(texts, origin, reader)
-            self._account_for_patches(output, origin, reader)
+            doubts = Doubts(histories, reader.vocabulary, self._above, rest.unreplaced)
+            output.documents = doubts.applied(output.documents, origin)
+            output.consumed += (at for chart in charts.values() for at in chart.consumed)
+            output.patches = dict.fromkeys(((path, 0) for path in rest.unused_files), False)
+            self._account_for_patches(output, origin, rest, reader)
             return output
 
         return wait
 
-    def _copy(self, runner: Runner, top: str) -> Path:
-        """The files as the snapshot holds them, for a revision or draft that differs from disk."""
-
-        def files() -> Iterator[tuple[str, bytes]]:
-            for path in self.files:
-                name = os.path.relpath(self._repository.real(path), top)
-                try:
-                    if not name.startswith("../"):
-                        yield name, self._repository.snapshot.read_bytes(path)
-                except RefusedFileError as refusal:
-                    raise NotRenderedError(
-                        "failed-build", f"{path} was refused: {refusal}"
-                    ) from None
-
-        links = {
-            os.path.relpath(link, top): os.path.relpath(target, top)
-            for link, target in self._repository.aliases.items()
-            if Path(link).is_relative_to(top) and Path(target).is_relative_to(top)
-        }
-        return runner.stage(self.files, files, links)
-
-    def _account_for_patches(self, output: Output, origin: KustomizeOrigin, reader: Reader) -> None:
+    def _account_for_patches(
+        self, output: Output, origin: KustomizeOrigin, rest: Rest, reader: Reader
+    ) -> None:
         """A patch whose target selects nothing is no error to Kustomize, and leaves no trace."""
 
         def met_an_object(patch: Patch) -> bool:
+            if unmet := rest.unmet.get(patch):
+                return not any(reader.vocabulary.has_word(as_text(d.top.data)) for d in unmet)
             kind = patch.target["kind"].raw
             likely_first = sorted(output.documents, key=lambda document: document.kind != kind)
             return not patch.target or any(patch in origin.patches_of(d) for d in likely_first)
@@ -118,34 +115,26 @@ class Build(Job):
                     key = (patch.path, 0) if patch.path else patch.body.span[:2]
                     output.patches[key] = output.patches.get(key) or met_an_object(patch)
 
-
-def _wrapper_text(wrapper: Kustomization, reach: Callable[[str], str]) -> bytes:
-    """The wrapper as a kustomization file. `reach` gives the way from it to a path."""
-
-    def entry(patch: Patch) -> Plain:
-        body = {"path": reach(patch.path)} if patch.path else {"patch": patch.body.raw}
-        return {**body, "target": patch.target.data}
-
-    settings: dict[str, Field] = {name: wrapper[name] for name in _PLAIN_SETTINGS}
-    folders = [_innermost(base).folder for base in wrapper.bases]
-    content = {
-        "resources": [*map(reach, wrapper.resources), *map(reach, folders)],
-        "components": [reach(component.folder) for component in wrapper.components],
-        "patches": [entry(patch) for patch in wrapper.patches],
-        **{name: setting.data for name, setting in settings.items() if setting},
-    }
-    return json.dumps(content, ensure_ascii=False).encode(errors="replace")
+    def below(self) -> Iterator[Job]:
+        """The overlays that it includes. A base with no patches is as good as it is written."""
+        layers = [self._wrapper]
+        while len(layers[-1].bases) == 1 and layers[-1].bases[0].path == self.entry:
+            layers += layers[-1].bases
+        components = (k for layer in layers for c in layer.components for k in c.family())
+        above = [*self._above, *layers, *components]
+        for base in layers[-1].bases:
+            if any(member.patches or member["replacements"] for member in base.family()):
+                wrapper = wrapping(base)
+                if namespace := next((k["namespace"] for k in above if k["namespace"]), None):
+                    wrapper.settings["namespace"] = namespace
+                site = replace(self.site, via=self.site.via or self.site.label)
+                site = site.deploying(base.folder, base.path)
+                yield Build(site, wrapper, self._repository, self._finish, above)
 
 
-def _innermost(kustomization: Kustomization) -> Kustomization:
-    """Overlays that only name a base give the same output as it, and can share one build."""
-    while (
-        kustomization.settings.keys() <= {"apiversion", "kind", "resources"}
-        and kustomization["kind"].raw in ("", "Kustomization")
-        and len(kustomization["resources"].items()) == len(kustomization.bases) == 1
-    ):
-        kustomization = kustomization.bases[0]
-    return kustomization
+def _printed(output: Output, kind: str) -> list[Document]:
+    texts = ((path, text) for path, text in output.texts if kind in text)
+    return [found for pair in texts for found in output.parse(*pair) if found.kind == kind]
 
 
 def post_render(
@@ -157,18 +146,14 @@ def post_render(
     reader: Reader,
 ) -> Output:
     """The output of a chart, with a wrapper's patches applied to it."""
-    paths = list(dict.fromkeys(path for path, _ in output.texts))
+    histories = Histories(wrapper, repository, lambda _, kind: _printed(output, kind))
+    rest = Rest(histories, repository)
     files = [
         ("chart.yaml", "\n---\n".join(text for _, text in output.texts).encode()),
-        ("kustomization.yaml", _wrapper_text(replace(wrapper, resources=["chart.yaml"]), str)),
+        ("kustomization.yaml", wrapper_text(replace(wrapper, resources=["chart.yaml"]), str, rest)),
     ]
     printed = runner.start("kustomize", str(runner.stage(tuple(files), lambda: files))).result()
-
-    def objects(path: str, kind: str) -> list[Document]:
-        texts = (text for source, text in output.texts if source == path and kind in text)
-        return [d for text in texts for d in output.parse(path, text) if d.kind == kind]
-
-    origin = KustomizeOrigin(site, replace(wrapper, resources=paths), repository, objects)
+    origin = KustomizeOrigin(site, histories)
     result = Output.of(((_BUILT, text) for text in printed), origin, reader)
     applied = set[Patch]().union(*map(origin.patches_of, result.documents))
     result.consumed = output.consumed + [p.body for p in wrapper.patches if p in applied]

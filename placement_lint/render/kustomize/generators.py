@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from placement_lint.model.document import Field
-from placement_lint.render.kustomize.graph import Kustomization
+from placement_lint.render.kustomize.kustomization import Kustomization
 from placement_lint.render.repository import Repository
 
 

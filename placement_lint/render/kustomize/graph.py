@@ -1,15 +1,14 @@
-"""Which files each kustomization reads, and whether it can be built offline and inertly."""
-
-from __future__ import annotations
+"""Which files each kustomization reads, and what of it cannot be built offline and inertly."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
 
 from placement_lint.model.document import Document, Field
 from placement_lint.model.paths import join, parent
-from placement_lint.model.record import entity
+from placement_lint.model.remote import without_secrets
 from placement_lint.model.tree import Opaque, Span
+from placement_lint.render.job import Job
+from placement_lint.render.kustomize.kustomization import Kustomization, Missing, Patch
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
 from placement_lint.sources import limits
@@ -20,57 +19,21 @@ from placement_lint.sources.scan import KUSTOMIZATION_NAMES
 _REMOTE = re.compile(r"git::|[a-z][a-z0-9+.-]*:/|[\w.-]+@[^/]*[:/]|github\.com[:/]", re.I)
 # With these, a string that we read as a path could reach kustomize as a URL.
 _ENCODED = re.compile(r"!!binary|!<|^%TAG", re.M)
+_KEEP_A_COPY = "Keep a copy of it in the repository."
 
 
-@entity
-class Patch:
-    """`body` is the patch itself, unless that is in the file at `path`."""
-
-    setting: str
-    body: Field
-    target: Field
-    path: str = ""
+Inflate = Callable[[Kustomization, Field], Job]
+"""What renders one entry of `helmCharts`. Raises `NotRenderedError`."""
 
 
-@dataclass(eq=False)
-class Kustomization:
-    """`settings` are its fields by their lower-case names.
-
-    A wrapper is in no file. Its `path` and `top` are those of whatever asks for it.
-    """
-
-    path: str
-    folder: str
-    top: Field
-    settings: dict[str, Field] = field(default_factory=dict)
-    resources: list[str] = field(default_factory=list)
-    bases: list[Kustomization] = field(default_factory=list)
-    components: list[Kustomization] = field(default_factory=list)
-    patches: list[Patch] = field(default_factory=list)
-    files: set[str] = field(default_factory=set)
-    """All that it reads, its bases' and components' files included."""
-    refusal: NotRenderedError | None = None
-    is_wrapper: bool = True
-
-    def __getitem__(self, name: str) -> Field:
-        return self.settings.get(name.lower()) or Field(self.top.document, None, self.top, name)
-
-    def patches_under(self, *settings: str) -> list[Patch]:
-        return [patch for name in settings for patch in self.patches if patch.setting == name]
-
-    def family(self) -> list[Kustomization]:
-        """This kustomization and all that it includes, each once."""
-        found, seen = [self], {self}
-        for member in found:
-            included = [k for k in dict.fromkeys(member.bases + member.components) if k not in seen]
-            seen.update(included)
-            found += included
-        return found
+def _no_chart(kustomization: Kustomization, entry: Field) -> Job:
+    raise NotRenderedError("remote-chart", f"chart {entry['name'].raw} of helmCharts")
 
 
 class Graph:
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: Repository, inflate: Inflate = _no_chart) -> None:
         self.repository = repository
+        self._inflate = inflate
         self.secret_files: set[str] = set()
         """Kustomize encodes these, so its output does not show what they hold."""
         self._by_folder: dict[str, Kustomization] = {}
@@ -124,8 +87,21 @@ class Graph:
                 return path
         return None
 
+    def edit(self, own: Kustomization, settings: dict[str, Field]) -> Kustomization:
+        """A copy, as `kustomize edit` would leave it: lists grow, and the rest is overwritten."""
+        given = {name.casefold(): setting for name, setting in settings.items() if setting}
+        if not given:
+            return own
+        edited = Kustomization(own.path, own.folder, own.top, is_wrapper=False, is_edited=True)
+        edited.absorb(own)
+        edited.missing, edited.refusal = [*own.missing], own.refusal
+        self.fill(edited, given)
+        edited.appended = {name: at for name, at in given.items() if at.is_list and own[name]}
+        edited.settings = own.settings | {n: given[n] for n in given.keys() - edited.appended}
+        return edited
+
     def fill(self, kustomization: Kustomization, settings: dict[str, Field]) -> None:
-        """Follow all that the settings name. The first obstacle becomes the `refusal`."""
+        """Follow all that the settings name. An entry that leads nowhere becomes `missing`."""
         for name, setting in settings.items():
             name = name.casefold()  # As Go reads JSON.
             kustomization.settings[name] = setting
@@ -133,10 +109,13 @@ class Graph:
                 refusal = NotRenderedError("template", f"{kustomization.path} is not plain YAML")
                 kustomization.refusal = kustomization.refusal or refusal
             for entry in setting.items() if setting.is_list else [setting] if setting else []:
+                part = Kustomization(kustomization.path, kustomization.folder, kustomization.top)
                 try:
-                    self._follow(kustomization, name, entry)
-                except NotRenderedError as refusal:
-                    kustomization.refusal = kustomization.refusal or refusal
+                    self._follow(part, name, entry)
+                    kustomization.absorb(part)
+                except NotRenderedError as why:
+                    why.at = entry if why.at is None else why.at
+                    kustomization.missing.append(Missing(name, entry, why))
 
     def _follow(self, kustomization: Kustomization, name: str, entry: Field) -> None:
         match name:
@@ -156,20 +135,30 @@ class Graph:
                     self._file(kustomization, path)
             case "generators" | "transformers" | "validators":
                 self._plugins(kustomization, entry)
-            case "helmcharts" | "helmchartinflationgenerator":
-                raise NotRenderedError("remote-chart", f"helmCharts in {kustomization.path}")
+            case "helmcharts":
+                chart = self._inflate(kustomization, entry)
+                if chart.refusal:
+                    raise chart.refusal
+                kustomization.charts.append(chart)
+                kustomization.files |= chart.files
+            case "helmchartinflationgenerator":
+                remedy = "Write it as `helmCharts`, which has replaced it."
+                raise NotRenderedError("not-evaluated", "helmChartInflationGenerator", None, remedy)
 
     def _resolve(self, kustomization: Kustomization, at: Field, name: str, noun: str) -> str:
         if _REMOTE.match(name):
-            raise NotRenderedError(
-                "remote-base", f"remote {noun} {re.sub(r'(?<=//)[^/@]*@', '', name)}"
-            )
+            copy = self._remote(name, at, noun)
+            kustomization.copies.append((at, name, copy))
+            return copy
         path = self.repository.resolve(kustomization.folder, name, at) if name else None
         if path is None:
-            raise NotRenderedError(
-                "missing-file", f"missing file {name}, named in {kustomization.path}"
-            )
+            raise NotRenderedError("missing-file", f"missing file {name}", at)
         return path
+
+    def _remote(self, url: str, at: Field, noun: str) -> str:
+        """The path of our copy of a remote base or file."""
+        reason = f"remote {noun} {without_secrets(url)}"
+        raise NotRenderedError("remote-base", reason, at, _KEEP_A_COPY)
 
     def _file(self, kustomization: Kustomization, at: Field, name: str = "") -> str:
         path = self._resolve(kustomization, at, name or at.raw, "file")
@@ -199,9 +188,10 @@ class Graph:
         base = self.load(path)
         if base is None:
             raise NotRenderedError("missing-file", f"no kustomization in {path}")
+        if base.refusal:
+            raise NotRenderedError(base.refusal.kind, str(base.refusal), at, base.refusal.remedy)
         (kustomization.components if is_component else kustomization.bases).append(base)
         kustomization.files |= base.files
-        kustomization.refusal = kustomization.refusal or base.refusal
 
     def _patch(self, kustomization: Kustomization, setting: str, entry: Field) -> None:
         target = next(_values(entry, "target"), entry["target"])
@@ -225,7 +215,7 @@ class Graph:
             path, snapshot = self._file(kustomization, entry), self.repository.snapshot
             text, configs = snapshot.text(path), snapshot.documents(path)
         if not configs or _ENCODED.search(text):
-            raise NotRenderedError("not-evaluated", f"plugin configuration in {kustomization.path}")
+            raise NotRenderedError("not-evaluated", "plugins that are not in one plain file")
         for config in configs:
             if config.kind.startswith("HelmChart"):
                 raise NotRenderedError("not-evaluated", f"{config.kind} in {config.path}")
@@ -238,6 +228,10 @@ class Graph:
                 self._follow(kustomization, "replacements", replacement)
             for patch in (config.top, *_values(config.top, "paths")):
                 self._patch(kustomization, "transformers", patch)
+        for at, url, _ in kustomization.copies:
+            if at is not entry:  # Only a kustomization's own entries are led to our copies.
+                reason = f"remote file {without_secrets(url)}"
+                raise NotRenderedError("remote-base", reason, entry, _KEEP_A_COPY)
 
 
 def _values(mapping: Field, *names: str) -> Iterator[Field]:

@@ -7,7 +7,7 @@ from placement_lint.render.deployers.deployer import Deployer
 from placement_lint.render.deployers.flux.config_maps import Data
 from placement_lint.render.helm.values import Values
 from placement_lint.render.job import Job
-from placement_lint.render.kustomize.graph import Kustomization
+from placement_lint.render.kustomize.kustomization import Kustomization
 from placement_lint.render.refusal import NotRenderedError
 
 

@@ -1,0 +1,141 @@
+"""Lays out on disk what `kustomize build` is run on. No file of the repository is edited."""
+
+import os
+import posixpath
+from collections.abc import Callable, Iterator, Mapping
+from operator import attrgetter
+from pathlib import Path
+
+from placement_lint.model.document import Field
+from placement_lint.model.tree import Plain
+from placement_lint.render.job import Job, Output
+from placement_lint.render.kustomize.kustomization import Kustomization, Patch
+from placement_lint.render.kustomize.rest import Rest, as_text
+from placement_lint.render.refusal import NotRenderedError
+from placement_lint.render.repository import Repository
+from placement_lint.render.runner import Runner
+from placement_lint.sources.snapshot import RefusedFileError
+
+_PLAIN_SETTINGS = ("namespace", "namePrefix", "nameSuffix", "commonLabels", "replicas")
+_CHART_SETTINGS = ("helmcharts", "helmglobals")
+_CHARTS = ".helm-charts.yaml"
+
+
+class Layout:
+    """`charts` has what each entry of `helmCharts` printed."""
+
+    def __init__(
+        self,
+        wrapper: Kustomization,
+        repository: Repository,
+        rest: Rest,
+        charts: Mapping[Job, Output],
+    ) -> None:
+        self._wrapper = wrapper
+        self._repository = repository
+        self._rest = rest
+        self._charts = charts
+        self._top = repository.top(wrapper.folder)
+
+    def stage(self, runner: Runner) -> Path:
+        """The folder to build."""
+        altered = dict(self._altered())
+        is_as_written = not altered and not self._wrapper.copies
+        if is_as_written and self._repository.snapshot.is_on_disk(self._wrapper.files):
+            copy = Path(self._top)
+        else:
+            copy = self._copy(runner, altered)
+        # All staged folders are siblings, so one relative path to the top serves every wrapper.
+        way = os.path.relpath(copy, runner.folder / "wrapper")
+        text = wrapper_text(self._wrapper, lambda path: f"{way}/{self._name(path)}", self._rest)
+        return runner.stage(text, lambda: [("kustomization.yaml", text)])
+
+    def _name(self, path: str) -> str:
+        """Where a file lies below the top. The copy of a remote one has no place of its own."""
+        name = os.path.relpath(self._repository.real(path), self._top)
+        return f".outside/{name.replace('../', '')}" if name.startswith("../") else name
+
+    def _copy(self, runner: Runner, altered: dict[str, bytes]) -> Path:
+        """The files as the snapshot holds them, with the altered ones in their place."""
+        paths = frozenset(self._wrapper.files)
+
+        def files() -> Iterator[tuple[str, bytes]]:
+            for path in paths:
+                try:
+                    yield self._name(path), self._repository.snapshot.read_bytes(path)
+                except RefusedFileError as refusal:
+                    reason = f"{path} was refused: {refusal}"
+                    raise NotRenderedError("failed-build", reason) from None
+            yield from altered.items()
+
+        top = self._top
+        links = {
+            os.path.relpath(link, top): os.path.relpath(target, top)
+            for link, target in self._repository.aliases.items()
+            if Path(link).is_relative_to(top) and Path(target).is_relative_to(top)
+        }
+        return runner.stage((paths, tuple(altered.items())), files, links)
+
+    def _altered(self) -> Iterator[tuple[str, bytes]]:
+        for member in self._wrapper.family():
+            if self._rest.is_altered(member) and not member.is_wrapper:
+                yield self._name(member.path), _encoded(as_text(self._content(member)))
+            if member.charts:
+                texts = (text for chart in member.charts for _, text in self._charts[chart].texts)
+                yield f"{self._name(member.folder)}/{_CHARTS}", _encoded("\n---\n".join(texts))
+
+    def _way(self, member: Kustomization, path: str) -> str:
+        return posixpath.relpath(self._name(path), self._name(member.folder))
+
+    def _content(self, member: Kustomization) -> Plain:
+        """The kustomization, less what is missing, and with our copies for what is remote."""
+        ways = {
+            at.node: f"{at.raw.removesuffix(url)}./{self._way(member, path)}"
+            for at, url, path in member.copies
+        }
+
+        def data(at: Field) -> Plain:
+            if ways and at.is_mapping:
+                return {name: data(entry) for name, entry in at.entries().items()}
+            return [*map(data, at.items())] if ways and at.is_list else ways.get(at.node, at.data)
+
+        names = (name for name in member.settings if name not in _CHART_SETTINGS)
+        content = {name: self._rest.value(member, name, data) for name in names}
+        # A kustomization with no list at all is refused as empty.
+        resources = content.get("resources")
+        listed = resources if isinstance(resources, list) else []
+        return content | {"resources": [*listed, *([_CHARTS] if member.charts else [])]}
+
+
+def wrapper_text(wrapper: Kustomization, reach: Callable[[str], str], rest: Rest) -> bytes:
+    """The wrapper as a kustomization file. `reach` gives the way from it to a path."""
+
+    def entries(patch: Patch) -> list[Plain]:
+        if patch in rest.unmet:
+            return [{"patch": as_text(document.top.data)} for document in rest.met(patch)]
+        body = {"path": reach(patch.path)} if patch.path else {"patch": patch.body.raw}
+        return [{**body, "target": patch.target.data}]
+
+    folders = [innermost(base).folder for base in wrapper.bases]
+    content: dict[str, Plain] = {
+        "resources": [*map(reach, wrapper.resources), *map(reach, folders)],
+        "components": [reach(component.folder) for component in wrapper.components],
+        "patches": [entry for patch in wrapper.patches for entry in entries(patch)],
+        **{n: rest.value(wrapper, n, attrgetter("data")) for n in _PLAIN_SETTINGS if wrapper[n]},
+    }
+    return _encoded(as_text(content))
+
+
+def innermost(kustomization: Kustomization) -> Kustomization:
+    """Overlays that only name a base give the same output as it, and can share one build."""
+    while (
+        kustomization.settings.keys() <= {"apiversion", "kind", "resources"}
+        and kustomization["kind"].raw in ("", "Kustomization")
+        and len(kustomization["resources"].items()) == len(kustomization.bases) == 1
+    ):
+        kustomization = kustomization.bases[0]
+    return kustomization
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="replace")
