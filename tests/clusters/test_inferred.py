@@ -40,7 +40,7 @@ def test_a_workload_that_joins_none_is_judged_without_nodes(repo):
     repo.write({"clusters/east/pool.yaml": TAINTED_GPU, "clusters/west/pool.yaml": TAINTED_GPU})
     outcome = repo.write({"apps/web.yaml": ON_GPU}).run("check")
     assert outcome.status == 0
-    assert " workloads were judged against nodes." in outcome.out
+    assert "0 of 1 workload was judged against nodes." in outcome.out
 
 
 def test_one_cluster_with_pools_does_not_lend_them_to_its_sibling(repo):
