@@ -14,6 +14,7 @@ from placement_lint.model.explanation import (
     WorkloadExplanation,
 )
 from placement_lint.model.pod import Requirement, Toleration
+from placement_lint.model.pool import Pool
 from placement_lint.model.prose import listed, near_spelling, sentence
 from placement_lint.rule_api import Placement
 from placement_lint.rule_api.advice import tolerations_for
@@ -105,6 +106,7 @@ def _explain(placement: Placement) -> WorkloadExplanation:
         wanted,
         placed,
         notes=tuple(_notes(placement, placed)),
+        title=str(workload),
     )
     if not placement.stranded:
         return explanation
@@ -113,6 +115,8 @@ def _explain(placement: Placement) -> WorkloadExplanation:
     return replace(
         explanation,
         closest=placement.closest.pool.name,
+        closest_title=str(placement.closest),
+        closest_member=placement.state.numbers[placement.closest.pool],
         changes=tuple(dict.fromkeys(reason.change for reason in blockers)),
         snippet="\n".join(emit.block(tolerations_for(taints))) if taints else "",
     )
@@ -133,10 +137,18 @@ def _in_force(value: Toleration | Requirement, live: bool) -> InForce:
 def _outcomes(placement: Placement) -> tuple[GroupOutcome, ...]:
     """Groups that fare alike for this workload are shown as one."""
     at_home = placement.pinned and placement.pod.node_name in placement.state.nodes
-    alike: dict[GroupOutcome, list[str]] = {}
+    alike: dict[GroupOutcome, list[Pool]] = {}
     for group in placement.usable if at_home else placement.groups:
-        alike.setdefault(_outcome(placement, group), []).extend(pool.name for pool in group.members)
-    return tuple(replace(outcome, nodes=tuple(sorted(names))) for outcome, names in alike.items())
+        alike.setdefault(_outcome(placement, group), []).extend(group.members)
+    numbers = placement.state.numbers
+    return tuple(
+        replace(
+            outcome,
+            nodes=tuple(sorted(pool.name for pool in pools)),
+            members=tuple(numbers[pool] for pool in pools),
+        )
+        for outcome, pools in alike.items()
+    )
 
 
 def _outcome(placement: Placement, group: Group) -> GroupOutcome:

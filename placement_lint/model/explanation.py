@@ -19,6 +19,8 @@ class GroupOutcome:
     reasons: tuple[str, ...] = ()
     eviction: str = ""
     """When a pod there would be evicted: `evicted after 30 s by dedicated:NoExecute`."""
+    members: tuple[int, ...] = ()
+    """Which of the cluster's pools these are, counted from 0. Two may have one name."""
 
 
 @record
@@ -64,6 +66,11 @@ class WorkloadExplanation:
     disruption: Disruption = field(default_factory=Disruption)
     alike: tuple[str, ...] = ()
     """Under `--pending`, the other pods of the same controller that wait for the same reasons."""
+    title: str = ""
+    """As findings name it. For a fragment, that is its release or its object."""
+    closest_title: str = ""
+    """`closest` as findings name it: `Node a-1 (and 2 like it)`."""
+    closest_member: int | None = None
 
 
 @record
@@ -109,6 +116,10 @@ class PoolExplanation:
     room: tuple[PoolRoom, ...] = ()
     estimated: bool = False
     """The room is worked out from instance types."""
+    members: tuple[int, ...] = ()
+    """As in `GroupOutcome`."""
+    labels: tuple[str, ...] = ()
+    taints: tuple[str, ...] = ()
 
 
 LossKind = Literal["no-node", "fewer-replicas", "volume-stuck", "drain-held"]

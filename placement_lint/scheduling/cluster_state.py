@@ -51,6 +51,11 @@ class ClusterState:
     namespace_labels: Callable[[str], Mapping[str, str] | None] = lambda name: None
 
     @cached_property
+    def numbers(self) -> dict[Pool, int]:
+        """Each pool's position, which tells apart those of one name."""
+        return {pool: number for number, pool in enumerate(self.pools)}
+
+    @cached_property
     def nodes(self) -> dict[str, Pool]:
         return {pool.name: pool for pool in self.pools if pool.is_node}
 
