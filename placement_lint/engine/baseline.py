@@ -51,10 +51,19 @@ class Baseline:
             key = tuple(entry[name].raw for name in ("path", "rule", "id"))
             self._unused.setdefault(key, []).append(entry)
 
-    def accepts(self, finding: Finding) -> bool:
+    def unaccepted(self, findings: list[Finding]) -> list[Finding]:
+        """An entry goes to the finding that it names, or else to one that has since moved."""
+        left = [f for f in findings if not self._take(f, f.rule, f.path, f.identity)]
+        return [
+            finding
+            for finding in left
+            if not any(self._take(finding, f.rule, f.span.path, f.identity) for f in finding.former)
+        ]
+
+    def _take(self, finding: Finding, rule: str, path: str, identity: str) -> bool:
         """A finding that is graver than when it was accepted is not."""
-        path = self._scope.stable_path(finding.path, self._folder)
-        entries = self._unused.get((path, finding.rule, finding.identity), [])
+        key = (self._scope.stable_path(path, self._folder), rule, identity)
+        entries = self._unused.get(key, [])
         for entry in entries:
             if Severity(entry["severity"].raw).rank >= finding.severity.rank:
                 entries.remove(entry)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from placement_lint.engine.judging import RuleProblem
 from placement_lint.model.document import Field, Trace
 from placement_lint.model.edit import Append, Edit, Fix, Move
-from placement_lint.model.finding import Finding, Location
+from placement_lint.model.finding import Finding, Former, Location
 from placement_lint.model.inputs import UnreadValue
 from placement_lint.model.origins import inputs_of
 from placement_lint.model.prose import listed
@@ -121,6 +121,8 @@ class Locator:
             strands=any(one.problem.strands for one in alike),
             subject=subject,
             predicate=predicate if subject and not before else "",
+            topic=problem.topic,
+            former=tuple(dict.fromkeys(former for one in alike for former in _former(one))),
         )
 
     def _related(self, found: list[RuleProblem], primary: Location) -> tuple[Location, ...]:
@@ -151,6 +153,13 @@ class Locator:
             return None
         fix = replace(fix, edits=made)
         return fix if self._editor(path).can_apply(fix) else None
+
+
+def _former(found: RuleProblem) -> Iterator[Former]:
+    own = ((found.rule.id, at) for at in found.problem.formerly)
+    for rule, at in (*own, *found.problem.speaks_for):
+        field = source_of(at).field
+        yield Former(rule, field.span, identity_of(field))
 
 
 def _in_source(edit: Edit) -> Edit | None:

@@ -32,9 +32,9 @@ class Ignores:
             self._by_line(path)
 
     def silences(self, finding: Finding) -> bool:
-        by_line = self._by_line(finding.path)
-        lines = range(finding.line, finding.location.end_line + 1) if by_line else ()
-        matching = [i for line in lines for i in by_line.get(line, ()) if i.rule == finding.rule]
+        former = (one.span for one in finding.former if one.rule == finding.rule)
+        found = (i for span in (finding.location.span, *former) for i in self._within(span))
+        matching = [ignore for ignore in found if ignore.rule == finding.rule]
         for ignore in matching:
             ignore.used = True
         return bool(matching)
@@ -45,6 +45,11 @@ class Ignores:
         for ignore in dict.fromkeys(every):
             at = place(ignore.span, ignore.rule)
             yield Suppression(at, "ignore comment", ignore.rule, ignore.used, known)
+
+    def _within(self, span: Span) -> Iterator[_Ignore]:
+        by_line = self._by_line(span.path)
+        for line in range(span.line, span.end_line + 1) if by_line else ():
+            yield from by_line.get(line, ())
 
     def _by_line(self, path: str) -> dict[int, list[_Ignore]]:
         if path not in self._files:

@@ -70,17 +70,25 @@ def _causes(found: RuleProblem, places: list[Field]) -> list[object]:
 
 def _one_for_each_cause(found: list[RuleProblem]) -> Iterator[RuleProblem]:
     """A problem gives way to one as grave, of a rule that supersedes its own, on the same cause."""
-    claimed: dict[tuple[object, ...], int] = {}
-    for specific in found:
+    claims: dict[tuple[object, ...], list[int]] = {}
+    for number, specific in enumerate(found):
         for general in specific.rule.supersedes:
             for scope in _scopes(specific):
                 for cause in _causes(specific, specific.places):
-                    key = (general, scope, cause)
-                    claimed[key] = max(claimed.get(key, 0), specific.problem.severity.rank)
-    for candidate in found:
-        subject = candidate.subject
+                    claims.setdefault((general, scope, cause), []).append(number)
+    heard: dict[int, RuleProblem] = {}
+    silenced: dict[int, list[RuleProblem]] = {}
+    for number, candidate in enumerate(found):
+        rule, problem, subject = candidate.rule, candidate.problem, candidate.subject
         scope = subject.index if isinstance(subject, Survey) else _scopes(candidate)[-1]
-        causes = _causes(candidate, [candidate.problem.at])
-        rivals = (claimed.get((candidate.rule.id, scope, cause), -1) for cause in causes)
-        if max(rivals) < candidate.problem.severity.rank:
-            yield candidate
+        causes = _causes(candidate, [problem.at])
+        rivals = (n for cause in causes for n in claims.get((rule.id, scope, cause), ()))
+        grave = (n for n in rivals if found[n].problem.severity.rank >= problem.severity.rank)
+        if (rival := next(grave, None)) is None:
+            heard[number] = candidate
+        else:
+            silenced.setdefault(rival, []).append(candidate)
+    for number, one in heard.items():
+        places = [(other.rule.id, other.problem) for other in silenced.get(number, ())]
+        speaks_for = tuple((id, at) for id, p in places for at in (p.at, *p.formerly))
+        yield one._replace(problem=replace(one.problem, speaks_for=speaks_for)) if places else one

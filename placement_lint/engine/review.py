@@ -51,7 +51,7 @@ def review(analysis: Analysis, rules: Rules, problems: list[RuleProblem]) -> Rev
     findings = new = in_order(heard + locator.findings(comments), scope)
     remaining = findings
     if baseline is not None:
-        new = [finding for finding in findings if not baseline.accepts(finding)]
+        new = baseline.unaccepted(findings)
         stale = locator.findings(about(list(baseline.suppressions()) if is_whole else []))
         remaining = sorted(new + in_order(stale, scope), key=lambda finding: finding.location.span)
     ignored, baselined = len(found) - len(heard), len(findings) - len(new)

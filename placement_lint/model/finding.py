@@ -48,6 +48,20 @@ class Problem:
     """A measure such as replicas left Pending. Under `--since`, a problem that grew is new."""
     involves: tuple[Collection[str], ...] = ()
     """Sets of further files that contribute, too many to list as related."""
+    topic: str = ""
+    """Problems of one rule with one topic all say the same, so reports show only the first."""
+    formerly: tuple[Field, ...] = ()
+    """Where the rule may have pointed before. Baselines and ignore comments still hold there."""
+    speaks_for: tuple[tuple[str, Field], ...] = ()
+    """The rules and places of the problems that gave way to this one. The engine fills it in."""
+
+
+class Former(NamedTuple):
+    """What a finding may have been when a baseline or an ignore comment was written."""
+
+    rule: str
+    span: Span
+    identity: str
 
 
 class SourceLine(NamedTuple):
@@ -106,6 +120,8 @@ class Finding:
     """The workload that the message is about, as it names it."""
     predicate: str = field(default="", repr=False)
     """What the rule says after that name, if it begins with it. One cause's victims share this."""
+    topic: str = field(default="", repr=False)
+    former: tuple[Former, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def remedy(self) -> str:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.manifests import BLANKET, ON_GPU, TAINTED_GPU, deployment, documents
+from tests.manifests import BLANKET, ON_GPU, TAINTED_GPU, deployment, documents, node_pool, taint
 
 # As the first release writes it. It must go on opening.
 VERSION_1 = """
@@ -84,3 +84,11 @@ def test_a_damaged_baseline_is_not_written_over(repo):
     repo.write({"b.json": "{"})
     assert repo.run("check", "--baseline=b.json", "--write-baseline=b.json").status == 2
     assert repo.read("b.json") == "{"
+
+
+def test_a_rule_inherits_the_entry_of_one_that_it_supersedes(repo):
+    web = deployment(nodeSelector={"pool": "gpu"}, tolerations=[taint("dedicated=ml:NoSchedule")])
+    repo.write({"pool.yaml": node_pool("gpu", "dedicated=ml:NoExecute"), "web.yaml": web})
+    repo.run("check", "--select=no-eligible-node", "--write-baseline=baseline.json")
+    assert repo.found() == ["web.yaml:19 warning noschedule-without-noexecute"]
+    assert new(repo) == []
