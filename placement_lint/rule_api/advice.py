@@ -10,6 +10,7 @@ from placement_lint.model.pool import HOSTNAME, Pool, Taint
 from placement_lint.model.prose import counted, listed, near_spelling, quoted, sentence
 from placement_lint.model.tree import Plain
 from placement_lint.model.workload import Workload
+from placement_lint.scheduling.cluster_state import Group
 from placement_lint.scheduling.gates.gate import Reason
 from placement_lint.scheduling.index import ClusterIndex
 from placement_lint.scheduling.placement import Placement
@@ -73,16 +74,20 @@ def _respelling(demand: Requirement, index: ClusterIndex) -> str | None:
     return None if value is None else f"{demand.key}={value}"
 
 
-def closed_out(placement: Placement, blockers: list[Reason], message: str) -> Problem:
-    """A problem at the field to edit, with the change that would lift these blockers."""
+def closed_out(placement: Placement, group: Group | None, message: str) -> Problem:
+    """A problem at the field to edit, with the change that would open the group, if one is left."""
+    blockers = placement.blockers(group) if group else []
     at = _at(placement, blockers)
     taints = [reason.taint for reason in blockers if reason.taint]
-    if not blockers:
+    if group is None or not blockers:
         return Problem(at, message, "Keep a pool for it, or move it to another one first.")
     if len(taints) < len(blockers):
         return Problem(at, message, _remedy(placement, blockers))
-    remedy = "If it belongs on those nodes, tolerate their taint:"
-    fix = adding_tolerations(placement.workload, taints) if placement.aims else None
+    remedy = "Keep a pool open to it or, if it belongs on those nodes, tolerate their taint:"
+    fix = None
+    if placement.asks_for(group):
+        remedy = "If it belongs on those nodes, tolerate their taint:"
+        fix = adding_tolerations(placement.workload, taints)
     return Problem(at, message, remedy, paste=tolerations_for(taints), fix=fix)
 
 

@@ -8,10 +8,11 @@ from functools import cached_property
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.document import Field
 from placement_lint.model.finding import Severity
-from placement_lint.model.pod import Mount, Pod, Requirement, Selector, Toleration
+from placement_lint.model.pod import Mount, Pod, Selector, Toleration
 from placement_lint.model.pool import ARCH, OS, ZONE, Pool, Taint
 from placement_lint.model.workload import Claim, Workload
 from placement_lint.scheduling.admission import claim_of, daemon_tolerations
+from placement_lint.scheduling.closest import Distance, Standing, distance
 from placement_lint.scheduling.cluster_state import ClusterState, Group
 from placement_lint.scheduling.gates import DAEMON_GATES, GATES, node_affinity, node_name, taints
 from placement_lint.scheduling.gates.gate import Gate, Reason
@@ -169,19 +170,19 @@ class Placement:
             elif fit.verdicts[group] is Verdict.CLOSED:
                 yield from ((group, r.taint) for r in fit.blockers(group) if r.taint)
 
+    def distance(self, group: Group) -> Distance:
+        return distance(self.pod, group.pool, self.blockers(group), self.cluster.settings)
+
+    def asks_for(self, group: Group) -> bool:
+        """Whether the pod's selector, tolerations or requests name these nodes."""
+        return self.distance(group).standing is Standing.ASKED_FOR
+
     @cached_property
     def closest(self) -> Group:
-        """The group that comes nearest: one that the pod selects, with the fewest blockers."""
-        selected = self.selection.passing
-
-        def distance(group: Group) -> tuple[int, float, str]:
-            blockers = self.blockers(group)
-            unlikeness = sum(_unlikeness(r.demand, group.pool) for r in blockers if r.demand)
-            return len(blockers), unlikeness + sum(r.gap for r in blockers), group.pool.name
-
-        if self.workload.is_daemon_set and self.targets.passing:
-            selected = self.targets.passing
-        return min(selected or self.groups, key=distance)
+        """Of the groups that the pod selects, the one that its author most likely meant."""
+        made = self.targets.passing if self.workload.is_daemon_set else []
+        candidates = made or self.selection.passing or self.groups
+        return min(candidates, key=lambda group: (self.distance(group), group.pool.name))
 
     @cached_property
     def event(self) -> str | None:
@@ -215,14 +216,3 @@ class Survey:
         self.cluster = cluster
         self.index = ClusterIndex(cluster)
         self.placements = [Placement(workload, self.index) for workload in cluster.workloads]
-
-
-def _unlikeness(demand: Requirement, pool: Pool) -> float:
-    """From 0 for a label that is nearly what is demanded, to 2 for one that is absent."""
-    from difflib import SequenceMatcher
-
-    label = pool.label(demand.key)
-    if label is None:
-        return 2
-    wanted, offered = "".join(demand.values[:1]).lower(), (label.value or "").lower()
-    return 1 - SequenceMatcher(None, offered, wanted).ratio()

@@ -1,7 +1,7 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
+from placement_lint.rule_api import Field, Placement, Problem, Related, Severity, rule
 from placement_lint.rule_api.advice import closed_out
 from placement_lint.rule_api.names import ARCH, HOSTNAME, OS, ZONE
 from placement_lint.rule_api.values import Group, Reason
@@ -37,11 +37,21 @@ def _severity(placement: Placement) -> Severity | None:
         return Severity.ERROR
     if placement.cluster.complete:
         said = placement.aims or placement.pinned or placement.workload.whole
-        return Severity.WARNING if said else Severity.NOTE
+        grave = said or _too_large(placement, placement.groups)
+        return Severity.WARNING if grave else Severity.NOTE
     if not placement.aims:
         return None  # Ordinary nodes are the ones that repositories least often declare.
-    near_miss = _selects_tainted_pool(placement, blockers) or _names_no_pool(placement, blockers)
+    near_miss = (
+        _selects_tainted_pool(placement, blockers)
+        or _names_no_pool(placement, blockers)
+        or (placement.asks_for(placement.closest) and _too_large(placement, [placement.closest]))
+    )
     return Severity.WARNING if near_miss else Severity.NOTE
+
+
+def _too_large(placement: Placement, groups: Iterable[Group]) -> bool:
+    """Whether none of them has room, whatever tolerations another layer may add."""
+    return all(any(reason.gap for reason in placement.blockers(group)) for group in groups)
 
 
 def _selects_tainted_pool(placement: Placement, blockers: list[Reason]) -> bool:
@@ -73,12 +83,21 @@ def _problem(placement: Placement, group: Group, opening: str, severity: Severit
     others = placement.selection.passing if placement.stranded else [group]
     message = f"{opening}: {'; '.join(reason.text for reason in blockers[:_MOST_REASONS])}."
     return replace(
-        closed_out(placement, blockers, message),
+        closed_out(placement, group, message),
         severity=severity,
         related=tuple(_related(placement, group, blockers, others)),
         strands=placement.stranded,
         involves=tuple(other.paths for other in others),
+        formerly=tuple(_asking(placement)),
     )
+
+
+def _asking(placement: Placement) -> Iterator[Field]:
+    """Each field that the finding may point at, as one pool or another is the closest."""
+    pod = placement.pod
+    yield placement.workload.written("tolerations")
+    for parts in (pod.demands, pod.requests, pod.mounts, pod.spreads, pod.affinity):
+        yield from (part.at for part in parts)
 
 
 def _related(
