@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from placement_lint.model.settings import Deprecation, Settings
+from placement_lint.model.settings import Deprecation, ImpliedTaint, Settings
 from placement_lint.sources.tables import table
 
 
@@ -13,4 +13,6 @@ def default_settings() -> Settings:
         taint_roles={key: role for role, names in keys["taints"].items() for key in names},
         deprecated_labels={k: Deprecation(**row) for k, row in keys["deprecated_labels"].items()},
         zonal_provisioners=frozenset(keys["zonal_provisioners"]),
+        noschedule_only=frozenset(keys["noschedule_only"]),
+        implied_taints=tuple(ImpliedTaint(**row) for row in keys["implied_taints"]),
     )

@@ -25,6 +25,15 @@ class Deprecation:
 
 
 @record
+class ImpliedTaint:
+    """A platform puts `taint`, as NoSchedule, on the nodes with `label`. Both are `key=value`."""
+
+    platform: str
+    label: str
+    taint: str
+
+
+@record
 class Injection:
     """What a mutating policy adds to the pods of some namespaces, or with none, of all."""
 
@@ -49,6 +58,8 @@ class Settings:
     """By key, or by a pattern with `*`. The first pattern that matches counts."""
     deprecated_labels: Mapping[str, Deprecation] = field(default_factory=dict)
     zonal_provisioners: frozenset[str] = frozenset()
+    noschedule_only: frozenset[str] = frozenset()
+    implied_taints: tuple[ImpliedTaint, ...] = ()
     injected: tuple[Injection, ...] = ()
     reserved: tuple[Reservation, ...] = ()
 

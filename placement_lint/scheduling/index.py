@@ -1,15 +1,18 @@
 """What is worked out once for a cluster, and looked up for each of its workloads."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
+from typing import TypeVar
 
 from placement_lint.model.cluster import Cluster
-from placement_lint.model.pod import Pod
+from placement_lint.model.pod import Pod, Requirement
 from placement_lint.model.pool import Pool, Taint
 from placement_lint.model.workload import REVISION, Workload
 from placement_lint.scheduling.admission import admit
 from placement_lint.scheduling.cluster_state import ClusterState
 from placement_lint.scheduling.scheduler import Scheduler, label_keys
+
+Key = TypeVar("Key", bound=Hashable)
 
 
 class ClusterIndex:
@@ -53,10 +56,21 @@ class ClusterIndex:
     @cached_property
     def by_pod_label(self) -> dict[tuple[str, str], list[Workload]]:
         """The whole workloads whose pods carry each label and value."""
-        index: dict[tuple[str, str], list[Workload]] = {}
+        return self._by(lambda pod: pod.labels.items())
+
+    @cached_property
+    def by_demand(self) -> dict[Requirement, list[Workload]]:
+        return self._by(lambda pod: pod.demands)
+
+    @cached_property
+    def by_toleration_key(self) -> dict[str, list[Workload]]:
+        return self._by(lambda pod: (toleration.key for toleration in pod.tolerations))
+
+    def _by(self, keys: Callable[[Pod], Iterable[Key]]) -> dict[Key, list[Workload]]:
+        index: dict[Key, list[Workload]] = {}
         for workload, pod in self.pods.items():
-            for label in pod.labels.items():
-                index.setdefault(label, []).append(workload)
+            for key in dict.fromkeys(keys(pod)):
+                index.setdefault(key, []).append(workload)
         return index
 
     @cached_property

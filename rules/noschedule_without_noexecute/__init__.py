@@ -24,15 +24,17 @@ def check(placement: Placement) -> Iterator[Problem]:
                 yield _kept_off(placement, toleration, *found)
             continue
         supposed = Taint(toleration.at, toleration.key, toleration.value, NO_EXECUTE)
-        # Controllers fix the effect of their own taints.
-        chosen = placement.cluster.settings.role(toleration.key) != "condition"
-        if chosen and not placement.may_tolerate(supposed):
+        # Controllers and platforms fix the effect of their own taints.
+        settings, key = placement.cluster.settings, toleration.key
+        fixed = key in settings.noschedule_only or settings.role(key) == "condition"
+        if not fixed and not placement.may_tolerate(supposed):
             yield Problem(
                 toleration.at,
                 f"{placement.workload} tolerates {toleration.key} for NoSchedule only. If nodes "
                 "carry it as NoExecute, it is kept off them.",
                 "Check the taint's effect. Leaving out the effect tolerates both.",
                 Severity.NOTE,
+                topic=toleration.key,
             )
 
 

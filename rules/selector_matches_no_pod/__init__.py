@@ -38,7 +38,7 @@ def _judge(placement: Placement, kind: str, constraint: PodTerm | Spread) -> Pro
         message = f"{subject} selects no pods, so it {_EFFECTS[kind]}."
         return Problem(at, message, "Select the pods it is about:", severity, own, strands=strands)
     if selects(selector, pod.labels) and _in_reach(placement, constraint, workload):
-        return None
+        return _rewritten(placement, kind, constraint) if kind != "spread" else None
     matching = [w for w in _candidates(placement, selector) if selects(selector, w.pod.labels)]
     if any(_in_reach(placement, constraint, other) for other in matching):
         return None
@@ -67,6 +67,33 @@ def _judge(placement: Placement, kind: str, constraint: PodTerm | Spread) -> Pro
         own if near else None,
         strands=strands and bool(near),
     )
+
+
+def _rewritten(placement: Placement, kind: str, term: PodTerm | Spread) -> Problem | None:
+    """Kustomize puts common labels into a term's `matchLabels`, over what was written there."""
+    workload = placement.workload
+    if workload.document.origin is None or workload.at.parent is None:
+        return None
+    selector = term.at.at("labelSelector.matchLabels")
+    for key, entry in selector.entries().items():
+        setting = entry.trace().field.parent
+        if setting is None or setting.name not in ("commonLabels", "pairs"):
+            continue
+        meant = selector.trace().field[key]
+        own = workload.at.parent.at("metadata.labels").trace().field[key].raw
+        # With no such label written on the pod, a common label further down may have been its own.
+        is_others = own != meant.raw if own else (key, meant.raw) in placement.index.by_pod_label
+        if meant.text and meant.text != entry.raw and is_others:
+            return Problem(
+                entry,
+                f"Kustomize writes this label into the {kind} of {workload} too, so it means the "
+                f"pod's own kind, {key}={entry.raw}, and no longer {key}={meant.raw}.",
+                "Write the term with matchExpressions, which Kustomize leaves alone, or set the "
+                "label under labels with includeTemplates and without includeSelectors.",
+                Severity.WARNING if term.required else Severity.NOTE,
+                related=(Related(meant, "this is overwritten"),),
+            )
+    return None
 
 
 def _candidates(placement: Placement, selector: Selector) -> Iterable[Workload]:

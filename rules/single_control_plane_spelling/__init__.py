@@ -54,8 +54,10 @@ def _without_nodes(placement: Placement, toleration: Toleration, other: Taint) -
         outdated = (
             not (cluster.openshift or hosted) and cluster.settings.version >= MASTER_TAINT_DROPPED
         )
-    else:
+    elif cluster.openshift or cluster.settings.version < MASTER_TAINT_DROPPED:
         users, outdated = "OpenShift and kubeadm before 1.25", False
+    else:
+        return
     yield Problem(
         toleration.at,
         f"{placement.workload} tolerates only {toleration.key}, so it is kept off a control plane "

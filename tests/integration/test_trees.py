@@ -30,7 +30,6 @@ helmfile-set-values
 helmfile-set-values-bad
 helmfile-setstring
 helmfile-setstring-bad
-common-labels-rewrite-affinity-bad
 embedded-pod-spec-level-bad
 embedded-pod-spec-required-bad
 values-term-shape-bad

@@ -30,7 +30,6 @@ STILL_MISSED = {
     "retired-do-not-evict",
     "scale-from-zero-no-tag",
     "spawned-pod-too-large",
-    "usual-toleration-missing",
 }
 
 

@@ -1,0 +1,131 @@
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+
+from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
+from placement_lint.rule_api.advice import listed, near_spelling, sentence, tolerations_for
+from placement_lint.rule_api.names import NO_SCHEDULE
+from placement_lint.rule_api.questions import is_extended, singles_out, tolerates
+from placement_lint.rule_api.values import Pod, Requirement, Taint, Toleration
+
+_SEVERAL = 3
+_MOST_COMPARED = 30
+
+
+@rule("usual-toleration-missing", on=Placement, supersedes=("no-eligible-node",))
+def check(placement: Placement) -> Iterator[Problem]:
+    workload, pod = placement.workload, placement.pod
+    if placement.cluster.complete or placement.pinned or workload.live or len(pod.node_terms) > 1:
+        return
+    for demand in placement.aims:
+        known = placement.index.label_values.get(demand.key, {}).keys()
+        is_declared = not known.isdisjoint(demand.values) if demand.values else bool(known)
+        if is_declared or demand.added_by or demand.key.endswith(("/zone", "/region")):
+            continue
+        if problem := next(chain(_implied(placement, demand), _usual(placement, demand)), None):
+            yield problem
+            return
+
+
+def _implied(placement: Placement, demand: Requirement) -> Iterator[Problem]:
+    for implied in placement.cluster.settings.implied_taints:
+        label, _, value = implied.label.partition("=")
+        if demand.key == label and (not value or demand.values == (value,)):
+            taint = Taint(demand.at, *implied.taint.partition("=")[::2], NO_SCHEDULE)
+            # The platform itself tolerates the taint of a device for the pods that request it.
+            requested = any(request.resource == taint.key for request in placement.pod.requests)
+            if not requested and not placement.may_tolerate(taint):
+                reason = f"{implied.platform} puts that taint on such nodes"
+                yield _problem(placement, demand, taint, reason)
+
+
+def _usual(placement: Placement, demand: Requirement) -> Iterator[Problem]:
+    """Workloads of one name, as in several overlays, count once."""
+    index, own = placement.index, placement.workload
+    others = index.by_demand[demand][:_MOST_COMPARED]
+    if all(other.pod.tolerations in ((), own.pod.tolerations) for other in others):
+        return
+    peers = {
+        other.title: other
+        for other in others
+        if other.title != own.title and _shares_nodes(placement, index.pods[other])
+    }
+    for toleration in dict.fromkeys(t for w in peers.values() for t in w.pod.tolerations):
+        effect = toleration.effect or NO_SCHEDULE
+        taint = Taint(toleration.at, toleration.key, toleration.value, effect)
+        if not _may_be_a_pools(placement, taint) or _is_tolerated(placement.pod, toleration, taint):
+            continue
+        having = [w for w in peers.values() if any(t.key == taint.key for t in w.pod.tolerations)]
+        lacking = sum(not _is_tolerated(index.pods[w], toleration, taint) for w in peers.values())
+        slip = _slip(placement, taint)
+        is_usual = len(having) >= _SEVERAL - bool(slip) and lacking * 2 * _SEVERAL <= len(having)
+        if is_usual and _goes_with(placement, demand, taint):
+            reason = f"{listed(map(str, having), limit=2)} select it too and all tolerate that"
+            related = [Related(toleration.at, "the usual toleration")]
+            related += [Related(slip.at, "this is not quite it")] if slip else []
+            yield replace(_problem(placement, demand, taint, reason), related=tuple(related))
+
+
+def _shares_nodes(placement: Placement, other: Pod) -> bool:
+    """A pod that asks for more, such as a GPU, may need tolerations that this one does not."""
+    devices = {r.resource for r in other.requests if is_extended(r.resource)}
+    return (
+        len(other.node_terms) < 2
+        and all(demand in placement.aims for demand in other.demands if singles_out(demand))
+        and devices <= {request.resource for request in placement.pod.requests}
+    )
+
+
+def _may_be_a_pools(placement: Placement, taint: Taint) -> bool:
+    passing = placement.cluster.settings.role(taint.key) in ("condition", "startup")
+    requested = any(request.resource == taint.key for request in placement.pod.requests)
+    return bool(taint.key) and taint.repels and not passing and not requested
+
+
+def _is_tolerated(pod: Pod, usual: Toleration, taint: Taint) -> bool:
+    """What the usual toleration leaves open, value or effect, may be anything."""
+    for own in pod.tolerations:
+        value = own.value if usual.operator == "Exists" else taint.value
+        supposed = replace(taint, value=value, effect=usual.effect or own.effect or taint.effect)
+        if supposed.repels and tolerates(own, supposed):
+            return True
+    return not pod.unknown_tolerations.isdisjoint(("", taint.key))
+
+
+def _slip(placement: Placement, taint: Taint) -> Toleration | None:
+    """A toleration that is nearly the usual one, and that no other workload writes."""
+    for own in placement.tolerations:
+        if near_spelling(f"{own.key}={own.value}", [f"{taint.key}={taint.value}"], 0.85):
+            alike = placement.index.by_toleration_key[own.key]
+            if len({str(other) for other in alike if own in other.pod.tolerations}) == 1:
+                return own
+    return None
+
+
+def _goes_with(placement: Placement, demand: Requirement, taint: Taint) -> bool:
+    """A toleration that workloads carry wherever they run says nothing of these nodes."""
+    if taint.key == demand.key or (taint.value != "true" and taint.value in demand.values):
+        return True
+    pods = placement.index.pods
+    tolerating = [
+        pods[other]
+        for other in placement.index.by_toleration_key[taint.key]
+        if not other.agent and any(t.value == taint.value for t in other.pod.tolerations)
+    ]
+    return sum(demand in pod.demands for pod in tolerating) * 2 > len(tolerating)
+
+
+def _problem(placement: Placement, demand: Requirement, taint: Taint, reason: str) -> Problem:
+    workload = placement.workload
+    # Charts give their agents and control-plane components such tolerations by default.
+    role = placement.cluster.settings.role(taint.key)
+    by_default = workload.agent or role == "control-plane" or taint.key == "CriticalAddonsOnly"
+    doubtful = workload.disabled or (by_default and not workload.whole)
+    return Problem(
+        demand.at,
+        f"{workload} selects {demand} and does not tolerate {taint}, so it may stay Pending. "
+        + sentence(reason),
+        "If the nodes carry that taint, tolerate it:",
+        Severity.NOTE if doubtful else Severity.WARNING,
+        paste=tolerations_for([taint]),
+    )

@@ -1,0 +1,2 @@
+agent:
+  nodeSelector: {cloud.google.com/gke-accelerator: nvidia-l4}
