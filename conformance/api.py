@@ -71,6 +71,18 @@ class Api:
             return str(error)
         return None
 
+    def may_evict(self, pod: Json) -> bool:
+        """A budget answers with 429, and two budgets on one pod with 500."""
+        metadata = {key: pod["metadata"][key] for key in ("name", "namespace")}
+        eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": metadata}
+        try:
+            self._request("POST", f"{address(pod)}/eviction?dryRun=All", eviction)
+        except HarnessError as error:
+            if "disruption budget" in str(error) or "PodDisruptionBudget" in str(error):
+                return False
+            raise
+        return True
+
     def patch(self, path: str, change: Json) -> Json:
         return self._request("PATCH", path, change)
 

@@ -71,6 +71,13 @@ class Cluster:
             self.api.delete(collection("apps/v1", child, metadata["namespace"]))
             self.api.delete(collection("v1", "Pod", metadata["namespace"]) + _SUBJECTS)
 
+    def new_namespace(self, order: Order) -> str:
+        """A scenario needs its own, since admission caches a namespace's LimitRanges and quotas."""
+        name = f"own-{next(self._serial)}"
+        self._extender.expect(order)
+        self.api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})
+        return name
+
     def attempt(self, live: Json) -> tuple[list[Json], str | None]:
         """The nodes that pass every filter for a held pod; with none, the scheduler's message."""
         uid = live["metadata"]["uid"]

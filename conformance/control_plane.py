@@ -152,7 +152,8 @@ def _apiserver(etcd: int, port: int) -> list[str]:
 # The node lifecycle controller stays off: it would taint every node as unreachable.
 _CONTROLLER_MANAGER = (
     "--kubeconfig=kubeconfig",
-    "--controllers=deployment,replicaset,daemonset,taint-eviction-controller",
+    "--controllers=deployment,replicaset,daemonset,statefulset,job,disruption,resourcequota,"
+    "taint-eviction-controller",
     "--leader-elect=false",
     "--secure-port=0",
     "--kube-api-qps=1000",

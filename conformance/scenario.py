@@ -1,10 +1,13 @@
 """What is tried, and how it came out."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 Json = dict[str, Any]
-Kind = Literal["pod", "replicas", "rollout", "daemonset", "eviction", "admission"]
+Kind = Literal[
+    "pod", "replicas", "rollout", "daemonset", "eviction", "admission", "disruption", "headroom"
+]
 Order = Literal["scored", "first", "last", "scattered"]
 """Which of the feasible nodes each replica gets."""
 
@@ -24,10 +27,12 @@ class Scenario:
     world: tuple[Json, ...]
     subject: Json
     order: Order = "scored"
+    beside: tuple[Json, ...] = ()
+    """Budgets, quotas and other workloads, which come and go with the subject."""
 
     @property
     def manifests(self) -> tuple[Json, ...]:
-        return (*self.world, self.subject)
+        return (*self.world, *self.beside, self.subject)
 
 
 class Difference(NamedTuple):
@@ -37,6 +42,11 @@ class Difference(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.aspect}: Kubernetes has {self.real!r}, placement-lint {self.ours!r}"
+
+
+def unless_equal(aspect: str, real: object, ours: object) -> Iterator[Difference]:
+    if real != ours:
+        yield Difference(aspect, real, ours)
 
 
 class Comparison(NamedTuple):

@@ -33,11 +33,13 @@ def shrink(scenario: Scenario, disagrees: Callable[[Scenario], bool]) -> Scenari
         fewer = replace(scenario, world=tuple(m for m in scenario.world if m is not manifest))
         if not _is_needed(manifest, fewer) and disagrees(fewer):
             scenario = fewer
+    for manifest in reversed(scenario.beside):
+        fewer = replace(scenario, beside=tuple(m for m in scenario.beside if m is not manifest))
+        scenario = fewer if disagrees(fewer) else scenario
     for index, manifest in enumerate(scenario.manifests):
         for part in () if manifest["kind"] == "PersistentVolumeClaim" else _OPTIONAL_PARTS:
-            *world, subject = manifests = deepcopy(scenario.manifests)
-            if any([*_remove(template_of(manifests[index]).get("spec"), part)]):
-                plainer = replace(scenario, world=tuple(world), subject=subject)
+            plainer = deepcopy(scenario)
+            if any([*_remove(template_of(plainer.manifests[index]).get("spec"), part)]):
                 scenario = plainer if disagrees(plainer) else scenario
     return _without_unused(scenario)
 

@@ -4,19 +4,28 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from conformance import policy_trials
 from conformance.api import address, until
 from conformance.cluster import Cluster, failure, is_bound
 from conformance.generate.pods import REQUIRED
 from conformance.generate.worlds import pod
 from conformance.product import Product
-from conformance.scenario import Comparison, Difference, Json, Kind, Scenario, template_of
+from conformance.scenario import (
+    Comparison,
+    Difference,
+    Json,
+    Kind,
+    Scenario,
+    template_of,
+    unless_equal,
+)
 
 _REFUSING_RULES = ("invalid-", "misplaced-field", "toleration-seconds-misuse")
 
 
 def compare(scenario: Scenario, cluster: Cluster, product: Product) -> Comparison:
     """The cluster must hold the scenario's world."""
-    if scenario.kind != "admission":
+    if scenario.kind not in ("admission", "disruption", "headroom"):
         template, namespace = (
             template_of(scenario.subject),
             scenario.subject["metadata"]["namespace"],
@@ -25,21 +34,18 @@ def compare(scenario: Scenario, cluster: Cluster, product: Product) -> Compariso
         refusal = cluster.api.refusal(pod("subject", namespace, labels, template["spec"]))
         if refusal and "conflict" in refusal:
             placed = product.explain(scenario.manifests, scenario.subject)["replicas"]["placed"]
-            return Comparison(["selectors conflict at admission"], [*_equal("placed", 0, placed)])
+            return Comparison(
+                ["selectors conflict at admission"], [*unless_equal("placed", 0, placed)]
+            )
     return _TRIALS[scenario.kind](scenario, cluster, product)
-
-
-def _equal(aspect: str, real: object, ours: object) -> Iterator[Difference]:
-    if real != ours:
-        yield Difference(aspect, real, ours)
 
 
 def _same_nodes(real: list[str], ours: Json, of: str = "") -> Iterator[Difference]:
     def having(verdict: str) -> list[str]:
         return [node["name"] for node in ours["nodes"] if node["verdict"] == verdict]
 
-    yield from _equal(f"nodes without a verdict{of}", [], having("unknown"))
-    yield from _equal(f"nodes{of}", sorted(real), having("schedules"))
+    yield from unless_equal(f"nodes without a verdict{of}", [], having("unknown"))
+    yield from unless_equal(f"nodes{of}", sorted(real), having("schedules"))
 
 
 def _pod(scenario: Scenario, cluster: Cluster, product: Product) -> Comparison:
@@ -53,7 +59,7 @@ def _pod(scenario: Scenario, cluster: Cluster, product: Product) -> Comparison:
         (" of the dump", product.explain([*cluster.dump, live], live)),
     ):
         differences += _same_nodes(names, ours, of)
-        differences += _equal(f"event{of}", event, ours["event"])
+        differences += unless_equal(f"event{of}", event, ours["event"])
     if event is None:
         return Comparison(["has a node"], differences)
     reasons = event.partition(": ")[2].removesuffix(".").split(", ")
@@ -90,10 +96,10 @@ def _replicas(scenario: Scenario, cluster: Cluster, product: Product) -> Compari
     outcome = {0: "none placed", wanted: "all placed"}.get(real, "some placed")
     differences = [Difference("the most that fit", real, most) for most in claims if most < real]
     if _order_can_matter(scenario.subject):
-        differences += _equal("any placed", real > 0, placed > 0)
+        differences += unless_equal("any placed", real > 0, placed > 0)
         return Comparison([f"{outcome}, where order can matter"], differences)
-    differences += _equal("placed", real, placed)
-    differences += _equal("shortfall", [real] if 0 < real < wanted else [], claims)
+    differences += unless_equal("placed", real, placed)
+    differences += unless_equal("shortfall", [real] if 0 < real < wanted else [], claims)
     return Comparison([outcome], differences)
 
 
@@ -115,7 +121,7 @@ def _rollout(scenario: Scenario, cluster: Cluster, product: Product) -> Comparis
     if stuck and not claimed and (scattered or _order_can_matter(subject)):
         return Comparison(["stuck without a finding, where order can matter"], [])
     outcome = "stuck" if stuck else "advances" if running else "none placed"
-    return Comparison([outcome], [*_equal("stuck", stuck, claimed)])
+    return Comparison([outcome], [*unless_equal("stuck", stuck, claimed)])
 
 
 def _update_sticks(deployment: Json, old: list[Json], cluster: Cluster) -> bool:
@@ -154,7 +160,7 @@ def _daemonset(scenario: Scenario, cluster: Cluster, product: Product) -> Compar
     real = {"wanted": len(pods), "placed": sum(map(is_bound, pods))}
     ours = product.explain(scenario.manifests, scenario.subject)
     outcome = "some pods stay Pending" if real["placed"] < len(pods) else "every pod is placed"
-    differences = [*_same_nodes(names, ours), *_equal("replicas", real, ours["replicas"])]
+    differences = [*_same_nodes(names, ours), *unless_equal("replicas", real, ours["replicas"])]
     return Comparison([outcome if pods else "makes no pod"], differences)
 
 
@@ -175,7 +181,7 @@ def _eviction(scenario: Scenario, cluster: Cluster, product: Product) -> Compari
     (node,) = product.explain(scenario.manifests, scenario.subject)["nodes"]
     ours = node["verdict"] == "evicted" and node["eviction"].startswith("evicted at once")
     outcome = "evicted at once" if real else "stays for now"
-    return Comparison([outcome], [*_equal("evicted at once", real, ours)])
+    return Comparison([outcome], [*unless_equal("evicted at once", real, ours)])
 
 
 def _admission(scenario: Scenario, cluster: Cluster, product: Product) -> Comparison:
@@ -197,4 +203,6 @@ _TRIALS: dict[Kind, Callable[[Scenario, Cluster, Product], Comparison]] = {
     "daemonset": _daemonset,
     "eviction": _eviction,
     "admission": _admission,
+    "disruption": policy_trials.disruption,
+    "headroom": policy_trials.headroom,
 }

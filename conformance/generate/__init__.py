@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import get_args
 
-from conformance.generate import mutations, subjects, worlds
+from conformance.generate import mutations, policies, subjects, worlds
 from conformance.generate.dice import Dice
 from conformance.scenario import Order, Scenario
 
@@ -26,3 +26,7 @@ def scenarios(seed: int) -> Iterator[Scenario]:
                 yield Scenario("eviction", world, subjects.pinned_pod(dice, node))
         for _ in range(8):
             yield Scenario("admission", (), mutations.mutated(dice))
+        nodes = policies.nodes(dice)
+        for _ in range(4):
+            yield policies.disruption(dice, nodes)
+            yield policies.headroom(dice, nodes)

@@ -7,6 +7,7 @@ from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.findings import location_of, source_of
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.explanation import (
+    Disruption,
     Explanation,
     GroupOutcome,
     InForce,
@@ -20,6 +21,7 @@ from placement_lint.rule_api import Placement
 from placement_lint.rule_api.advice import tolerations_for
 from placement_lint.scheduling import replicas
 from placement_lint.scheduling.cluster_state import Group
+from placement_lint.scheduling.eviction import drain
 from placement_lint.scheduling.labels import Verdict
 from placement_lint.scheduling.tolerance import evictions
 from placement_lint.sources import emit
@@ -107,6 +109,7 @@ def _explain(placement: Placement) -> WorkloadExplanation:
         placed,
         notes=tuple(_notes(placement, placed)),
         title=str(workload),
+        disruption=_disruption(placement),
     )
     if not placement.stranded:
         return explanation
@@ -120,6 +123,11 @@ def _explain(placement: Placement) -> WorkloadExplanation:
         changes=tuple(dict.fromkeys(reason.change for reason in blockers)),
         snippet="\n".join(emit.block(tolerations_for(taints))) if taints else "",
     )
+
+
+def _disruption(placement: Placement) -> Disruption:
+    found = drain(placement)
+    return Disruption(found.verdict, (found.reason,))
 
 
 def _in_force(value: Toleration | Requirement, live: bool) -> InForce:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import field, fields
 from typing import Generic, Protocol, TypeVar
 
 from placement_lint.model.document import Document, Field
 from placement_lint.model.paths import shared_folders
 from placement_lint.model.pod import NodeTerm, Request, Selector, Toleration
+from placement_lint.model.policies import Policies
 from placement_lint.model.pool import Pool
 from placement_lint.model.record import entity, record
 from placement_lint.model.settings import Settings
@@ -84,6 +85,10 @@ class Catalog(Generic[T]):
         for name, item in named:
             self._by_name.setdefault(name, []).append(item)
 
+    @property
+    def names(self) -> Collection[str]:
+        return self._by_name.keys()
+
     def find(self, name: str, near: Document) -> T | None:
         """The declaration closest to `near`, unless equally close ones differ."""
         candidates = self._by_name.get(name, [])
@@ -119,6 +124,7 @@ class Objects:
     volumes: Catalog[Volume] = field(default_factory=Catalog)
     storage_classes: Catalog[StorageClass] = field(default_factory=Catalog)
     default_selectors: Catalog[DefaultSelector] = field(default_factory=Catalog)
+    policies: Policies = field(default_factory=Policies)
 
     def where(self, belongs: Callable[[Document], bool]) -> Objects:
         return Objects(*(getattr(self, one.name).where(belongs) for one in fields(self)))

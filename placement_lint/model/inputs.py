@@ -18,6 +18,9 @@ BlockKind = Literal[
     "podAntiAffinity",
     "topologySpreadConstraints",
     "volumeAffinity",
+    "budget",
+    "quota",
+    "limitRange",
 ]
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import field
+from typing import Literal
 
 from placement_lint.model.document import Field
 from placement_lint.model.record import entity, record
@@ -123,6 +124,30 @@ class Request:
     milli: int
 
 
+Role = Literal["container", "init", "sidecar", "pod", "overhead"]
+
+
+@record
+class Resources:
+    """The requests and limits of a container or of the pod itself, or a RuntimeClass's overhead.
+
+    A `sidecar` is an init container that keeps running.
+    """
+
+    at: Field = field(compare=False)
+    role: Role
+    requests: tuple[Request, ...]
+    limits: tuple[Request, ...] = ()
+
+    def __str__(self) -> str:
+        holder = self.at.parent
+        return f"the container {holder['name'].raw}" if holder and self.is_container else "the pod"
+
+    @property
+    def is_container(self) -> bool:
+        return self.role not in ("pod", "overhead")
+
+
 @record
 class HostPort:
     at: Field = field(compare=False)
@@ -151,7 +176,7 @@ class Pod:
 
     What could not be read, or would be refused, is left out and its field named in `unknown`:
     `labels`, `nodeName`, `nodeSelector`, `nodeAffinity`, `preference`, `podAffinity`, `spread`,
-    `resources`, `runtimeClass` or `namespace`.
+    `resources`, `runtimeClass`, `priorityClass` or `namespace`.
     `unknown_tolerations` has the keys of such tolerations, with the empty key for any.
     `node_terms` is the required node affinity; with none, every node matches.
     """
@@ -167,9 +192,13 @@ class Pod:
     anti_affinity: tuple[PodTerm, ...] = ()
     spreads: tuple[Spread, ...] = ()
     requests: tuple[Request, ...] = ()
+    resources: tuple[Resources, ...] = ()
+    """The parts that `requests` is made of."""
     host_ports: tuple[HostPort, ...] = ()
     mounts: tuple[Mount, ...] = ()
     runtime_class: str = ""
+    priority_class: str = ""
+    has_deadline: bool = False
     scheduler: str = ""
     host_network: bool = False
     terminating: bool = False

@@ -19,6 +19,9 @@ CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
 MASTER = "node-role.kubernetes.io/master"
 COMPUTE_TYPE = "eks.amazonaws.com/compute-type"
 
+KARPENTER = "Karpenter"
+AUTOPILOT = "Autopilot cluster"
+
 Platform = Literal["", "eks", "gke", "aks", "openshift"]
 
 

@@ -1,5 +1,7 @@
 """Workloads: complete pod specs, and the fragments of them that most repositories hold."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import field
 
@@ -93,6 +95,24 @@ class Workload:
     def complete(self) -> bool:
         """Whether what the workload lacks is really missing from its pods."""
         return self.whole and not self.patched
+
+    @property
+    def labels_at(self) -> Field:
+        """The labels of a whole workload's pods."""
+        return (self.at.parent or self.at).at("metadata.labels")
+
+    @property
+    def annotations_at(self) -> Field:
+        """Its pods' annotations. Charts call them `podAnnotations`."""
+        return self.at["podAnnotations"] or (self.at.parent or self.at).at("metadata.annotations")
+
+    def is_controller_of(self, other: Workload) -> bool:
+        """Whether the other is a pod, from a dump, that was made from this one's template."""
+        return (
+            bool(other.owner)
+            and other.pod.namespace == self.pod.namespace
+            and all(v in (REVISION, other.pod.labels.get(k)) for k, v in self.pod.labels.items())
+        )
 
     def written(self, kind: str) -> Field:
         """The placement field of that kind, however it is spelled, or where it would go."""

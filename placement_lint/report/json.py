@@ -161,6 +161,10 @@ def _workload(workload: WorkloadExplanation) -> _Object:
         ],
         "event": workload.event,
         "replicas": {"wanted": workload.wanted, "placed": workload.placed},
+        "disruption": {
+            "verdict": workload.disruption.verdict,
+            "reasons": workload.disruption.reasons,
+        },
         **_start(workload.location),
         "cluster": workload.cluster,
         "rendering": workload.rendering,

@@ -6,8 +6,10 @@ from placement_lint.model.document import Field
 from placement_lint.model.edit import Append, Fix
 from placement_lint.model.finding import Problem
 from placement_lint.model.pod import Requirement
+from placement_lint.model.policies import title_of
 from placement_lint.model.pool import HOSTNAME, Pool, Taint
 from placement_lint.model.prose import counted, listed, near_spelling, quoted, sentence
+from placement_lint.model.quantity import format_milli
 from placement_lint.model.tree import Plain
 from placement_lint.model.workload import Workload
 from placement_lint.scheduling.cluster_state import Group

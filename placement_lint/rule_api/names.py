@@ -1,7 +1,18 @@
 """Provisional: the labels, taints, fields and versions that Kubernetes fixes."""
 
 from placement_lint.model.pod import NO_EXECUTE, NO_SCHEDULE, PREFER_NO_SCHEDULE
-from placement_lint.model.pool import ARCH, COMPUTE_TYPE, CONTROL_PLANE, HOSTNAME, MASTER, OS, ZONE
+from placement_lint.model.policies import CRITICAL_CLASSES
+from placement_lint.model.pool import (
+    ARCH,
+    AUTOPILOT,
+    COMPUTE_TYPE,
+    CONTROL_PLANE,
+    HOSTNAME,
+    KARPENTER,
+    MASTER,
+    OS,
+    ZONE,
+)
 from placement_lint.model.workload import REVISION
 from placement_lint.scheduling.admission import DEFAULT_SECONDS
 from placement_lint.scheduling.tolerance import NOT_READY, UNREACHABLE, UNSCHEDULABLE

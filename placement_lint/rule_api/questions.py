@@ -7,6 +7,7 @@ from placement_lint.model.pod import PodTerm, Selector
 from placement_lint.model.pool import Pool
 from placement_lint.scheduling import peers, validation
 from placement_lint.scheduling.admission import cancels_default, class_of
+from placement_lint.scheduling.eviction import drain
 from placement_lint.scheduling.gates.node_affinity import mismatches
 from placement_lint.scheduling.labels import Verdict, contradiction, meets, selects, singles_out
 from placement_lint.scheduling.placement import Placement

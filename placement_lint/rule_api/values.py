@@ -1,6 +1,7 @@
 """Provisional: the types that a subject leads to."""
 
 # isort: skip_file
+from placement_lint.model.policies import Budget, OperatorBudget, Quota
 from placement_lint.model.cluster import StorageClass
 from placement_lint.model.pod import HostPort, Mount, NodeTerm, Pod, PodTerm, Spread
 from placement_lint.model.pod import Requirement, Selector, Toleration
@@ -12,3 +13,5 @@ from placement_lint.scheduling.cluster_state import Group
 from placement_lint.scheduling.gates.gate import Reason
 from placement_lint.scheduling.replicas import Shortfall
 from placement_lint.scheduling.validation.layout import Misplaced
+from placement_lint.scheduling.creation import Charge
+from placement_lint.scheduling.eviction import Drain

@@ -13,6 +13,7 @@ from placement_lint.model.pod import (
     NodeTerm,
     Pod,
     Requirement,
+    Resources,
     Selector,
     Toleration,
 )
@@ -159,7 +160,8 @@ def _with_runtime_class(pod: Pod, workload: Workload, cluster: Cluster) -> Pod:
     runtime = cluster.objects.runtime_classes.find(pod.runtime_class, workload.document)
     if runtime is None:
         return _doubting(pod, ["runtimeClass"], [""])
-    pod = replace(pod, requests=added(pod.requests, runtime.overhead))
+    resources = (*pod.resources, Resources(runtime.at, "overhead", runtime.overhead))
+    pod = replace(pod, requests=added(pod.requests, runtime.overhead), resources=resources)
     return _adding(pod, runtime.node_selector, runtime.tolerations)
 
 

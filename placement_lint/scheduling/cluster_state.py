@@ -9,7 +9,9 @@ from functools import cached_property
 
 from placement_lint.model.pod import Pod
 from placement_lint.model.pool import HOSTNAME, Pool
+from placement_lint.model.record import entity
 from placement_lint.model.version import Version
+from placement_lint.model.workload import Workload
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,18 @@ class Group:
         return frozenset(member.at.trace().field.span.path for member in self.members)
 
 
+@entity
+class Daemon:
+    """A DaemonSet's pod, which every node of a pool has. A priority of None is not known."""
+
+    workload: Workload
+    pod: Pod
+    priority: int | None
+
+
+Daemons = tuple[Daemon, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class ClusterState:
     """`keys` are the node labels that any pod asks about. `expected` pods are not running yet.
@@ -49,6 +63,7 @@ class ClusterState:
     lists_pods: bool = False
     expected: tuple[Pod, ...] = ()
     namespace_labels: Callable[[str], Mapping[str, str] | None] = lambda name: None
+    daemons: Mapping[Pool, Daemons] = field(default_factory=dict)
 
     @cached_property
     def numbers(self) -> dict[Pool, int]:
@@ -77,6 +92,7 @@ class ClusterState:
                     tuple(map(pool.labels.get, keys)),
                     bool(hostname) if distinct else hostname,
                     pool.open_labels,
+                    self.daemons.get(pool),
                     pool.taints,
                     pool.unknown_taints,
                     pool.cordon is None,
@@ -120,6 +136,10 @@ class ClusterState:
 
     def on(self, pool: Pool) -> tuple[Pod, ...]:
         return self.residents.get(pool.name, ()) if pool.is_node else ()
+
+    def occupants(self, pool: Pool) -> tuple[Pod, ...]:
+        """The pods that take room and ports on a node: those that run there, and its daemons."""
+        return (*self.on(pool), *(daemon.pod for daemon in self.daemons.get(pool, ())))
 
     def adding(self, pod: Pod, node: Pool) -> ClusterState:
         return replace(self, residents={**self.residents, node.name: (*self.on(node), pod)})

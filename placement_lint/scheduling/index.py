@@ -1,15 +1,20 @@
 """What is worked out once for a cluster, and looked up for each of its workloads."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
 
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.pod import Pod, Requirement
+from placement_lint.model.policies import LimitRange
 from placement_lint.model.pool import Pool, Taint
 from placement_lint.model.workload import REVISION, Workload
 from placement_lint.scheduling.admission import admit
 from placement_lint.scheduling.cluster_state import ClusterState
+from placement_lint.scheduling.companions import Companions
+from placement_lint.scheduling.daemons import daemons_of
+from placement_lint.scheduling.limit_ranges import with_defaults
 from placement_lint.scheduling.scheduler import Scheduler, label_keys
 
 Key = TypeVar("Key", bound=Hashable)
@@ -18,12 +23,28 @@ Key = TypeVar("Key", bound=Hashable)
 class ClusterIndex:
     def __init__(self, cluster: Cluster) -> None:
         self.cluster = cluster
+        self.companions = Companions(cluster)
 
     @cached_property
     def pods(self) -> dict[Workload, Pod]:
         """Each workload's pod after admission."""
         platforms = sorted({pool.platform for pool in self.cluster.pools})
-        return {one: admit(one, self.cluster, platforms) for one in self.cluster.workloads}
+        pods = {one: admit(one, self.cluster, platforms) for one in self.cluster.workloads}
+        for one in pods if self.companions.every(LimitRange) else ():
+            ranges, _ = self.companions.in_namespace(LimitRange, one)
+            pods[one] = pods[one] if one.live else with_defaults(pods[one], ranges)
+        return pods
+
+    def fewest_pods(self, workload: Workload) -> int:
+        """How many it surely has. For a DaemonSet, on the nodes that are always there."""
+        if not workload.is_daemon_set:
+            scale = self.companions.scale(workload)
+            return (scale.autoscaler.least if scale.autoscaler else scale.least) or 0
+        return sum(
+            1 if pool.is_node else pool.min_size
+            for pool, daemons in self.scheduler.state.daemons.items()
+            if any(daemon.workload is workload for daemon in daemons)
+        )
 
     @cached_property
     def taints(self) -> dict[Taint, list[Pool]]:
@@ -75,6 +96,13 @@ class ClusterIndex:
 
     @cached_property
     def scheduler(self) -> Scheduler:
+        """For nodes with their running pods and their daemons."""
+        bare, priority = self._without_daemons, self.companions.priority
+        daemons = daemons_of(self.pods, bare, priority) if self.cluster.pools else {}
+        return Scheduler(replace(bare.state, daemons=daemons)) if daemons else bare
+
+    @cached_property
+    def _without_daemons(self) -> Scheduler:
         residents: dict[str, tuple[Pod, ...]] = {}
         expected = []
         keys = {demand.key for r in self.cluster.settings.reserved for demand in r.nodes}
@@ -97,18 +125,30 @@ class ClusterIndex:
 
     def scheduler_for(self, workload: Workload) -> Scheduler:
         """A controller's running pods are its own replicas, not rivals for their room."""
+        scheduler = self._among_daemons(workload)
         labels = {key: value for key, value in workload.pod.labels.items() if value != REVISION}
-        if not self.scheduler.state.residents or workload.kind == "Pod" or not labels:
-            return self.scheduler
+        if not scheduler.state.residents or workload.kind == "Pod" or not labels:
+            return scheduler
         own = [
             self.pods[other]
             for other in min((self.by_pod_label[label] for label in labels.items()), key=len)
-            if _is_running(other)
-            and other.owner
-            and other.pod.namespace == workload.pod.namespace
-            and labels.items() <= other.pod.labels.items()
+            if _is_running(other) and workload.is_controller_of(other)
         ]
-        return Scheduler(self.scheduler.state.without(own)) if own else self.scheduler
+        return Scheduler(scheduler.state.without(own)) if own else scheduler
+
+    def _among_daemons(self, workload: Workload) -> Scheduler:
+        """A pod in a dump meets only the pods that are there, and a DaemonSet only the others."""
+        state = self.scheduler.state
+        if not state.daemons or workload.live or (workload.agent and not workload.is_daemon_set):
+            return self._without_daemons
+        if not workload.is_daemon_set:
+            return self.scheduler
+        others = {
+            daemons: tuple(one for one in daemons if one.workload.key != workload.key)
+            for daemons in set(state.daemons.values())
+        }
+        daemons = {pool: others[daemons] for pool, daemons in state.daemons.items()}
+        return Scheduler(replace(state, daemons=daemons))
 
     def _namespace_labels(self, name: str) -> Mapping[str, str] | None:
         near = self.cluster.workloads[0].document

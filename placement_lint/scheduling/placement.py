@@ -12,12 +12,15 @@ from placement_lint.model.pod import Mount, Pod, Selector, Toleration
 from placement_lint.model.pool import ARCH, OS, ZONE, Pool, Taint
 from placement_lint.model.workload import Claim, Workload
 from placement_lint.scheduling.admission import claim_of, daemon_tolerations
+from placement_lint.scheduling.budgets import Budgets
 from placement_lint.scheduling.closest import Distance, Standing, distance
 from placement_lint.scheduling.cluster_state import ClusterState, Group
+from placement_lint.scheduling.creation import Creation
 from placement_lint.scheduling.gates import DAEMON_GATES, GATES, node_affinity, node_name, taints
 from placement_lint.scheduling.gates.gate import Gate, Reason
 from placement_lint.scheduling.index import ClusterIndex
 from placement_lint.scheduling.labels import Verdict, singles_out
+from placement_lint.scheduling.scaling import Scale
 from placement_lint.scheduling.scheduler import Fit, Scheduler
 from placement_lint.scheduling.tolerance import Eviction, evictions, first_tolerating, may_tolerate
 
@@ -27,11 +30,19 @@ _DEFAULT_SCHEDULERS = ("", "default-scheduler")
 class Placement:
     """`pod` is the workload's pod after admission. Nothing is worked out until it is asked for."""
 
-    def __init__(self, workload: Workload, index: ClusterIndex) -> None:
+    def __init__(
+        self, workload: Workload, index: ClusterIndex, creation: Creation, budgets: Budgets
+    ) -> None:
         self.workload = workload
         self.pod = index.pods[workload]
         self.cluster = index.cluster
         self.index = index
+        self.creation = creation
+        self.budgets = budgets
+
+    @cached_property
+    def scale(self) -> Scale:
+        return self.index.companions.scale(self.workload)
 
     @cached_property
     def scheduler(self) -> Scheduler:
@@ -215,4 +226,6 @@ class Survey:
     def __init__(self, cluster: Cluster) -> None:
         self.cluster = cluster
         self.index = ClusterIndex(cluster)
-        self.placements = [Placement(workload, self.index) for workload in cluster.workloads]
+        self.budgets = Budgets(self.index)
+        shared = self.index, Creation(self.index), self.budgets
+        self.placements = [Placement(workload, *shared) for workload in cluster.workloads]

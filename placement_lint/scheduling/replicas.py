@@ -79,12 +79,13 @@ def _shortfall(placement: Placement, limits: list[Limit], wanted: int) -> Shortf
     return Shortfall(int(capacity.most), tuple(needed), tuple(dict.fromkeys(held_back)))
 
 
-def shortfall(placement: Placement) -> Shortfall | None:
-    """Proof that the first pod fits and a later one does not."""
-    wanted = placement.workload.replicas
+def shortfall(placement: Placement, wanted: int | None = None) -> Shortfall | None:
+    """Proof that the first pod fits, and a later one is made and does not."""
+    wanted = wanted or placement.scale.wanted
     if wanted is None or wanted < 2 or not _is_scheduled(placement):
         return None
-    return _shortfall(placement, limits_of(placement), wanted)
+    made = placement.creation.most_made(placement.workload, wanted)
+    return _shortfall(placement, limits_of(placement), made)
 
 
 def surge_shortfall(placement: Placement) -> Shortfall | None:
@@ -124,20 +125,25 @@ def counts(placement: Placement) -> tuple[int | None, int | None]:
     """How many pods are wanted, and how many of those get a node."""
     workload, pools = placement.workload, placement.cluster.pools
     if not (workload.is_daemon_set and all(group.pool.is_node for group in placement.groups)):
-        return workload.replicas, placed(placement)
+        return placement.scale.wanted, placed(placement)
     wanted, fitting = (
         sum(len(group.members) for group in groups) if pools else None
         for groups in (placement.targets.passing, placement.usable)
     )
-    return wanted, fitting
+    return wanted, fitting and placement.creation.most_made(workload, fitting)
 
 
 def placed(placement: Placement) -> int | None:
     """The replicas that get a node, with unknown gates taken as open. None if it cannot be told."""
     workload, pools = placement.workload, placement.cluster.pools
-    wanted = workload.replicas
-    if wanted is None or not pools or not workload.whole or placement.foreign:
+    wanted = placement.scale.wanted
+    if wanted is None or not workload.whole:
         return None
+    if placement.creation.refusal(workload):
+        return 0
+    if not pools or placement.foreign:
+        return None
+    wanted = placement.creation.most_made(workload, wanted)
     if not _is_scheduled(placement):
         return wanted if placement.usable else 0
     limits = limits_of(placement)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from placement_lint.model.pod import Request
+from placement_lint.model.pod import Request, Resources
 
 Requests = tuple[Request, ...]
 
@@ -12,18 +12,28 @@ def is_extended(resource: str) -> bool:
     return "/" in resource and "kubernetes.io/" not in resource
 
 
-def pod_requests(containers: Iterable[Requests], inits: list[tuple[Requests, bool]]) -> Requests:
-    """The larger of all that run together, and each init container with the sidecars before it."""
-    sidecars: Requests = ()
+def containers_of(parts: Iterable[Resources]) -> list[Resources]:
+    return [part for part in parts if part.is_container]
+
+
+def total(parts: Iterable[Resources], limits: bool = False) -> Requests:
+    """The larger of all that run together, and each init container with the sidecars before it.
+
+    What the pod itself states wins. Overhead comes on top, but makes no limit where there is none.
+    """
+    by_role: dict[str, Requests] = dict.fromkeys(("container", "sidecar", "pod", "overhead"), ())
     peaks: list[Request] = []
-    for requests, is_sidecar in inits:
-        running = added(sidecars, requests)
-        peaks += running
-        if is_sidecar:
-            sidecars = running
-    steady = added(*containers, sidecars)
+    for part in parts:
+        amounts = part.limits if limits and part.role != "overhead" else part.requests
+        if part.role == "init":
+            peaks += added(by_role["sidecar"], amounts)
+        else:
+            by_role[part.role] += amounts
+    steady = added(by_role["container"], by_role["sidecar"])
     largest = {r.resource: r for r in sorted((*peaks, *steady), key=lambda r: r.milli)}
-    return tuple(largest[resource] for resource in sorted(largest))
+    largest |= {r.resource: r for r in by_role["pod"]}
+    overhead = tuple(r for r in by_role["overhead"] if not limits or r.resource in largest)
+    return added(tuple(largest.values()), overhead)
 
 
 def added(*amounts: Requests) -> Requests:

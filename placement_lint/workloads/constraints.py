@@ -28,7 +28,7 @@ def _expression(item: Field) -> Requirement:
     return Requirement(item, item["key"].raw, item["operator"].raw, item["values"].strings)
 
 
-def _label_selector(field: Field) -> Selector | None:
+def label_selector(field: Field) -> Selector | None:
     if not field:
         return None
     expressions = map(_expression, field["matchExpressions"].items())
@@ -151,9 +151,9 @@ def _pod_term(term: Field, required: bool) -> PodTerm:
     return PodTerm(
         term,
         term["topologyKey"].raw,
-        _label_selector(term["labelSelector"]),
+        label_selector(term["labelSelector"]),
         term["namespaces"].strings,
-        _label_selector(term["namespaceSelector"]),
+        label_selector(term["namespaceSelector"]),
         term["matchLabelKeys"].strings,
         term["mismatchLabelKeys"].strings,
         required,
@@ -164,7 +164,7 @@ def _spread(item: Field) -> Spread:
     return Spread(
         item,
         item["topologyKey"].raw,
-        _label_selector(item["labelSelector"]),
+        label_selector(item["labelSelector"]),
         item["maxSkew"].integer or 1,
         item["minDomains"].integer or 1,
         honors_affinity=item["nodeAffinityPolicy"].raw != "Ignore",

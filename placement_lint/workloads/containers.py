@@ -1,13 +1,14 @@
 """What a pod's containers and volumes ask of a node."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from placement_lint.model.document import Field
-from placement_lint.model.pod import HostPort, Mount, Request
+from placement_lint.model.pod import HostPort, Mount, Request, Resources, Role
 from placement_lint.model.quantity import parse_milli
 from placement_lint.model.version import Version
 from placement_lint.scheduling import versions
-from placement_lint.scheduling.resources import Requests, added, pod_requests
+from placement_lint.scheduling.resources import Requests, total
 
 
 def amounts(mapping: Field) -> Requests:
@@ -16,31 +17,33 @@ def amounts(mapping: Field) -> Requests:
     return tuple(Request(entry, name, milli) for name, entry, milli in parsed if milli is not None)
 
 
-def _requested(resources: Field) -> Requests:
+def stated(resources: Field, role: Role = "container") -> Resources:
     """A limit with no request counts as the request."""
     if not resources:
-        return ()
-    written = resources["requests"].entries()
-    implied = (limit for limit in amounts(resources["limits"]) if limit.resource not in written)
-    return (*amounts(resources["requests"]), *implied)
+        return Resources(resources, role, ())
+    written, limits = resources["requests"].entries(), amounts(resources["limits"])
+    implied = (limit for limit in limits if limit.resource not in written)
+    return Resources(resources, role, (*amounts(resources["requests"]), *implied), limits)
 
 
 def _is_sidecar(container: Field) -> bool:
     return container["restartPolicy"].text == "Always"
 
 
-def requests(spec: Field, version: Version) -> Requests:
-    containers = [_requested(item["resources"]) for item in spec["containers"].items()]
-    inits = [
-        (_requested(item["resources"]), _is_sidecar(item) and version >= versions.SIDECARS)
-        for item in spec["initContainers"].items()
-    ]
-    total = {request.resource: request for request in pod_requests(containers, inits)}
-    if version >= versions.POD_RESOURCES:
-        # The pod's own request wins. Its limit stands in only where no container asks.
-        total = {r.resource: r for r in amounts(spec.at("resources.limits"))} | total
-        total |= {r.resource: r for r in amounts(spec.at("resources.requests"))}
-    return added(tuple(total.values()))
+def resources(spec: Field, version: Version, live: bool = False) -> tuple[Resources, ...]:
+    """A `live` pod shows the overhead that admission has added."""
+    parts = [stated(item["resources"]) for item in spec["containers"].items()]
+    for item in spec["initContainers"].items():
+        keeps_running = _is_sidecar(item) and version >= versions.SIDECARS
+        parts.append(stated(item["resources"], "sidecar" if keeps_running else "init"))
+    if spec["resources"].entries() and version >= versions.POD_RESOURCES:
+        # The pod's limit stands in for its request only where no container asks.
+        own, asked = stated(spec["resources"], "pod"), {r.resource for r in total(parts)}
+        kept = (r for r in own.requests if r.resource not in asked or r.at.route[-2] == "requests")
+        parts.append(replace(own, requests=tuple(kept)))
+    if live and spec["overhead"]:
+        parts.append(Resources(spec["overhead"], "overhead", amounts(spec["overhead"])))
+    return tuple(parts)
 
 
 def has_unreadable_requests(spec: Field) -> bool:

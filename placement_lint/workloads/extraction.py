@@ -14,7 +14,7 @@ from placement_lint.model.settings import Settings
 from placement_lint.model.workload import Workload
 from placement_lint.scheduling.validation.layout import TEMPLATES, misplaced, pod_template
 from placement_lint.sources.relevance import Vocabulary
-from placement_lint.workloads import objects
+from placement_lint.workloads import objects, policies
 from placement_lint.workloads.fragments import FragmentFinder
 from placement_lint.workloads.kustomizations import Kustomizations
 from placement_lint.workloads.layers import in_kustomized_namespace, with_other_layers
@@ -42,7 +42,7 @@ def vocabulary(
     return Vocabulary(
         (*PLACEMENT_WORDS, *pools.WORDS, *spellings),
         (*TEMPLATES, *pools.KINDS),
-        (*objects.GROUPS, *other_kinds, "NodeList", "PodList"),
+        (*objects.GROUPS, *policies.KINDS, *other_kinds, "NodeList", "PodList"),
         other_words,
         shortcuts=shortcuts,
     )
@@ -79,11 +79,15 @@ class Extractor:
         return self._seen[document][0]
 
     def sets_placement(self, document: Document) -> bool:
-        """Whether it has a placement field of a pod, in its place or not."""
-        return any(
-            workload.blocks or workload.pod.node_name or workload.pod.runtime_class
-            for workload in self.workloads(document)
-        ) or any(misplaced(document))
+        """Whether it has a placement field of a pod, in its place or not, or is a policy."""
+        return (
+            policies.bears_on_pods(document)
+            or any(
+                workload.blocks or workload.pod.node_name or workload.pod.runtime_class
+                for workload in self.workloads(document)
+            )
+            or any(misplaced(document))
+        )
 
     def _search(self, document: Document) -> tuple[list[Workload], list[Document]]:
         template = pod_template(document)
@@ -108,14 +112,15 @@ class Extractor:
         found = Extract(documents=list(documents), pools=pools.pools_in(documents))
         found.pool_files = list(pool_files.values())
         supporting = [document for document in documents if objects.is_object(document)]
-        found.objects = objects.objects_in(supporting)
+        in_force, blocks = policies.policies_in(documents, self._kustomizations)
+        found.objects = replace(objects.objects_in(supporting), policies=in_force)
         found.workloads = with_other_layers(
             [w for d in documents for w in self.workloads(d)],
             [w for d in defaults for w in self.workloads(d)],
             self._kustomizations,
         )
         found.documents += (inner for document in documents for inner in self._seen[document][1])
-        blocks = [block for w in found.workloads if not w.live for block in w.blocks]
+        blocks += (block for w in found.workloads if not w.live for block in w.blocks)
         blocks += (block for document in supporting for block in objects.blocks_of(document))
         blocks += (block for document in documents for block in pools.taint_blocks(document))
         found.blocks = [replace(block, version=self._version) for block in blocks]

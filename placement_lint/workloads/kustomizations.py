@@ -9,6 +9,7 @@ from placement_lint.model.paths import beside
 from placement_lint.sources.snapshot import Snapshot
 
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]+\.(?:ya?ml|json)\b")
+_ALTERS = re.compile(r"patches|replicas|replacements|components|transformers|\.\./")
 _PATH = re.compile(r"[\w./-]+")
 
 
@@ -38,6 +39,11 @@ class Kustomizations:
         return self._reach(
             path for path, text in self._texts.items() if "\nnamespace:" in f"\n{text}"
         )
+
+    @cached_property
+    def given_patches(self) -> set[str]:
+        """The files to which a kustomization may add something, or in which it may change it."""
+        return self._reach(path for path, text in self._texts.items() if _ALTERS.search(text))
 
     def _reach(self, kustomizations: Iterable[str]) -> set[str]:
         """At least the files that they include, at any depth: every word is taken for a path."""

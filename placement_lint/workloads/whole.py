@@ -9,7 +9,7 @@ from placement_lint.model.inputs import Block, BlockKind
 from placement_lint.model.pod import Mount, Pod
 from placement_lint.model.version import Version
 from placement_lint.model.workload import REVISION, Rollout, Workload
-from placement_lint.scheduling.resources import added
+from placement_lint.scheduling.resources import total
 from placement_lint.scheduling.validation.layout import misplaced
 from placement_lint.workloads import agents, containers
 from placement_lint.workloads.constraints import Constraints
@@ -111,18 +111,22 @@ def _bare_pod(template: Field, version: Version, live: bool) -> Pod:
     doubts = {
         "labels": not written.literal,
         "nodeName": spec["nodeName"].unknown,
+        "priorityClass": spec["priorityClassName"].unknown,
         "resources": containers.has_unreadable_requests(spec),
     }
     may_tolerate = "tolerations" in strays or document.is_partial
-    requests = containers.requests(spec, version)
+    resources = containers.resources(spec, version, live)
     return Pod(
         namespace=document.namespace or "default",
         labels=labels,
         node_name=spec["nodeName"].text or "",
-        requests=added(requests, containers.amounts(spec["overhead"])) if live else requests,
+        requests=total(resources),
+        resources=resources,
         host_ports=tuple(containers.host_ports(spec)),
         mounts=tuple(containers.mounts(spec)),
         runtime_class=spec["runtimeClassName"].raw,
+        priority_class=spec["priorityClassName"].text or "",
+        has_deadline=bool(spec["activeDeadlineSeconds"]),
         scheduler=spec["schedulerName"].raw,
         host_network=bool(spec["hostNetwork"].boolean),
         terminating=bool(document.top.at("metadata.deletionTimestamp")),

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
-from placement_lint.rule_api.advice import counted, describe, listed
+from placement_lint.rule_api.advice import counted, describe, format_milli, listed, title_of
 from placement_lint.rule_api.names import HOSTNAME
 from placement_lint.rule_api.questions import surge_shortfall
 from placement_lint.rule_api.values import Plain
@@ -29,6 +29,22 @@ def check(placement: Placement) -> Iterator[Problem]:
             one_at_a_time,
             tuple(related),
             involves=tuple(group.paths for group in placement.selection.passing),
+        )
+        return
+    if charge := placement.creation.barring_surge(workload):
+        documents = (workload.document, charge.hard.at.document)
+        yield Problem(
+            rollout.at,
+            f"A rolling update of {workload} never finishes: the running pods take "
+            f"{format_milli(charge.total)} of {charge.hard.resource} and "
+            f"{title_of(charge.quota)} allows {format_milli(charge.hard.milli)}, so a new pod is "
+            "refused, and maxUnavailable comes to 0, so no old pod may leave.",
+            "Raise the quota by one pod, or let an old pod go first:",
+            Severity.WARNING
+            if placement.index.companions.is_settled(*documents)
+            else Severity.NOTE,
+            one_at_a_time,
+            (Related(charge.hard.at, "this refuses the new pod"),),
         )
         return
     pod = placement.pod

@@ -1,10 +1,19 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from placement_lint.rule_api import Document, Placement, Problem, Related, Severity, rule
-from placement_lint.rule_api.advice import listed, near_spelling
+from placement_lint.rule_api.advice import listed, near_spelling, title_of
 from placement_lint.rule_api.names import REVISION
 from placement_lint.rule_api.questions import may_look_in, meets, selects
-from placement_lint.rule_api.values import Plain, Pod, PodTerm, Selector, Spread, Workload
+from placement_lint.rule_api.values import (
+    Budget,
+    Plain,
+    Pod,
+    PodTerm,
+    Requirement,
+    Selector,
+    Spread,
+    Workload,
+)
 
 _EFFECTS = {
     "affinity": "can never be met",
@@ -18,6 +27,7 @@ def check(placement: Placement) -> Iterator[Problem]:
     pod = placement.pod
     if "labels" in pod.unknown or placement.workload.live:
         return
+    yield from _idle_budgets(placement)
     rules: list[Sequence[PodTerm | Spread]] = [pod.affinity, pod.anti_affinity, pod.spreads]
     for kind, constraints in zip(_EFFECTS, rules, strict=True):
         for constraint in constraints:
@@ -127,3 +137,66 @@ def _near_own(selector: Selector, pod: Pod) -> str:
             return ""
         near.append(f"{demand.key}={own}")
     return listed(near)
+
+
+def _idle_budgets(placement: Placement) -> Iterator[Problem]:
+    workload, budgets = placement.workload, placement.budgets
+    if not workload.long_running or any(budgets.covering(workload)):
+        return
+    for budget in budgets.idle_beside(workload):
+        if problem := _misspelled(placement, budget) or _in_other_namespace(placement, budget):
+            yield problem
+
+
+def _misspelled(placement: Placement, budget: Budget) -> Problem | None:
+    """One demand is off. It is a slip if the budget has the workload's name, or a near key."""
+    workload, labels, own = placement.workload, placement.pod.labels, budget.at.document
+    unmet = [
+        demand for demand in budget.selector or () if not meets(demand, labels.get(demand.key))
+    ]
+    if own.namespace != workload.document.namespace or len(unmet) != 1:
+        return None
+    (demand,) = unmet
+    is_namesake = own.name.removesuffix("-pdb").removeprefix("pdb-") == workload.name
+    meant = _meant(demand, placement) if demand.operator == "In" else ""
+    if not (meant or is_namesake):
+        return None
+    # An operator's pods may have labels much like those of the operator itself.
+    is_slip = is_namesake or bool(meant and demand.key not in labels)
+    is_settled = placement.index.companions.is_settled(own, workload.document)
+    return Problem(
+        demand.at,
+        f"{title_of(budget)} looks for {listed(map(str, budget.selector or ()))}, which no known "
+        f"pod has, so it protects nothing."
+        + (f" The pods of {workload} have {meant}." if meant else ""),
+        f"Select the pods of {workload}:",
+        Severity.WARNING if is_slip and is_settled else Severity.NOTE,
+        {"selector": workload.document.top.at("spec.selector").data or {"matchLabels": {**labels}}},
+        (Related(workload.labels_at, "its pods' labels"),),
+    )
+
+
+def _meant(demand: Requirement, placement: Placement) -> str:
+    """The pod's label with nearly that value, or with that value under nearly that key."""
+    labels = placement.pod.labels
+    if own := labels.get(demand.key):
+        return f"{demand.key}={own}" if near_spelling(own, demand.values, 0.75) else ""
+    alike = [key for key, value in labels.items() if value in demand.values]
+    key = near_spelling(demand.key, alike, 0.75)
+    return f"{key}={labels[key]}" if key else ""
+
+
+def _in_other_namespace(placement: Placement, budget: Budget) -> Problem | None:
+    workload, labels, own = placement.workload, placement.pod.labels, budget.at.document
+    are_named = own.namespace and workload.document.namespace
+    if not (are_named and all(meets(d, labels.get(d.key)) for d in budget.selector or ())):
+        return None
+    is_settled = placement.index.companions.is_settled(own, workload.document)
+    return Problem(
+        own.top.at("metadata.namespace"),
+        f"{title_of(budget)} protects nothing: it selects the labels of {workload}, but holds "
+        "only for its own namespace.",
+        f"Move it to the namespace {workload.document.namespace}.",
+        Severity.WARNING if is_settled else Severity.NOTE,
+        related=(Related(workload.document.top.at("metadata.namespace"), "the pods run here"),),
+    )

@@ -46,6 +46,23 @@ def test_replicas_placed(repo, case):
     assert claimed == (0 < case["placed"] < case["wanted"])
 
 
+def subject(repo, case):
+    run = given(repo, case).run("explain", "--format", "json", "--workload", "subject")
+    (workload,) = run.json["workloads"]
+    return workload
+
+
+@recorded("eviction")
+def test_eviction(repo, case):
+    assert subject(repo, case)["disruption"]["verdict"] == case["eviction"], case["message"]
+
+
+@recorded("headroom")
+def test_headroom(repo, case):
+    assert subject(repo, case)["replicas"] == {"wanted": case["wanted"], "placed": case["placed"]}
+    assert bool(repo.findings("--select", "pods-refused")) == bool(case["refusal"]), case["refusal"]
+
+
 @recorded("daemonset")
 def test_daemonset_nodes(repo, case):
     assert explained(repo, case)[1] == case["feasible"]

@@ -16,7 +16,7 @@ def _collide(one: HostPort, other: HostPort) -> bool:
 def _prepare(pod: Pod, state: ClusterState) -> Filter:
     def reasons(pool: Pool) -> Iterator[Reason]:
         for port in pod.host_ports:
-            taken = (used for resident in state.on(pool) for used in resident.host_ports)
+            taken = (used for resident in state.occupants(pool) for used in resident.host_ports)
             if rival := next((used for used in taken if _collide(port, used)), None):
                 yield Reason(
                     f"its host port {port.port}/{port.protocol} is in use",

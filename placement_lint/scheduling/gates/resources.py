@@ -23,7 +23,7 @@ def _free(resource: str, pool: Pool, state: ClusterState) -> int | None:
     """What a Node does not list, it has none of. A declared pool may just not say."""
     if pool.allocatable is None or not (pool.is_node or resource in pool.allocatable):
         return None
-    used = sum(_needs(resident.requests).get(resource, 0) for resident in state.on(pool))
+    used = sum(_needs(resident.requests).get(resource, 0) for resident in state.occupants(pool))
     return max(counted_milli(resource, pool.allocatable.get(resource, 0)) - used, 0)
 
 

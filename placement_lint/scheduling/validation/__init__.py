@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from placement_lint.model.document import Field
 from placement_lint.model.inputs import Block, BlockKind
-from placement_lint.scheduling.validation import node_terms, pod_terms, taints
+from placement_lint.scheduling.validation import node_terms, pod_terms, policies, taints
 from placement_lint.scheduling.validation.layout import AFFINITIES
 from placement_lint.scheduling.validation.review import Refusal, Review
 
@@ -26,6 +26,9 @@ _CHECKS: dict[BlockKind, Callable[[Review, Field], None]] = {
     "podAntiAffinity": pod_terms.pod_affinity,
     "topologySpreadConstraints": pod_terms.spreads,
     "volumeAffinity": node_terms.volume_affinity,
+    "budget": policies.budget,
+    "quota": policies.quota,
+    "limitRange": policies.limit_range,
 }
 
 

@@ -42,8 +42,8 @@ def _term(review: Review, term: Field) -> None:
     if not review.struct(term, _TERM_KEYS):
         return
     review.key(term["topologyKey"])
-    _label_selector(review, term["labelSelector"])
-    _label_selector(review, term["namespaceSelector"])
+    label_selector(review, term["labelSelector"])
+    label_selector(review, term["namespaceSelector"])
     for namespace in review.items(term["namespaces"]) or ():
         review.name(namespace, "namespace", names.namespace_fault, required=True)
     matching = _match_label_keys(review, term)
@@ -68,7 +68,7 @@ def spreads(review: Review, field: Field) -> None:
         _counts(review, spread, action)
         for policy in (spread["nodeAffinityPolicy"], spread["nodeTaintsPolicy"]):
             review.choice(policy, ("Honor", "Ignore"), required=bool(policy))
-        _label_selector(review, spread["labelSelector"])
+        label_selector(review, spread["labelSelector"])
         _match_label_keys(review, spread)
 
 
@@ -84,7 +84,7 @@ def _counts(review: Review, spread: Field, action: str | None) -> None:
         review.refuse(spread["minDomains"], "minDomains needs DoNotSchedule", remedy)
 
 
-def _label_selector(review: Review, selector: Field) -> None:
+def label_selector(review: Review, selector: Field) -> None:
     if not review.struct(selector, ("matchLabels", "matchExpressions")):
         return
     review.labels(selector["matchLabels"])

@@ -1,0 +1,151 @@
+"""Which objects are deployed with which.
+
+The overlays of several environments may share one cluster here, for want of anything that tells
+them apart. Objects of one kind and name are then alternatives, and each goes with those that are
+written nearest to it.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from placement_lint.model.cluster import Cluster
+from placement_lint.model.document import Document
+from placement_lint.model.paths import parent, shared_folders
+from placement_lint.model.policies import (
+    CRITICAL_CLASSES,
+    Autoscaler,
+    Budget,
+    LimitRange,
+    OperatorBudget,
+    PriorityClass,
+    Quota,
+)
+from placement_lint.model.workload import Workload
+from placement_lint.scheduling.scaling import Scale, scale_of
+
+T = TypeVar("T")
+P = TypeVar("P", Budget, OperatorBudget, Autoscaler, LimitRange, Quota, PriorityClass)
+
+
+class Nearness(NamedTuple):
+    together: bool
+    same_file: bool
+    outer_folders: int
+    folders: int
+
+
+def batch_of(document: Document) -> object:
+    """What it is applied with: its rendering or, if it is not rendered, its folder."""
+    return document.outermost.origin or parent(document.path)
+
+
+def nearness(one: Document, other: Document) -> Nearness:
+    one, other = one.outermost, other.outermost
+    written = one.origin is None and other.origin is None
+    outer = (d.origin.entry_points[0] if d.origin else d.path for d in (one, other))
+    return Nearness(
+        batch_of(one) == batch_of(other),
+        written and one.path == other.path,
+        shared_folders(*outer),
+        shared_folders(one.home, other.home),
+    )
+
+
+def nearest(items: list[T], document_of: Callable[[T], Document], to: Document) -> list[T]:
+    if len(items) < 2:
+        return items
+    scores = [nearness(document_of(item), to) for item in items]
+    best = max(scores)
+    return [item for item, score in zip(items, scores, strict=True) if score == best]
+
+
+def grouped(items: Iterable[T], key: Callable[[T], str]) -> dict[str, list[T]]:
+    groups: dict[str, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
+class Companions:
+    def __init__(self, cluster: Cluster) -> None:
+        self._workloads = cluster.workloads
+        self._policies = cluster.objects.policies
+
+    @cached_property
+    def _alternatives(self) -> dict[str, list[Workload]]:
+        return grouped((w for w in self._workloads if w.whole), lambda workload: workload.key)
+
+    def every(self, kind: type[P], namespace: str | None = None) -> list[P]:
+        """All of a kind, in one namespace or in any."""
+        known = self._policies.by_namespace
+        lists = known.values() if namespace is None else [known.get(namespace, ())]
+        return [policy for policies in lists for policy in policies if isinstance(policy, kind)]
+
+    def is_settled(self, *documents: Document) -> bool:
+        """Whether they reach the cluster as they are read."""
+        return not any(map(self._policies.may_be_patched, documents))
+
+    def choose(self, candidates: Iterable[P], workload: Workload) -> tuple[list[P], bool]:
+        """Those that go with the workload, and whether others that may are left out."""
+        chosen, doubtful = [], False
+        for named in grouped(candidates, lambda policy: policy.at.document.name).values():
+            best = nearest(named, lambda policy: policy.at.document, workload.document)
+            best = [policy for policy in best if self._goes_with(policy.at.document, workload)]
+            if all(policy == best[0] for policy in best):
+                chosen += best[:1]
+            else:
+                doubtful = True
+        return chosen, doubtful
+
+    def _goes_with(self, document: Document, workload: Workload) -> bool:
+        """A file beside a kustomization that does not list it is not deployed."""
+        own = workload.document.outermost
+        sources = own.origin.inputs(own) if own.origin and not document.outermost.origin else ()
+        if parent(document.path) in map(parent, sources):
+            return False
+        return workload in nearest(self._alternatives[workload.key], lambda w: w.document, document)
+
+    def in_namespace(self, kind: type[P], workload: Workload) -> tuple[list[P], bool]:
+        """The same, for what holds for a whole namespace.
+
+        Objects that name no namespace share one only if they are applied together.
+        """
+        if not workload.whole or workload.pod.namespace not in self._policies.by_namespace:
+            return [], False
+        own = workload.document
+        candidates = (
+            policy
+            for policy in self.every(kind, workload.pod.namespace)
+            if (own.namespace and policy.at.document.namespace)
+            or nearness(policy.at.document, own).together
+        )
+        return self.choose(candidates, workload)
+
+    @cached_property
+    def _autoscalers(self) -> dict[str, list[Autoscaler]]:
+        """By the `key` of their workload."""
+        return grouped(
+            self.every(Autoscaler),
+            lambda one: "{1} {0}/{2}".format(one.at.document.namespace or "default", *one.target),
+        )
+
+    def scale(self, workload: Workload) -> Scale:
+        scalers = self._autoscalers.get(workload.key, []) if workload.whole else []
+        return scale_of(workload, *self.choose(scalers, workload))
+
+    @cached_property
+    def _priorities(self) -> dict[str, list[PriorityClass]]:
+        return grouped(self.every(PriorityClass), lambda one: one.at.document.name)
+
+    @cached_property
+    def priority_classes(self) -> set[str]:
+        return {*CRITICAL_CLASSES, *self._priorities}
+
+    def priority(self, workload: Workload) -> int | None:
+        """None if it is not known. Without a class, all pods have the same."""
+        name = workload.pod.priority_class
+        if not name:
+            return None if "priorityClass" in workload.pod.unknown else 0
+        values = {one.value for one in self._priorities.get(name, ())}
+        return values.pop() if len(values) == 1 else CRITICAL_CLASSES.get(name)
