@@ -3,8 +3,8 @@
   description: Checks the staged files, with the rest of the repository as context.
   entry: placement-lint check --context .
   language: python
-  # `types: [yaml]` would miss JSON, a chart's helpers and a file named Kustomization.
-  files: (?i)\.(ya?ml|json|tpl|gotmpl)$|(^|/)Kustomization$
+  # `types: [yaml]` would miss JSON, templates and a file named Kustomization.
+  files: (?i)\.(ya?ml|json|(tf|go)?tm?pl|j2|jinja2?)$|(^|/)Kustomization$
   # Every run reads the whole context, so one run is faster than a batch for each core.
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]

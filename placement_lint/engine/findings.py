@@ -151,6 +151,8 @@ class Locator:
         made = tuple(edit for edit in edits if edit and edit.at.document.path == path)
         if fix is None or not made or len(made) < len(edits) or not made[0].at.document.quotable:
             return None
+        if any(edit.at.document.outermost.template for edit in made):
+            return None  # An edit that suits one branch may break another.
         fix = replace(fix, edits=made)
         return fix if self._editor(path).can_apply(fix) else None
 

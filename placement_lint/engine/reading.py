@@ -22,7 +22,7 @@ from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import Scan, scan
 from placement_lint.sources.scope import Scope
 from placement_lint.sources.snapshot import Snapshot
-from placement_lint.sources.walk import is_noise
+from placement_lint.sources.walk import TEMPLATE_FILES, is_noise
 from placement_lint.workloads import objects
 from placement_lint.workloads.extraction import Extract, Extractor, vocabulary
 from placement_lint.workloads.kustomizations import Kustomizations
@@ -87,7 +87,7 @@ def load(scope: Scope, words: Vocabulary, excluded: _Test, progress: Progress | 
 
 
 def _is_template(snapshot: Snapshot, path: str) -> bool:
-    return path.lower().endswith((".tpl", ".gotmpl")) and snapshot.is_file(path)
+    return path.lower().endswith(TEMPLATE_FILES) and snapshot.is_file(path)
 
 
 def extractor(snapshot: Snapshot, found: Scan, config: Config) -> Extractor:

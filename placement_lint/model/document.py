@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from placement_lint.model.record import entity
 from placement_lint.model.tree import Mapping, Node, Opaque, Plain, Scalar, Sequence, Span, plain
@@ -86,7 +86,8 @@ class Document:
     """One YAML document, or one item of a `List`.
 
     `host` is the string that holds it, for YAML inside YAML. A document that is not `quotable`
-    comes from a file with secrets, whose lines no report may show.
+    comes from a file with secrets, whose lines no report may show. One from a `template` is its
+    literal part, and may assume that one branch is taken.
     """
 
     root: Node
@@ -94,6 +95,7 @@ class Document:
     host: Field | None = None
     origin: Origin | None = None
     quotable: bool = True
+    template: Literal["", "literal", "branch"] = ""
 
     @property
     def path(self) -> str:
@@ -163,8 +165,10 @@ class Field:
 
     def __getitem__(self, name: str) -> Field:
         node = self.node
-        if type(node) is Mapping and (entry := node.entries.get(name)):
-            return Field(self.document, entry[1], self, name, entry[0])
+        if type(node) is Mapping:
+            if entry := node.entries.get(name):
+                return Field(self.document, entry[1], self, name, entry[0])
+            return Field(self.document, node.rest, self, name)
         return Field(self.document, node if type(node) is Opaque else None, self, name)
 
     def __iter__(self) -> Iterator[Any]:

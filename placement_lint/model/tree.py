@@ -51,12 +51,21 @@ class Sequence:
 
 @dataclass(slots=True, eq=False)
 class Mapping:
-    """Each key with its span and value, after merges and duplicates are resolved."""
+    """Each key with its span and value, after merges and duplicates are resolved.
+
+    Where a template may add further keys, `rest` is the value of each key that it lacks.
+    """
 
     span: Span
     entries: dict[str, tuple[Span, Node]]
     flow: bool = False
     shared: bool = False
+    rest: Opaque | None = None
+
+    def open(self, at: Span) -> None:
+        """Let it have unknown keys, for those who ask for one and for those who list them."""
+        self.rest = Opaque(at)
+        self.entries["{{…}}"] = (at, self.rest)
 
 
 @dataclass(slots=True, eq=False)

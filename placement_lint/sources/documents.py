@@ -29,6 +29,8 @@ _Part = tuple[int, str]
 """A document's first line, and its text."""
 
 _MOST_ERRORS = 20
+_HELM_CODE = re.compile(r"""\.(?:Values|Release|Chart)\b|\{\{-? *include +"|\{\{-? *define """)
+_YAML_NAME = re.compile(r"(?i)\.(?:ya?ml|json)(?:\.\w+)?$|(?:^|/)[^./]*(?:\.\w+)?$")
 _SEPARATOR = re.compile(r"\n---(?![^\s#])")
 _SEPARATOR_OR_END = re.compile(r"\n(?:---|\.\.\.)(?![^\s#])")
 _JSON_SEPARATOR = re.compile(r"\n\{(?:(?<=\}\n\{)|(?<=\}\r\n\{))")
@@ -43,6 +45,8 @@ class Contents:
     unreadable: list[Unreadable] = field(default_factory=list)
     errors: list[ParseError] = field(default_factory=list)
     """The failures to parse, whatever was made of it."""
+    literal_parts: list[Document] = field(default_factory=list)
+    """What a template shows besides. No program may be given these."""
     passed_over: list[_Part] = field(default_factory=list)
     """Valid documents that bear on nothing, and so got no tree."""
 
@@ -71,8 +75,31 @@ def read_documents(text: str, path: str, vocabulary: Vocabulary = EVERYTHING) ->
             reasons.append(f"too large: {excess}")
     else:
         reasons += _read(text, path, vocabulary, contents)
+    # Any of a chart's templates may print a pod, through a named one.
+    if "templates/" not in path and reasons and not vocabulary.names_anything(text):
+        reasons = [reason for reason in reasons if not reason.startswith(TEMPLATE)]
     contents.gaps = [file_gap(path, reason) for reason in reasons[:1]]
     return contents
+
+
+def read_template(text: str, path: str, vocabulary: Vocabulary) -> Contents:
+    """The literal parts of a team's own template. A chart's are left to Helm."""
+    if not vocabulary.names_placement(text):
+        return Contents()
+    if not _YAML_NAME.search(path) or ("templates/" in path and _HELM_CODE.search(text)):
+        return Contents(gaps=[file_gap(path, TEMPLATE)])
+    from placement_lint.sources.templates.variants import literal_parts
+
+    def read(masked: str) -> tuple[list[Document], bool]:
+        attempt = Contents()
+        parts = [part for part in _split(masked) if not relevance.is_definition(part[1])]
+        trees = _parse(parts, Parser(path), attempt)
+        found = (document for tree in trees for document in _unpack(tree))
+        return [d for d in found if d.top.is_mapping or d.top.is_list], not attempt.errors
+
+    parts = literal_parts(text, vocabulary, read)
+    reasons = [TEMPLATE] if not parts.documents else [] if parts.whole else [_PARTLY_LITERAL]
+    return Contents(literal_parts=parts.documents, gaps=[file_gap(path, r) for r in reasons])
 
 
 def file_gap(path: str, reason: str) -> Gap:
@@ -118,7 +145,10 @@ def _judge(
         contents.passed_over = []
         literal = [part for part in parts if not relevance.has_mark(part[1])]
         trees = [t for t in _parse(literal, Parser(path), Contents()) if Document(t.root).kind]
-        return trees, [_PARTLY_LITERAL if trees else TEMPLATE]
+        lines = {tree.root.span.line for tree in trees}
+        others = read_template(text, path, vocabulary).literal_parts
+        contents.literal_parts = [d for d in others if d.root.span.line not in lines]
+        return trees, [_PARTLY_LITERAL if trees or others else TEMPLATE]
     if errors and not any(vocabulary.names_placement(part) for _, part in parts):
         errors = [error for error in errors if isinstance(error, LimitError)]
     contents.unreadable = [_unreadable(error) for error in errors]

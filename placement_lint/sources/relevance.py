@@ -67,13 +67,19 @@ class Vocabulary:
         """Whether the text names a workload kind, a node declaration or a placement field."""
         return not self._kinds.isdisjoint(_KIND.findall(text)) or self.has_word(text)
 
-    def worth_parsing(self, text: str) -> bool:
-        """False only if parsing the text could change no result."""
+    def names_anything(self, text: str) -> bool:
+        """Whether it names placement, or an object that is needed to judge that."""
         return (
             self._everything
             or not self._wanted.isdisjoint(_KIND.findall(text))
             or self.has_word(text)
             or any(map(text.__contains__, self._supporting_words))
+        )
+
+    def worth_parsing(self, text: str) -> bool:
+        """False only if parsing the text could change no result."""
+        return (
+            self.names_anything(text)
             or has_directive(text)
             or ("!" in text and bool(_CUSTOM_TAG.search(text)))
             or ("\\" in text and bool(_ESCAPED_LETTER.search(text)))

@@ -11,7 +11,14 @@ from placement_lint.model.gap import Gap
 from placement_lint.model.inputs import Unreadable
 from placement_lint.model.options import Progress
 from placement_lint.model.tree import Span
-from placement_lint.sources.documents import ENCRYPTED, TEMPLATE, file_gap, place, read_documents
+from placement_lint.sources.documents import (
+    ENCRYPTED,
+    Contents,
+    file_gap,
+    place,
+    read_documents,
+    read_template,
+)
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode
 from placement_lint.sources.walk import is_manifest_name, is_template_name, walk
@@ -30,6 +37,8 @@ class Scan:
     manifests: set[str] = field(default_factory=set)
     """Files that seem to hold a Kubernetes object."""
     documents: dict[str, list[Document]] = field(default_factory=dict)
+    literal_parts: dict[str, list[Document]] = field(default_factory=dict)
+    """What can be read of each template."""
     kustomizations: dict[str, str] = field(default_factory=dict)
     """The text of each kustomization file."""
     marked: dict[str, list[str]] = field(default_factory=dict)
@@ -39,7 +48,17 @@ class Scan:
 
     @property
     def written(self) -> list[Document]:
-        return [document for documents in self.documents.values() for document in documents]
+        files = (*self.documents.values(), *self.literal_parts.values())
+        return [document for documents in files for document in documents]
+
+    def take(self, path: str, text: str, contents: Contents) -> None:
+        for mark, paths in self.marked.items():
+            if mark in text:
+                paths.append(path)
+        self.gaps += contents.gaps
+        self.unreadable += contents.unreadable
+        if contents.literal_parts:
+            self.literal_parts[path] = contents.literal_parts
 
     def refuse(self, path: str, reason: str) -> None:
         at = place(Span(path, 1, 1, 1, 1), reason)
@@ -74,9 +93,9 @@ def scan(
             found.refuse(path, "it does not fit in memory")
     for path in found.paths:
         is_unread = not wanted[path] and is_template_name(path)
-        is_own = is_unread and snapshot.kind(path) != "link"
-        if is_own and vocabulary.names_placement(snapshot.text(path)):
-            found.gaps.append(file_gap(path, TEMPLATE))
+        if is_unread and snapshot.kind(path) != "link":
+            text = snapshot.text(path)
+            found.take(path, text, read_template(text, path, vocabulary))
     return found
 
 
@@ -132,14 +151,10 @@ def _read(snapshot: Snapshot, path: str, vocabulary: Vocabulary, found: Scan) ->
         raise RefusedFileError("it holds binary data")
     if "apiVersion" in text and "kind" in text:
         found.manifests.add(path)
-    for mark, paths in found.marked.items():
-        if mark in text:
-            paths.append(path)
     if path.rpartition("/")[2] in KUSTOMIZATION_NAMES:
         found.kustomizations[path] = text
-    contents = read_documents(text, path, vocabulary)
-    found.gaps += contents.gaps
-    found.unreadable += contents.unreadable
+    contents = (read_template if is_template_name(path) else read_documents)(text, path, vocabulary)
+    found.take(path, text, contents)
     if contents.documents:
         found.documents[path] = contents.documents
         snapshot.remember(path, contents)

@@ -12,7 +12,7 @@ _NOISE_FOLDERS = frozenset(
     {".git", ".terraform", ".venv", "node_modules", "vendor", "testdata", "test-data", "test_data"}
 )
 _NOISE_FILES = (".schema.json", ".schema.yaml")
-_TEMPLATE_FILES = (".gotmpl", ".j2", ".jinja", ".jinja2", ".tftpl", ".tmpl", ".tpl")
+TEMPLATE_FILES = (".gotmpl", ".j2", ".jinja", ".jinja2", ".tftpl", ".tmpl", ".tpl")
 
 
 def is_manifest_name(path: str) -> bool:
@@ -21,7 +21,7 @@ def is_manifest_name(path: str) -> bool:
 
 def is_template_name(path: str) -> bool:
     """A template by its name alone. A chart's `_helpers.tpl` is no document of its own."""
-    return path.endswith(_TEMPLATE_FILES) and "templates/_" not in path
+    return path.endswith(TEMPLATE_FILES) and "templates/_" not in path
 
 
 def is_noise(path: str) -> bool:

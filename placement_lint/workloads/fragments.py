@@ -123,6 +123,7 @@ class FragmentFinder:
         others = {
             kind for kind, at in fields if (at.unknown or at.data) and (kind, at) not in shaped
         }
+        others |= {kind for kind in ("tolerations", "nodeSelector") if holder[kind].unknown}
         name, title = _names(holder, prefix)
         blocks = tuple(Block(at, kind, title, False, self._version) for kind, at in shaped)
         outermost = holder.document.outermost

@@ -85,7 +85,7 @@ def whole_workload(template: Field, version: Version) -> Workload:
         title,
         pod,
         blocks,
-        patched=document.is_partial,
+        patched=document.is_partial or document.template == "branch",
         agent=agent,
         node_service=agents.node_service(document.name, spec) if kind == "DaemonSet" else "",
         long_running=kind not in ("Job", "CronJob") and spec["restartPolicy"].raw in ("", "Always"),

@@ -111,10 +111,17 @@ def _related(
         offered = group.pool.at if reason.offered is None else reason.offered
         yield Related(offered, f"{group.pool}: {reason.text}")
         for toleration in placement.tolerations:
-            if reason.taint and toleration.key == reason.taint.key:
+            if reason.taint and (toleration.key == reason.taint.key or _is_patched(toleration.at)):
                 yield Related(toleration.at, f"this does not match {reason.taint}")
     yield from (Related(d.at, f"this adds {d} to the pod") for d in placement.aims if d.added_by)
     for other in others[:4]:
         for reason in placement.blockers(other)[:1] if other is not group else ():
             if reason.offered is not None:
                 yield Related(reason.offered, f"{other.pool}: {reason.text}")
+
+
+def _is_patched(item: Field) -> bool:
+    """Whether a layer has added or altered this one item of a list."""
+    if item.parent is None or item.document.origin is None:
+        return False
+    return item.trace().field.span.path != item.parent.trace().field.span.path

@@ -33,8 +33,6 @@ helmfile-setstring-bad
 embedded-pod-spec-level-bad
 embedded-pod-spec-required-bad
 values-term-shape-bad
-own-templating-bad
-missing-env-file-bad
 gke-windows
 gke-gpu-only
 gke-compute-class

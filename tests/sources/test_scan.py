@@ -29,14 +29,17 @@ def refusal(repo):
     return message
 
 
+PARTLY = "template: only its literal values were checked"
+
+
 @pytest.mark.parametrize(
     ("name", "text", "reason"),
     [
-        ("a.yaml", "{{- if .Values.on }}\ntolerations: []\n{{- end }}\n", "template"),
-        ("a.yaml", "{% if on %}\ntolerations: []\n{% endif %}\n", "template"),
-        ("a.yaml", "%{ if on }\ntolerations: []\n%{ endif }\n", "template"),
-        ("values.yaml.gotmpl", "tolerations: []\n", "template"),
-        ("pool.yaml.j2", "kind: NodePool\n", "template"),
+        ("a.yaml", "{{- if .Values.on }}\ntolerations: []\n{{- end }}\n", PARTLY),
+        ("a.yaml", "{% if on %}\ntolerations: []\n{% endif %}\n", PARTLY),
+        ("a.yaml", "%{ if on }\ntolerations: []\n%{ endif }\n", PARTLY),
+        ("values.yaml.gotmpl", "tolerations:\n{{ toYaml .More }}\n", PARTLY),
+        ("pool.sh.j2", "kind: NodePool\n", "template"),
         ("a.yaml", "data: ENC[AES256_GCM,data:abc]\n", "encrypted"),
         ("a.yaml", "$ANSIBLE_VAULT;1.1;AES256\n6162\n", "encrypted"),
         ("a.yaml", "\0GITCRYPT\0\x01\x02", "encrypted"),
@@ -139,4 +142,4 @@ def test_a_templated_document_hides_no_literal_one(repo):
     repo.write({"all.yaml": documents(BLANKET, "data:\n  {{- range . }}\n  a: b\n  {{- end }}\n")})
     report = repo.run("check", "--format", "json").json
     assert [finding["rule"] for finding in report["findings"]] == ["empty-key-exists"]
-    assert report["skipped"][0]["reason"] == "template: only its literal values were checked"
+    assert report["skipped"][0]["reason"] == PARTLY
