@@ -108,6 +108,7 @@ def test_a_pool_may_get_any_label(repo):
               labels:
                 team: a
                 {{ labels | to_yaml }}
+            spec: {nodeClassRef: {name: a}, requirements: []}
         """
     repo.write({"pool.yaml.j2": pool, "web.yaml": deployment(nodeSelector={"pool": "any"})})
     assert repo.found("--complete-inventory") == []
