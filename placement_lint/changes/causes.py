@@ -79,7 +79,8 @@ def _sizes(change: WorkloadChange) -> Iterator[PossibleCause]:
 
 
 def _room(pool: Pool) -> object:
-    return pool.max_size, pool.allocatable, pool.labels
+    machines = [(one.name, one.allocatable) for one in pool.machines.types] if pool.machines else []
+    return pool.max_size, pool.allocatable, pool.labels, machines, pool.limits
 
 
 def _declaration(pool: Pool) -> Field:

@@ -166,7 +166,7 @@ def _cluster(
     return replace(
         blank,
         name=site.name,
-        pools=together(pools) if pools else (),
+        pools=together(pools, complete) if pools else (),
         complete=complete and bool(pools),
         workloads=tuple(workloads),
         objects=objects,

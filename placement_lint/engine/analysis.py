@@ -5,6 +5,7 @@ from functools import cached_property
 
 from placement_lint.engine.reading import APPLICATION_SET_MARK
 from placement_lint.inventory.declarations import taint_blocks
+from placement_lint.inventory.together import gaps_in
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.config import Config
 from placement_lint.model.gap import Gap, Skipped
@@ -60,6 +61,7 @@ class Analysis:
             self.scan.marked[APPLICATION_SET_MARK] if self.options.render != "never" else ()
         ):
             gaps.append(Gap("not-evaluated", path, 1, reason, "Check its Applications too."))
+        gaps += (gap for one in self.clusters if one.workloads for gap in gaps_in(one.pools))
         return gaps + [gap for inventory in self.nodes.values() for gap in inventory.gaps]
 
     @property

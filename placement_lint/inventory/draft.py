@@ -5,29 +5,37 @@ from dataclasses import dataclass, field
 
 from placement_lint.inventory.known_keys import default_settings
 from placement_lint.inventory.known_labels import known_labels
+from placement_lint.inventory.kubelet import Kubelet
 from placement_lint.inventory.reading import count, said, string, strings
 from placement_lint.model.document import Field, is_literal
-from placement_lint.model.pod import NO_SCHEDULE
+from placement_lint.model.gap import Gap, GapKind
+from placement_lint.model.machine import Machines
+from placement_lint.model.pod import NO_SCHEDULE, Request
 from placement_lint.model.pool import (
     ARCH,
     CONTROL_PLANE,
     HOSTNAME,
+    INSTANCE_TYPE,
     MASTER,
     OS,
     Label,
     Platform,
     PodFilter,
     Pool,
+    Setter,
     Taint,
 )
+from placement_lint.model.pool_spec import NodeTemplate, PoolSpec, Stray
 
 KUBELET_LABELS = (HOSTNAME, OS, ARCH)
 EVERY_LABEL = ""
+GIVE_NODES = "Give the real nodes too: `kubectl get nodes -o yaml > nodes.yaml`, then `--nodes`."
+_MANAGED = ("eks", "gke", "aks")
 
 
 @dataclass(slots=True)
 class Draft:
-    """The fields are those of `Pool`."""
+    """The fields are those of `Pool` and `PoolSpec`, and what the room on a machine depends on."""
 
     at: Field
     kind: str
@@ -44,11 +52,28 @@ class Draft:
     allocatable: dict[str, int] | None = None
     min_size: int = 0
     max_size: int | None = None
+    size_at: Field | None = None
     serves: tuple[PodFilter, ...] | None = None
+    machines: Machines | None = None
+    limits: tuple[Request, ...] = ()
+    autoscaler: str = ""
+    beside: set[str] = field(default_factory=set)
+    gaps: list[Gap] = field(default_factory=list)
 
-    def label(self, key: str, at: Field, value: str | None) -> None:
+    labels_at: Field | None = None
+    lookalikes: tuple[Field, ...] = ()
+    strays: tuple[Stray, ...] = ()
+    max_pods: Field | None = None
+    prefix_delegation: Field | None = None
+    node_template: NodeTemplate | None = None
+
+    kubelet: Kubelet = field(default_factory=Kubelet)
+    devices: dict[str, int | None] = field(default_factory=dict)
+    """How many of a device each node offers, in place of what its type has. None is unknown."""
+
+    def label(self, key: str, at: Field, value: str | None, set_by: Setter = "") -> None:
         """Every node has the label. None leaves its value open."""
-        self.labels[key] = Label(at, None if value is None else (value,))
+        self.labels[key] = Label(at, None if value is None else (value,), set_by=set_by)
 
     def label_from(self, key: str, values: Field) -> None:
         """Every node has the label, with one of the field's values if it gives any."""
@@ -57,20 +82,32 @@ class Draft:
     def label_os(self, image: Field) -> None:
         """Windows if the name of the node image says so; with no name, the default of Linux."""
         name = string(image)
-        if name is not None and name != "CUSTOM":
+        if name is not None and name.upper() != "CUSTOM":
             self.label(OS, image or self.at, "windows" if "windows" in name.lower() else "linux")
 
     def may_have(self, key: str, at: Field) -> None:
         self.labels[key] = Label(at, None, optional=True)
 
-    def add_labels(self, mapping: Field) -> None:
+    def add_labels(self, mapping: Field, set_by: Setter | None = None) -> None:
+        """Unless told otherwise, a managed platform hands them to the kubelet."""
+        if set_by is None:
+            set_by = "kubelet" if self.platform in _MANAGED else ""
+        self.labels_at = mapping
         if said(mapping) and not mapping.is_mapping:
             self.open_labels.append(EVERY_LABEL)
         for key, value in mapping.entries().items():
             if is_literal(key):
-                self.label(key, value, string(value))
+                self.label(key, value, string(value), set_by)
             else:
                 self.open_labels.append(EVERY_LABEL)
+
+    def not_labels(self, mapping: Field) -> None:
+        """A mapping that may be mistaken for the labels of the nodes."""
+        if mapping.entries():
+            self.lookalikes += (mapping,)
+
+    def stray(self, at: Field, name: str, home: Field) -> None:
+        self.strays += (Stray(at, name, home),)
 
     def add_taints(self, taints: Iterable[Taint | None]) -> None:
         for taint in taints:
@@ -88,6 +125,18 @@ class Draft:
         self.min_size = count(least) or 0
         limit = count(most)
         self.max_size = limit if limit is not None and limit >= self.min_size else None
+        self.size_at = most or None
+
+    def limit_pods(self, max_pods: Field) -> None:
+        if said(max_pods):
+            self.max_pods = max_pods
+            pods = count(max_pods) or None
+            self.kubelet = self.kubelet._replace(max_pods=pods, pods_by_addresses=False)
+
+    def configure_kubelet(self, config: Field) -> None:
+        """Take the reservations and pod limits of a `KubeletConfiguration`."""
+        self.kubelet = self.kubelet.configured(config)
+        self.limit_pods(config["maxPods"])
 
     def make_control_plane(self, cause: Field, tainted_by: str = "") -> None:
         """Give the nodes the role label, and with `tainted_by` the taint that goes with it."""
@@ -96,28 +145,60 @@ class Draft:
         if tainted_by:
             self.platform_taint(tainted_by, cause, CONTROL_PLANE)
 
-    def leave_open(self) -> None:
-        """Something that cannot be read may add any label or taint."""
+    def leave_open(self, cause: Field | None = None, reason: str = "") -> None:
+        """Something that cannot be read may add any label or taint. With a cause, it is a gap."""
         self.open_labels.append(EVERY_LABEL)
         self.unknown_taints = True
+        if cause is not None:
+            self.unsure(cause, f"{reason}, so the labels and taints of {self} are not all known")
 
-    def declared(self, lists_startup_taints: bool = False) -> Pool:
-        """The pool, with the labels that its nodes may gain once they run left open.
+    def unsure(
+        self, at: Field, reason: str, remedy: str = GIVE_NODES, kind: GapKind = "not-evaluated"
+    ) -> None:
+        span = at.trace().field.head
+        self.gaps.append(Gap(kind, span.path, span.line, reason, remedy))
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name}"
+
+    def declared(self, lists_startup_taints: bool = False, settles_labels: bool = True) -> Pool:
+        """The pool, with its machines, and the labels that its nodes may gain left open.
 
         Unless its format `lists_startup_taints` apart, those are told from the rest by their keys.
+        A format that `settles_labels` shows all that decides a platform's, such as spot.
         """
         if not lists_startup_taints:
             passing = [t for t in self.taints if default_settings().role(t.key) == "startup"]
             self.taints = [taint for taint in self.taints if taint not in passing]
             self.startup_taints += tuple(passing)
+        self._look_up_machines()
         platform = known_labels().platforms[self.platform]
         for key in KUBELET_LABELS:
             if key not in self.absent_labels:
                 self.labels.setdefault(key, Label(self.at, None))
         if EVERY_LABEL not in self.open_labels:
-            self.absent_labels |= platform.settled
+            self.absent_labels |= platform.lacking | (platform.settled if settles_labels else set())
         self.open_labels += platform.open
         return self.exactly()
+
+    def _look_up_machines(self) -> None:
+        label = self.labels.get(INSTANCE_TYPE)
+        if self.machines or self.allocatable or label is None or label.optional or not label.values:
+            return
+        from placement_lint.inventory.machines.choice import Setup, named_machines
+
+        setup = Setup(self.platform, self.kubelet, tuple(sorted(self.devices.items())))
+        self.machines = named_machines(label, setup)
+        listed = {one.name for one in self.machines.types if one.known} if self.machines else ()
+        if self.platform in _MANAGED:
+            self.unlisted(label.at, [name for name in label.values if name not in listed])
+
+    def unlisted(self, at: Field, names: list[str]) -> None:
+        """Instance types or families of a cloud that we have a table for, which it lacks."""
+        if names:
+            reason = f"the table of instance types has no {', '.join(names[:4])}: room is unknown"
+            remedy = "Check the spelling, or give the pool's `capacity` in a pool file."
+            self.unsure(at, reason, remedy, "unknown-value")
 
     def exactly(self) -> Pool:
         """The pool, with no labels but those it was given."""
@@ -139,10 +220,26 @@ class Draft:
             platform=self.platform,
             cluster=self.cluster,
             serves=self.serves,
+            machines=self.machines,
+            limits=self.limits,
+            size_at=self.size_at,
+            autoscaler=self.autoscaler,
+            beside=frozenset(self.beside),
+            gaps=tuple(self.gaps),
+            spec=PoolSpec(
+                self.labels_at,
+                self.lookalikes,
+                self.strays,
+                self.max_pods,
+                self.prefix_delegation,
+                self.node_template,
+            ),
         )
 
 
 def draft_of(top: Field, kind: str, platform: Platform = "") -> Draft:
     """A draft for a Kubernetes object that declares one pool under its own name."""
-    name = top.at("metadata.name")
-    return Draft(name, kind, top.document.name or "(unnamed)", platform)
+    draft = Draft(top.at("metadata.name"), kind, top.document.name or "(unnamed)", platform)
+    if kind != "Node":
+        draft.not_labels(top.at("metadata.labels"))
+    return draft

@@ -7,14 +7,12 @@ from typing import NamedTuple
 from placement_lint.model.pool import Platform
 from placement_lint.sources.tables import table
 
-REGION = "topology.kubernetes.io/region"
-INSTANCE_TYPE = "node.kubernetes.io/instance-type"
-
 
 class PlatformLabels(NamedTuple):
     signs: tuple[str, ...]
     open: tuple[str, ...]
     settled: frozenset[str]
+    lacking: frozenset[str]
 
 
 class KnownLabels(NamedTuple):
@@ -32,7 +30,10 @@ def known_labels() -> KnownLabels:
     known = table("inventory/labels")
     platforms = {
         name: PlatformLabels(
-            tuple(row["signs"]), (*known["open"], *row["open"]), frozenset(row["settled"])
+            tuple(row["signs"]),
+            (*known["open"], *row["open"]),
+            frozenset(row.get("settled", ())),
+            frozenset(row.get("lacking", ())),
         )
         for name, row in known["platforms"].items()
     }

@@ -39,7 +39,7 @@ def read_inventory(snapshot: Snapshot, path: str) -> Inventory:
                 parts.append(pool_file.read_pool_file(document).inventory(complete=True))
             else:
                 documents.append(document)
-    declared = tuple(pools_in(documents))
+    declared = tuple(pools_in(documents, snapshot))
     parts.append(Inventory(declared, not unread and not any(pool.managed for pool in declared)))
     inventory = _joined(parts)
     if not inventory.pools and not inventory.before:

@@ -11,7 +11,8 @@ def hidden(field: Field) -> bool:
     if field:
         return field.unknown
     holder = next((above for above in field.ancestors() if above), None)
-    return holder is not None and not holder.is_mapping
+    is_unused_block = holder is not None and holder.is_list and not holder.items()
+    return holder is not None and not holder.is_mapping and not is_unused_block
 
 
 def said(field: Field) -> bool:

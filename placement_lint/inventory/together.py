@@ -1,18 +1,31 @@
 """What the pools of one cluster show about each other."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from placement_lint.inventory.draft import EVERY_LABEL
+from placement_lint.inventory.draft import EVERY_LABEL, GIVE_NODES
 from placement_lint.inventory.known_labels import known_labels
-from placement_lint.model.pool import Pool
+from placement_lint.inventory.platforms import gke
+from placement_lint.model.gap import Gap
+from placement_lint.model.pool import Pool, undeclared_sources
 
 
-def together(pools: Iterable[Pool]) -> tuple[Pool, ...]:
+def gaps_in(pools: Collection[Pool]) -> Iterator[Gap]:
+    """What was not evaluated of one cluster's pools, and the nodes that they show to be missing."""
+    yield from (gap for pool in pools for gap in pool.gaps)
+    for source in sorted(undeclared_sources(pools)):
+        span = next(pool for pool in pools if source in pool.beside).at.trace().field.head
+        reason = f"the cluster also gets nodes from {source}, which no file here declares"
+        yield Gap("no-nodes", span.path, span.line, reason, GIVE_NODES)
+
+
+def together(pools: Iterable[Pool], complete: bool = False) -> tuple[Pool, ...]:
     """The pools in order, each once, and without the labels that only others were given."""
     ordered = sorted(pools, key=lambda pool: (pool.name, pool.kind, not pool.stub))
     unique = list({_identity(pool): pool for pool in ordered}.values())
+    if complete and all(gke.has_gpus(pool) for pool in unique):
+        unique = list(map(gke.without_gpu_taint, unique))
     known = known_labels()
     declared = {key for pool in unique if not pool.is_node for key in pool.labels}
     given = {

@@ -202,6 +202,8 @@ class Pod:
     scheduler: str = ""
     host_network: bool = False
     terminating: bool = False
+    fargate: bool | None = None
+    """Whether a Fargate profile that selects the pod takes it. None when that cannot be told."""
     unknown: frozenset[str] = frozenset()
     unknown_tolerations: frozenset[str] = frozenset()
 

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import field
 from typing import Literal
 
 from placement_lint.model.document import Field
 from placement_lint.model.gap import Gap
-from placement_lint.model.pod import PREFER_NO_SCHEDULE, Selector
+from placement_lint.model.machine import Machines
+from placement_lint.model.pod import PREFER_NO_SCHEDULE, Request, Selector
+from placement_lint.model.pool_spec import PoolSpec
 from placement_lint.model.record import entity, record
 
 HOSTNAME = "kubernetes.io/hostname"
 OS = "kubernetes.io/os"
 ARCH = "kubernetes.io/arch"
 ZONE = "topology.kubernetes.io/zone"
+REGION = "topology.kubernetes.io/region"
+INSTANCE_TYPE = "node.kubernetes.io/instance-type"
 CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
 MASTER = "node-role.kubernetes.io/master"
 COMPUTE_TYPE = "eks.amazonaws.com/compute-type"
@@ -23,6 +27,8 @@ KARPENTER = "Karpenter"
 AUTOPILOT = "Autopilot cluster"
 
 Platform = Literal["", "eks", "gke", "aks", "openshift"]
+Setter = Literal["", "kubelet", "Karpenter", "Talos worker"]
+"""Who puts a declared label on a node, where that limits its key."""
 
 
 @record
@@ -56,6 +62,7 @@ class Label:
     values: tuple[str, ...] | None
     limits: Selector = ()
     optional: bool = False
+    set_by: Setter = field(default="", compare=False)
 
     @property
     def value(self) -> str | None:
@@ -102,6 +109,19 @@ class Pool:
     """A `Node` with nothing but a label or two: a patch on an unknown node."""
     serves: tuple[PodFilter, ...] | None = None
     """For Fargate, the only pods that get a node. None lets every pod try."""
+    machines: Machines | None = None
+    """The instance types that its nodes may be, where `allocatable` is not given."""
+    limits: tuple[Request, ...] = ()
+    """Karpenter's caps on the capacity of all its nodes together."""
+    size_at: Field | None = None
+    """Where `max_size` is written."""
+    autoscaler: str = ""
+    """`KARPENTER`, if that launches its nodes."""
+    beside: frozenset[str] = frozenset()
+    """Other sources of nodes that its declaration shows the cluster to have."""
+    gaps: tuple[Gap, ...] = ()
+    """What in its declaration can change a node, and was not evaluated."""
+    spec: PoolSpec = field(default_factory=PoolSpec)
 
     def __str__(self) -> str:
         return f"{self.kind} {self.name}"
@@ -114,6 +134,11 @@ class Pool:
     def is_fargate(self) -> bool:
         return any(taint.key == COMPUTE_TYPE and taint.value == "fargate" for taint in self.taints)
 
+    @property
+    def is_auto_mode(self) -> bool:
+        """Whether EKS Auto Mode runs its nodes, and their Karpenter too."""
+        return COMPUTE_TYPE in self.labels and self.labels[COMPUTE_TYPE].value == "auto"
+
     def label(self, key: str) -> Label | None:
         """What the label can be, or None if no node of the pool has it."""
         known = self.labels.get(key)
@@ -122,12 +147,22 @@ class Pool:
         return known
 
 
+def undeclared_sources(pools: Collection[Pool]) -> set[str]:
+    """The sources of nodes that these pools show their cluster to have, and do not declare."""
+    sources = {source for pool in pools for source in pool.beside}
+    if any(pool.autoscaler == KARPENTER and KARPENTER not in pool.beside for pool in pools):
+        sources.discard(KARPENTER)
+    return sources
+
+
 @record
 class PodFilter:
     """Pods of a namespace that have some labels. Both may hold `*` and `?`."""
 
     namespace: str
     labels: tuple[tuple[str, str], ...] = ()
+    sure: bool = field(default=True, compare=False)
+    """False where a `*` stands for what could not be read."""
 
 
 @record
@@ -147,7 +182,8 @@ class Inventories(dict[str, Inventory]):
     def at(self, paths: Iterable[str]) -> Inventory:
         parts = [self[path] for path in dict.fromkeys(paths)]
         pools = tuple(pool for part in parts for pool in part.pools)
-        return Inventory(pools, all(part.complete for part in parts))
+        complete = all(part.complete for part in parts) and not undeclared_sources(pools)
+        return Inventory(pools, complete)
 
     @property
     def has_plan(self) -> bool:

@@ -17,7 +17,7 @@ from placement_lint.model.pod import (
     Selector,
     Toleration,
 )
-from placement_lint.model.pool import ARCH, Platform
+from placement_lint.model.pool import ARCH, OS, Platform
 from placement_lint.model.version import Version
 from placement_lint.model.workload import Claim, Workload
 from placement_lint.scheduling import versions
@@ -29,6 +29,12 @@ DEFAULT_SECONDS = 300
 _DEFAULTS = "the API server, by default"
 _PRESSURES = tuple(f"node.kubernetes.io/{kind}-pressure" for kind in ("disk", "memory", "pid"))
 _ADDS_EXTENDED_TOLERATIONS = {"eks": "EKS", "aks": "AKS", "gke": "GKE"}
+_COMPUTE_CLASS = "cloud.google.com/compute-class"
+_GKE_TAINTS = {
+    (ARCH, "arm64"): ARCH,
+    (OS, "windows"): "node.kubernetes.io/os",
+    (_COMPUTE_CLASS, None): _COMPUTE_CLASS,
+}
 _EXEMPT_FROM_DEFAULT_SELECTOR = ("openshift", "kube-")
 
 
@@ -148,10 +154,17 @@ def _from_platforms(pod: Pod, platforms: Iterable[Platform]) -> Iterator[Tolerat
                         request.at, request.resource, "Exists", "", NO_SCHEDULE, None, source
                     )
         if platform == "gke":
-            for demand in pod.demands:
-                if (demand.key, demand.operator) == (ARCH, "In") and "arm64" in demand.values:
-                    source = "GKE, for selecting arm64"
-                    yield Toleration(demand.at, ARCH, "Equal", "arm64", NO_SCHEDULE, None, source)
+            yield from _from_gke(pod)
+
+
+def _from_gke(pod: Pod) -> Iterator[Toleration]:
+    """GKE lets a pod onto the tainted nodes that it asks for by the label that goes with them."""
+    for demand in pod.demands:
+        for value in demand.values if demand.operator == "In" else ():
+            key = _GKE_TAINTS.get((demand.key, value)) or _GKE_TAINTS.get((demand.key, None))
+            if key:
+                source = f"GKE, for selecting {value}"
+                yield Toleration(demand.at, key, "Equal", value, NO_SCHEDULE, None, source)
 
 
 def _with_runtime_class(pod: Pod, workload: Workload, cluster: Cluster) -> Pod:

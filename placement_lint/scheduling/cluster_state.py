@@ -97,6 +97,7 @@ class ClusterState:
                     pool.unknown_taints,
                     pool.cordon is None,
                     pool.allocatable and frozenset(pool.allocatable.items()),
+                    pool.machines and pool.machines.types,
                 )
             alike.setdefault((distinct, signature), []).append(pool)
         return tuple(Group(tuple(members), distinct) for (distinct, _), members in alike.items())

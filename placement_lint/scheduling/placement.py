@@ -138,7 +138,15 @@ class Placement:
     @property
     def proven(self) -> bool:
         """Whether it is stranded beyond doubt."""
-        return self.stranded and self.certain
+        return (
+            self.stranded
+            and self.certain
+            and not any(self._is_estimated(group) for group in self.groups if group.pool.machines)
+        )
+
+    def _is_estimated(self, group: Group) -> bool:
+        blockers = self.blockers(group)
+        return bool(blockers) and all(reason.estimated for reason in blockers)
 
     @property
     def severity(self) -> Severity:

@@ -109,7 +109,10 @@ class Extractor:
             [d for d in documents if d.kind == POOL_FILE_KIND and not d.origin]
         )
         documents = [document for document in documents if document not in pool_files]
-        found = Extract(documents=list(documents), pools=pools.pools_in(documents))
+        found = Extract(
+            documents=list(documents),
+            pools=pools.pools_in(documents, self._kustomizations.snapshot),
+        )
         found.pool_files = list(pool_files.values())
         supporting = [document for document in documents if objects.is_object(document)]
         in_force, blocks = policies.policies_in(documents, self._kustomizations)

@@ -15,7 +15,7 @@ _PATH = re.compile(r"[\w./-]+")
 
 class Kustomizations:
     def __init__(self, snapshot: Snapshot, texts: Mapping[str, str]) -> None:
-        self._snapshot = snapshot
+        self.snapshot = snapshot
         self._texts = texts
         self._by_folder = {beside(path, "."): path for path in texts}
         self._naming: dict[str, list[str]] = {}
@@ -62,7 +62,7 @@ class Kustomizations:
     def _read_patches(self, kustomization: str) -> set[str]:
         return {
             beside(kustomization, item.raw or item["path"].raw)
-            for document in self._snapshot.documents(kustomization)
+            for document in self.snapshot.documents(kustomization)
             for key in ("patches", "patchesStrategicMerge")
             for item in document.top[key].items()
         }

@@ -4,9 +4,10 @@ import math
 import re
 from dataclasses import replace
 
-from placement_lint.model.document import Document, Field
+from placement_lint.model.document import Document, Field, is_literal
 from placement_lint.model.inputs import Block, BlockKind
 from placement_lint.model.pod import Mount, Pod
+from placement_lint.model.pool import COMPUTE_TYPE
 from placement_lint.model.version import Version
 from placement_lint.model.workload import REVISION, Rollout, Workload
 from placement_lint.scheduling.resources import total
@@ -129,10 +130,19 @@ def _bare_pod(template: Field, version: Version, live: bool) -> Pod:
         has_deadline=bool(spec["activeDeadlineSeconds"]),
         scheduler=spec["schedulerName"].raw,
         host_network=bool(spec["hostNetwork"].boolean),
+        fargate=None if live else _goes_to_fargate(template),
         terminating=bool(document.top.at("metadata.deletionTimestamp")),
         unknown=frozenset(unknown | {part for part, doubtful in doubts.items() if doubtful}),
         unknown_tolerations=frozenset({""} if may_tolerate else ()),
     )
+
+
+def _goes_to_fargate(template: Field) -> bool | None:
+    document, choice = template.document, template.at("metadata.annotations")[COMPUTE_TYPE]
+    if choice.raw == "ec2":
+        return False
+    is_plain = document.namespace and is_literal(document.namespace) and not choice.unknown
+    return True if is_plain and document.kind != "DaemonSet" else None
 
 
 def _replicas_field(template: Field) -> Field:

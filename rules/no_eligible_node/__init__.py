@@ -39,6 +39,8 @@ def _severity(placement: Placement) -> Severity | None:
         said = placement.aims or placement.pinned or placement.workload.whole
         grave = said or _too_large(placement, placement.groups)
         return Severity.WARNING if grave else Severity.NOTE
+    if blockers and all(0 < reason.gap < 1 for reason in blockers):
+        return Severity.WARNING  # The pool would take it, but for its size.
     if not placement.aims:
         return None  # Ordinary nodes are the ones that repositories least often declare.
     near_miss = (

@@ -33,30 +33,11 @@ helmfile-setstring-bad
 embedded-pod-spec-level-bad
 embedded-pod-spec-required-bad
 values-term-shape-bad
-gke-windows
-gke-gpu-only
-gke-compute-class
-gke-empty-blocks-bad
-eksctl-desired-zero
-eksctl-local-zones
-eksctl-local-zones-bad
-eks-hybrid-nodes
-eksctl-karpenter
-auto-mode-custom-pool
-karpenter-notin-doesnotexist
-karpenter-v1beta1-gpu
-karpenter-limits-zero-bad
 karpenter-spread-tainted-zone-bad
-fargate-captures-pod-bad
-fargate-captures-pod-annotation-bad
-auto-mode-builtin-bad
 pod-slot
 helm-kube-version-default
 helm-kube-version-default-bad
 values-resources-bad
-openshift-windows-taint-bad
-aks-priority-label-bad
-eks-pool-name
 """.split()  # noqa: SIM905
 
 

@@ -8,15 +8,12 @@ import pytest
 CASES = Path(__file__).parents[1] / "data" / "cases"
 RANK = {"note": 0, "warning": 1, "error": 2}
 STILL_MISSED = {
-    "aks-system-pool-only",
     "auto-mode-wrong-provisioner",
-    "autopilot-affinity-key",
     "hpa-max-exceeds-pool",
     "karpenter-waits-for-dns",
     "linux-pods-on-windows",
     "max-pods-above-addresses",
     "nodepool-limit-too-low",
-    "request-above-karpenter-types",
     "retired-do-not-evict",
     "scale-from-zero-no-tag",
     "spawned-pod-too-large",

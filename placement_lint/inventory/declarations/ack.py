@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from placement_lint.inventory import taints
 from placement_lint.inventory.declarations.declaration import Declaration, Neighbours
+from placement_lint.inventory.declarations.fields import review
 from placement_lint.inventory.draft import draft_of
 from placement_lint.inventory.platforms import eks
 from placement_lint.model.document import Field
@@ -24,6 +25,7 @@ def _read(top: Field, _: Neighbours) -> Iterator[Pool]:
     draft.add_labels(spec["labels"])
     draft.add_taints(taints.from_objects(spec["taints"], taints.UPPER_CASE))
     draft.resize(spec.at("scalingConfig.minSize"), spec.at("scalingConfig.maxSize"))
+    review(draft, "Nodegroup", top)
     yield draft.declared()
 
 

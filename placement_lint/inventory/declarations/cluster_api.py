@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from placement_lint.inventory import taints
 from placement_lint.inventory.declarations import kubeadm
 from placement_lint.inventory.declarations.declaration import Declaration, Neighbours
+from placement_lint.inventory.declarations.fields import review
 from placement_lint.inventory.draft import Draft, draft_of
 from placement_lint.inventory.platforms import aks, eks
 from placement_lint.inventory.reading import first, string
 from placement_lint.model.document import Field
-from placement_lint.model.pool import ZONE, Pool
+from placement_lint.model.pool import INSTANCE_TYPE, ZONE, Pool
 
 _AUTOSCALED = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-{}-size"
 _PROPAGATED_DOMAINS = (".node-restriction.kubernetes.io", ".node.cluster.x-k8s.io")
@@ -35,14 +36,18 @@ def _machines(top: Field, neighbours: Neighbours) -> Iterator[Pool]:
     kind = bootstrap["kind"].raw
     if kind in _REGISTRATIONS and (config := neighbours.only(kind, bootstrap["name"].raw, top)):
         kubeadm.register(draft, config.at(_REGISTRATIONS[kind]))
+        review(draft, "KubeadmConfigSpec", config.at(_REGISTRATIONS[kind].rsplit(".", 2)[0]))
     else:
-        draft.leave_open()
+        draft.leave_open(bootstrap, "its bootstrap config is not among the files, or not kubeadm's")
+    if infrastructure_object := neighbours.only(provider, infrastructure["name"].raw, top):
+        _add_instance_type(draft, infrastructure_object)
     # Azure's failure domains are bare numbers, which its nodes prefix with the region.
-    domain = template.at("spec.failureDomain")
-    if domain and not domain.raw.isdigit() and provider.startswith(("AWS", "GCP")):
+    domain = first(template.at("spec.failureDomain"), top.at("spec.failureDomains"))
+    if domain and provider.startswith(("AWS", "GCP")):
         draft.label_from(ZONE, domain)
     annotations, replicas = top.at("metadata.annotations"), top.at("spec.replicas")
     draft.resize(*(annotations[_AUTOSCALED.format(end)] or replicas for end in ("min", "max")))
+    review(draft, "Machines", top)
     yield draft.declared()
 
 
@@ -57,6 +62,8 @@ def _control_plane(top: Field, _: Neighbours) -> Iterator[Pool]:
         draft.unknown_taints = own_taints = True
     draft.make_control_plane(draft.at, "" if own_taints else "kubeadm")
     draft.resize(top.at("spec.replicas"), top.at("spec.replicas"))
+    review(draft, "KubeadmControlPlane", top)
+    review(draft, "KubeadmConfigSpec", top.at("spec.kubeadmConfigSpec"))
     yield draft.declared()
 
 
@@ -73,6 +80,7 @@ def _aws_managed(top: Field, _: Neighbours) -> Iterator[Pool]:
     draft.add_labels(spec["labels"])
     draft.add_taints(taints.from_objects(spec["taints"], taints.HYPHENATED))
     draft.resize(spec.at("scaling.minSize"), spec.at("scaling.maxSize"))
+    review(draft, "AWSManagedMachinePool", top)
     yield draft.declared()
 
 
@@ -85,9 +93,12 @@ def _azure_managed(top: Field, _: Neighbours) -> Iterator[Pool]:
         size=spec["sku"],
         os=spec["osType"],
         priority=spec["scaleSetPriority"],
+        mode=spec["mode"],
     )
     draft.add_labels(spec["nodeLabels"])
     draft.resize(spec.at("scaling.minSize"), spec.at("scaling.maxSize"))
+    draft.limit_pods(spec["maxPods"])
+    review(draft, "AzureManagedMachinePool", top)
     yield draft.declared()
 
 
@@ -96,6 +107,11 @@ def _draft(top: Field) -> Draft:
     label = top.at("metadata.labels")["cluster.x-k8s.io/cluster-name"]
     draft.cluster = first(top.at("spec.clusterName"), label).text or ""
     return draft
+
+
+def _add_instance_type(draft: Draft, template: Field) -> None:
+    spec = template.at("spec.template.spec")
+    draft.label_from(INSTANCE_TYPE, first(spec["instanceType"], spec["vmSize"]))
 
 
 def _add_machine(draft: Draft, machine: Field) -> None:
@@ -132,6 +148,7 @@ DECLARATIONS = (
         Declaration(kind, ("bootstrap.cluster.x-k8s.io",), taint_lists=(f"{route}.taints",))
         for kind, route in _REGISTRATIONS.items()
     ),
+    *(Declaration(f"{cloud}MachineTemplate", _INFRASTRUCTURE) for cloud in ("AWS", "Azure", "GCP")),
     Declaration("AWSManagedMachinePool", _INFRASTRUCTURE, _aws_managed),
     Declaration(
         "AzureManagedMachinePool",

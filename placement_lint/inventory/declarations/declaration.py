@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import PurePath
 
 from placement_lint.model.document import Document, Field
 from placement_lint.model.pool import Pool
 from placement_lint.model.record import record
+from placement_lint.sources.snapshot import Snapshot
 
 
 @record
@@ -30,7 +33,10 @@ class Declaration:
 class Neighbours:
     """The node declarations of a run, which may come from several clusters and renderings."""
 
-    def __init__(self, documents: Iterable[Document]) -> None:
+    def __init__(self, documents: Iterable[Document], snapshot: Snapshot | None = None) -> None:
+        self._snapshot = snapshot
+        self.parts: set[str] = set()
+        """The files that a declaration has included, and which so declare no pool of their own."""
         self._by_kind: dict[str, list[Document]] = {}
         self._by_file: dict[tuple[str, str], Document] = {}
         for document in documents:
@@ -60,6 +66,17 @@ class Neighbours:
         """The first object of that kind in the same file."""
         document = self._by_file.get((kind, of.document.path))
         return document.top if document else None
+
+    def included(self, name: str, by: Field) -> tuple[str | None, list[Document]]:
+        """The text and documents of a file that a field names; no text if it cannot be read."""
+        snapshot, folder = self._snapshot, posixpath.dirname(by.document.path)
+        path = posixpath.normpath(posixpath.join(folder, name))
+        if snapshot is None or not snapshot.is_file(path):
+            return None, []
+        if not PurePath(snapshot.real(path)).is_relative_to(snapshot.real(str(snapshot.root))):
+            return None, []
+        self.parts.add(path)
+        return snapshot.text(path), snapshot.documents(path)
 
     def namesake_has(self, document: Document, route: str) -> bool:
         """Whether any object of the same kind and name, however far away, has a field."""

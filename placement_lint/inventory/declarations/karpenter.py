@@ -1,130 +1,106 @@
-"""Karpenter's `NodePool` and the older `Provisioner`: sets of nodes that could be launched."""
+"""Karpenter's `NodePool` and the older `Provisioner`, with their node classes."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from placement_lint.inventory import taints
 from placement_lint.inventory.declarations.declaration import Declaration, Neighbours
+from placement_lint.inventory.declarations.fields import review
 from placement_lint.inventory.draft import EVERY_LABEL, Draft, draft_of
-from placement_lint.inventory.known_labels import INSTANCE_TYPE, REGION, known_labels
-from placement_lint.inventory.platforms import eks
-from placement_lint.inventory.reading import said, strings
+from placement_lint.inventory.platforms import karpenter
+from placement_lint.inventory.reading import count, each, first, said, strings
 from placement_lint.model.document import Field
-from placement_lint.model.pod import Requirement
-from placement_lint.model.pool import ARCH, OS, ZONE, Label, Platform, Pool
-from placement_lint.scheduling.labels import meets
+from placement_lint.model.pod import Request, Requirement
+from placement_lint.model.pool import OS, Pool
+from placement_lint.model.quantity import parse_milli
 
-_NODE_POOL = "karpenter.sh/nodepool"
-_PROVISIONER = "karpenter.sh/provisioner-name"
-_ON_EVERY_NODE = (ZONE, REGION, INSTANCE_TYPE, OS, ARCH, "karpenter.sh/capacity-type")
-# Karpenter's NormalizedLabels, which it applies to a pool's demands and to a pod's alike.
-_CURRENT_SPELLING = {
-    "beta.kubernetes.io/arch": ARCH,
-    "beta.kubernetes.io/os": OS,
-    "beta.kubernetes.io/instance-type": INSTANCE_TYPE,
-    "failure-domain.beta.kubernetes.io/zone": ZONE,
-    "failure-domain.beta.kubernetes.io/region": REGION,
-}
 _BOUNDS = {"Gt": ("Gt", 0), "Gte": ("Gt", -1), "Lt": ("Lt", 0), "Lte": ("Lt", 1)}
+_NODE_CLASSES = [(kind, p) for p in karpenter.PROVIDERS for kind in p.node_classes]
 
 
-class _Provider(NamedTuple):
-    platform: Platform
-    open_labels: tuple[str, ...]
-
-
-_AUTO_MODE = "NodeClass"
-_PROVIDERS = {
-    "EC2NodeClass": _Provider("eks", ("karpenter.k8s.aws/",)),
-    _AUTO_MODE: _Provider("eks", ()),
-    "AKSNodeClass": _Provider("aks", ("karpenter.azure.com/",)),
-    "GCENodeClass": _Provider("gke", ("karpenter.k8s.gcp/",)),
-}
-
-
-def _node_pool(top: Field, _: Neighbours) -> Iterator[Pool]:
+def _node_pool(top: Field, neighbours: Neighbours) -> Iterator[Pool]:
     template = top.at("spec.template")
     draft = draft_of(top, "NodePool")
+    provider = _begin(draft, template["spec"], "nodeClassRef", neighbours)
     draft.resize(top.at("spec.replicas"), top.at("spec.replicas"))
-    _add_provider(draft, template.at("spec.nodeClassRef.kind"))
-    yield _pool(draft, _NODE_POOL, template.at("metadata.labels"), template["spec"])
+    _add_limits(draft, top.at("spec.limits"))
+    draft.configure_kubelet(template.at("spec.kubelet"))
+    review(draft, "NodePool", top)
+    yield _pool(draft, provider, template.at("metadata.labels"), template["spec"])
 
 
-def _provisioner(top: Field, _: Neighbours) -> Iterator[Pool]:
+def _provisioner(top: Field, neighbours: Neighbours) -> Iterator[Pool]:
     draft = draft_of(top, "Provisioner")
-    _add_provider(draft, top.at("spec.providerRef.kind"))
-    yield _pool(draft, _PROVISIONER, top.at("spec.labels"), top["spec"])
+    provider = _begin(draft, top["spec"], "providerRef", neighbours)
+    _add_limits(draft, top.at("spec.limits.resources"))
+    draft.configure_kubelet(top.at("spec.kubeletConfiguration"))
+    review(draft, "Provisioner", top)
+    yield _pool(draft, provider, top.at("spec.labels"), top["spec"])
 
 
-def _add_provider(draft: Draft, node_class: Field) -> None:
-    provider = _PROVIDERS.get(node_class.raw)
-    if provider is None:
-        draft.open_labels.append("karpenter.")
-        for platform in known_labels().platforms.values():
-            draft.open_labels += platform.signs
-        return
-    draft.platform = provider.platform
-    draft.open_labels += ("karpenter.sh/", *provider.open_labels)
-    if node_class.raw == _AUTO_MODE:
-        draft.label(eks.COMPUTE_TYPE, node_class, "auto")
-    if provider.platform != "eks":  # Whether a node is a spot one is decided at its launch.
-        for key in sorted(known_labels().platforms[provider.platform].settled):
-            draft.may_have(key, node_class)
+def _begin(
+    draft: Draft, spec: Field, reference: str, neighbours: Neighbours
+) -> karpenter.Provider | None:
+    """Before v1, a pool need give no more than the name of its node class."""
+    ref = spec[reference]
+    name, kind = ref["name"].raw, ref["kind"].raw
+    kind = kind or next((k for k, _ in _NODE_CLASSES if neighbours.nearest(k, name, spec)), "")
+    group = ref["group"].text or ref["apiVersion"].raw.rpartition("/")[0]
+    provider = karpenter.provider_of(group, kind, (k.raw for k in each(spec, "requirements.*.key")))
+    is_old = reference == "providerRef"
+    karpenter.begin(draft, provider, karpenter.PROVISIONER if is_old else karpenter.NODE_POOL)
+    if not ref["name"].unknown and (node_class := neighbours.only(kind, name, spec)):
+        _add_node_class(draft, node_class, provider)
+    return provider
 
 
-def _pool(draft: Draft, name_label: str, labels: Field, spec: Field) -> Pool:
-    draft.absent_labels |= {_NODE_POOL, _PROVISIONER}
-    for key in _ON_EVERY_NODE:
-        draft.label(key, draft.at, None)
-    draft.label(name_label, draft.at, draft.at.text)
-    draft.add_labels(labels)
-    if said(spec["requirements"]) and not spec["requirements"].is_list:
+def _add_node_class(draft: Draft, top: Field, provider: karpenter.Provider | None) -> None:
+    spec = top["spec"]
+    if provider is karpenter.AWS:
+        image = first(spec["amiFamily"], *each(spec, "amiSelectorTerms.*.alias"))
+        if image:
+            draft.label_os(image)
+        is_linux = draft.labels[OS].value == "linux"
+        draft.kubelet = draft.kubelet._replace(pods_by_addresses=is_linux)
+        review(draft, "EC2NodeClass", top)
+    draft.configure_kubelet(spec["kubelet"])
+    draft.limit_pods(spec["maxPods"])
+
+
+def _add_limits(draft: Draft, limits: Field) -> None:
+    for resource, at in limits.entries().items():
+        if resource == "nodes" and (most := count(at)) is not None:
+            if draft.max_size is None or most < draft.max_size:
+                draft.min_size, draft.max_size, draft.size_at = min(draft.min_size, most), most, at
+        elif (milli := parse_milli(at.data)) is not None:
+            draft.limits += (Request(at, resource, milli),)
+
+
+def _pool(draft: Draft, provider: karpenter.Provider | None, labels: Field, spec: Field) -> Pool:
+    requirements = spec["requirements"]
+    draft.add_labels(labels, set_by="Karpenter")
+    if said(requirements) and not requirements.is_list:
         draft.open_labels.append(EVERY_LABEL)
-    for requirement in spec["requirements"].items():
-        _require(draft, requirement)
-    for old, current in _CURRENT_SPELLING.items():
-        if (label := draft.labels.get(current)) and (label.values or label.limits):
-            draft.labels.setdefault(old, label)
+    for item in requirements.items():
+        if item["key"].text:
+            karpenter.require(draft, _requirement(item))
+        else:
+            draft.open_labels.append(EVERY_LABEL)
     draft.add_taints(taints.from_objects(spec["taints"]))
     draft.startup_taints = tuple(filter(None, taints.from_objects(spec["startupTaints"])))
-    return draft.declared(lists_startup_taints=True)
+    return karpenter.finish(draft, provider, requirements)
 
 
-def _require(draft: Draft, at: Field) -> None:
-    """Narrow one label to what the requirement allows. A custom label exists once it is named."""
-    key, operator = at["key"].text, at["operator"].text
-    if not key:
-        draft.open_labels.append(EVERY_LABEL)
-        return
-    key = _CURRENT_SPELLING.get(key, key)
-    if operator == "DoesNotExist":
-        draft.labels.pop(key, None)
-        draft.absent_labels.add(key)
-        return
-    # An instance type may lack one of its provider's labels, such as a GPU's name, and pass NotIn.
-    optional = operator == "NotIn" and key.startswith((*draft.open_labels, "eks.amazonaws.com/"))
-    so_far = draft.labels.get(key) or Label(at, None, optional=True)
-    values, limits = so_far.values, so_far.limits
-    if limit := _limit(at, key):
-        if limit.operator == "In" and values is None:
-            values = limit.values
-        limits += (limit,)
-    if values is not None:
-        # Requirements that leave no value are refused or ignored: nothing is known then.
-        values = tuple(v for v in values if all(meets(bound, v) for bound in limits)) or None
-        limits = ()
-    draft.labels[key] = Label(at, values, limits, optional and so_far.optional)
-
-
-def _limit(at: Field, key: str) -> Requirement | None:
-    """The requirement in a pod's operators; None if it allows any value, or cannot be read."""
-    operator, values = at["operator"].raw, strings(at["values"])
-    if values and operator in ("In", "NotIn"):
+def _requirement(at: Field) -> Requirement:
+    """In a pod's operators. It has no values where they cannot be read, and then allows any."""
+    key, operator, values = at["key"].raw, at["operator"].raw, strings(at["values"]) or ()
+    if operator in ("In", "NotIn"):
         return Requirement(at, key, operator, values)
     if values and operator in _BOUNDS and values[0].isdecimal() and len(values[0]) < 19:
         strict, shift = _BOUNDS[operator]
         return Requirement(at, key, strict, (str(int(values[0]) + shift),))
-    return None
+    if at["operator"].unknown:
+        return Requirement(at, key, "NotIn")
+    return Requirement(at, key, operator if operator == "DoesNotExist" else "Exists")
 
 
 DECLARATIONS = (
@@ -142,4 +118,5 @@ DECLARATIONS = (
         required=("spec.providerRef", "spec.provider", "spec.requirements"),
         taint_lists=("spec.taints", "spec.startupTaints"),
     ),
+    *(Declaration(kind, (provider.group,)) for kind, provider in _NODE_CLASSES),
 )

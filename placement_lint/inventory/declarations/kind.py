@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from placement_lint.inventory.declarations import kubeadm
 from placement_lint.inventory.declarations.declaration import Declaration, Neighbours
+from placement_lint.inventory.declarations.fields import review
 from placement_lint.inventory.draft import Draft
 from placement_lint.inventory.reading import hidden, string
 from placement_lint.model.document import Field
@@ -26,7 +27,8 @@ def _read(top: Field, _: Neighbours) -> Iterator[Pool]:
         at = node["role"] or node or top["kind"]
         draft = Draft(at, "kind node", name, cluster=cluster, min_size=1, max_size=1)
         draft.label(OS, at, "linux")
-        draft.add_labels(node["labels"])
+        draft.add_labels(node["labels"], set_by="kubelet")
+        review(draft, "kind node", node)
         founds_cluster = role == _CONTROL_PLANE and seen[role] == 1
         stage = "InitConfiguration" if founds_cluster else "JoinConfiguration"
         own_taints = _apply(draft, for_all + _patches(node), stage)

@@ -5,11 +5,20 @@ from collections.abc import Iterator
 
 from placement_lint.inventory import taints
 from placement_lint.inventory.declarations.declaration import Declaration, Neighbours
+from placement_lint.inventory.declarations.fields import review
 from placement_lint.inventory.draft import Draft, draft_of
-from placement_lint.inventory.known_labels import INSTANCE_TYPE
 from placement_lint.inventory.reading import each, first, hidden, strings
 from placement_lint.model.document import Field
-from placement_lint.model.pool import CONTROL_PLANE, MASTER, OS, ZONE, Label, Pool
+from placement_lint.model.pool import (
+    CONTROL_PLANE,
+    INSTANCE_TYPE,
+    KARPENTER,
+    MASTER,
+    OS,
+    ZONE,
+    Label,
+    Pool,
+)
 
 _GROUPS = ("kops.k8s.io", "kops")
 _API_SERVER = "node-role.kubernetes.io/api-server"
@@ -26,9 +35,13 @@ def _read(top: Field, neighbours: Neighbours) -> Iterator[Pool]:
     layers = [cluster["spec"], spec] if cluster else [spec]
     draft.label(OS, draft.at, "linux")
     mixed = spec.at("mixedInstancesPolicy.instances")
-    draft.label_from(INSTANCE_TYPE, mixed or spec["machineType"])
+    if spec.at("mixedInstancesPolicy.instanceRequirements") or spec["manager"].raw == KARPENTER:
+        draft.label(INSTANCE_TYPE, draft.at, None)
+    else:
+        draft.label_from(INSTANCE_TYPE, mixed or spec["machineType"])
     _add_zones(draft, spec, each(layers[0], "subnets.*"))
     for layer in layers:
+        draft.configure_kubelet(layer["kubelet"])
         draft.add_labels(layer.at("kubelet.nodeLabels"))
         draft.add_taints(taints.from_strings(layer.at("kubelet.taints")))
     draft.add_labels(spec["nodeLabels"])
@@ -39,6 +52,7 @@ def _read(top: Field, neighbours: Neighbours) -> Iterator[Pool]:
         draft.label("kops.k8s.io/gpu", nvidia, "1")
         draft.platform_taint("kOps", spec["machineType"], "nvidia.com/gpu")
     draft.resize(spec["minSize"], spec["maxSize"])
+    review(draft, "InstanceGroup", top)
     yield draft.declared()
 
 

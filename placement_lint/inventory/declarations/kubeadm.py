@@ -12,7 +12,7 @@ def register(draft: Draft, registration: Field) -> bool:
     if hidden(arguments):
         draft.leave_open()
     for flag in _flags(arguments, "node-labels"):
-        _add_labels(draft, flag)
+        add_flag_labels(draft, flag)
     for flag in _flags(arguments, "register-with-taints"):
         draft.add_taints(taints.from_flag(flag))
     draft.add_taints(taints.from_objects(registration["taints"]))
@@ -26,12 +26,13 @@ def _flags(arguments: Field, name: str) -> list[Field]:
     return [item["value"] for item in arguments.items() if item["name"].raw == name]
 
 
-def _add_labels(draft: Draft, flag: Field) -> None:
+def add_flag_labels(draft: Draft, flag: Field) -> None:
+    """The kubelet's `--node-labels`: `key=value`, joined by commas."""
     if string(flag) is None and not flag.raw:
         draft.open_labels.append(EVERY_LABEL)
     for pair in filter(None, flag.raw.split(",")):
         key, _, value = pair.strip().partition("=")
         if is_literal(key):
-            draft.label(key, flag, value if is_literal(value) else None)
+            draft.label(key, flag, value if is_literal(value) else None, "kubelet")
         else:
             draft.open_labels.append(EVERY_LABEL)

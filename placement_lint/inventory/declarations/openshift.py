@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from placement_lint.inventory import taints
 from placement_lint.inventory.declarations.declaration import Declaration, Neighbours
+from placement_lint.inventory.declarations.fields import review
 from placement_lint.inventory.draft import Draft, draft_of
-from placement_lint.inventory.known_labels import INSTANCE_TYPE
 from placement_lint.inventory.reading import first
 from placement_lint.model.document import Field
-from placement_lint.model.pool import ZONE, Pool
+from placement_lint.model.pool import INSTANCE_TYPE, ZONE, Pool
 
 _CLUSTER = "machine.openshift.io/cluster-api-cluster"
 _AUTOSCALED = "machine.openshift.io/cluster-api-autoscaler-node-group-{}-size"
@@ -20,25 +20,29 @@ def _read(top: Field, neighbours: Neighbours) -> Iterator[Pool]:
     draft = draft_of(top, "MachineSet", "openshift")
     machine_labels = machine.at("metadata.labels")
     draft.cluster = first(top.at("metadata.labels")[_CLUSTER], machine_labels[_CLUSTER]).text or ""
-    draft.label_os(machine_labels["machine.openshift.io/os-id"])
-    if instance_type := first(
-        provider["instanceType"], provider["machineType"], provider["vmSize"]
-    ):
-        draft.label_from(INSTANCE_TYPE, instance_type)
-    if zone := first(provider.at("placement.availabilityZone"), provider["zone"]):
-        prefix = (
-            f"{provider['location'].raw}-" if provider["vmSize"] else ""
-        )  # Azure's are numbers.
-        draft.label(
-            ZONE, zone, None if zone.unknown or provider["location"].unknown else prefix + zone.raw
-        )
+    system = machine_labels["machine.openshift.io/os-id"]
+    draft.label_os(system)
+    _add_machine(draft, provider)
     # The role comes from the Ignition config, which administrators rarely replace.
     if provider.at("userDataSecret.name").raw.startswith("worker-user-data"):
         draft.label("node-role.kubernetes.io/worker", draft.at, "")
     draft.add_labels(machine.at("spec.metadata.labels"))
     draft.add_taints(taints.from_objects(machine.at("spec.taints")))
+    if system.raw == "Windows":
+        draft.platform_taint("OpenShift", system, "os", "Windows")
     _resize(draft, top, neighbours)
+    review(draft, "MachineSet", top)
     yield draft.declared()
+
+
+def _add_machine(draft: Draft, provider: Field) -> None:
+    if size := first(provider["instanceType"], provider["machineType"], provider["vmSize"]):
+        draft.label_from(INSTANCE_TYPE, size)
+    zone = first(provider.at("placement.availabilityZone"), provider["zone"])
+    if zone.raw or zone.unknown:
+        region = provider["location"]
+        prefix = f"{region.raw}-" if provider["vmSize"] else ""  # Azure's zones are numbers.
+        draft.label(ZONE, zone, None if zone.unknown or region.unknown else prefix + zone.raw)
 
 
 def _resize(draft: Draft, top: Field, neighbours: Neighbours) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from placement_lint.inventory.declarations import (
     ack,
+    azure_service_operator,
     cluster_api,
     config_connector,
     crossplane,
@@ -14,6 +15,7 @@ from placement_lint.inventory.declarations import (
     kops,
     node,
     openshift,
+    talhelper,
     talos,
 )
 from placement_lint.inventory.declarations.declaration import Declaration, Neighbours
@@ -22,11 +24,13 @@ from placement_lint.inventory.reading import each, said
 from placement_lint.model.document import Document, Field
 from placement_lint.model.inputs import Block
 from placement_lint.model.pool import Pool
+from placement_lint.sources.snapshot import Snapshot
 
 POOL_FILE_KIND = "PlacementLintPools"
 
 _MODULES = (
     ack,
+    azure_service_operator,
     cluster_api,
     config_connector,
     crossplane,
@@ -36,19 +40,18 @@ _MODULES = (
     kops,
     node,
     openshift,
+    talhelper,
     talos,
 )
-_DECLARATIONS = {
-    (declaration.kind, group): declaration
-    for module in _MODULES
-    for declaration in module.DECLARATIONS
-    for group in declaration.groups
-}
+_DECLARATIONS: dict[tuple[str, str], list[Declaration]] = {}
+for _one in (declaration for module in _MODULES for declaration in module.DECLARATIONS):
+    for _group in _one.groups:
+        _DECLARATIONS.setdefault((_one.kind, _group), []).append(_one)
 _PLACEMENT_WORDS = ("label", "taint", "requirements")
 
 KINDS = frozenset({POOL_FILE_KIND, *(name for name, _ in _DECLARATIONS if name)})
 """The kinds whose documents must be parsed to find every pool."""
-WORDS = talos.WORDS
+WORDS = (*talos.WORDS, *talhelper.WORDS)
 """Lower-case text that marks a declaration which has no kind."""
 
 
@@ -57,16 +60,17 @@ def declares_nodes(document: Document) -> bool:
     return _declaration(document) is not None
 
 
-def pools_in(documents: Sequence[Document]) -> list[Pool]:
+def pools_in(documents: Sequence[Document], snapshot: Snapshot | None = None) -> list[Pool]:
     """The pools that the documents declare, in an order that does not depend on theirs."""
     declared = [(document, found) for document in documents if (found := _declaration(document))]
     declared.sort(key=lambda pair: _position(pair[0]))
-    neighbours = Neighbours(document for document, _ in declared)
-    return [
+    neighbours = Neighbours((document for document, _ in declared), snapshot)
+    pools = [
         pool
         for document, declaration in declared
         for pool in _pools(document.top, declaration, neighbours)
     ]
+    return [pool for pool in pools if pool.at.document.path not in neighbours.parts]
 
 
 def taint_blocks(document: Document) -> list[Block]:
@@ -84,8 +88,10 @@ def taint_blocks(document: Document) -> list[Block]:
 
 
 def _declaration(document: Document) -> Declaration | None:
-    declaration = _DECLARATIONS.get((document.kind, document.group))
-    return declaration if declaration and declaration.recognises(document.top) else None
+    for declaration in _DECLARATIONS.get((document.kind, document.group), ()):
+        if declaration.recognises(document.top):
+            return declaration
+    return None
 
 
 def _position(document: Document) -> tuple[object, ...]:
@@ -115,4 +121,10 @@ def _is_patch(top: Field, declaration: Declaration, neighbours: Neighbours) -> b
 
 
 def _half_known(pool: Pool) -> Pool:
-    return replace(pool, open_labels=(EVERY_LABEL,), absent_labels=frozenset(), unknown_taints=True)
+    return replace(
+        pool,
+        open_labels=(EVERY_LABEL,),
+        absent_labels=frozenset(),
+        unknown_taints=True,
+        machines=None,
+    )

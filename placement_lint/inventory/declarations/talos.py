@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from placement_lint.inventory import taints
+from placement_lint.inventory.declarations import kubeadm
 from placement_lint.inventory.declarations.declaration import Declaration, Neighbours
 from placement_lint.inventory.draft import Draft
 from placement_lint.inventory.reading import first, hidden
@@ -12,7 +13,7 @@ from placement_lint.model.pool import OS, Pool
 
 WORDS = ("machine:", '"machine"')
 
-_KIND = "Talos machine"
+KIND = "Talos machine"
 _MACHINE_CONFIG = ""
 _NODE_CONFIG = "KubeNodeConfig"
 _TYPES = ("controlplane", "init", "worker")
@@ -34,12 +35,7 @@ def _machine_config(top: Field, neighbours: Neighbours) -> Iterator[Pool]:
     machine, cluster = top["machine"], top["cluster"]
     draft = _draft(top, machine["type"] or machine)
     draft.cluster = cluster["clusterName"].text or ""
-    draft.add_labels(machine["nodeLabels"])
-    draft.add_taints(taints.from_map(machine["nodeTaints"]))
-    draft.add_taints(taints.from_objects(machine.at("kubelet.extraConfig.registerWithTaints")))
-    draft.add_taints(taints.from_flag(machine.at("kubelet.extraArgs.register-with-taints")))
-    if machine.at("kubelet.extraArgs.node-labels"):
-        draft.leave_open()
+    add_patch(draft, top, machine["type"].raw == "worker")
     node_config = neighbours.in_file(_NODE_CONFIG, top)
     if node_config:
         _add_node_config(draft, node_config)
@@ -47,14 +43,38 @@ def _machine_config(top: Field, neighbours: Neighbours) -> Iterator[Pool]:
     if is_patch:
         draft.leave_open()
     if machine["type"].raw in ("controlplane", "init"):
-        allowed = first(
-            cluster["allowSchedulingOnControlPlanes"], cluster["allowSchedulingOnMasters"]
-        )
+        allowed = scheduling_setting(cluster)
         # Where a KubeNodeConfig is used, the control plane's taint is written in it like any other.
         tainted = not (allowed.boolean or hidden(allowed) or is_patch or node_config)
         draft.make_control_plane(machine["type"], "Talos" if tainted else "")
         draft.unknown_taints |= hidden(allowed)
     yield draft.declared()
+
+
+def add_patch(draft: Draft, top: Field, is_worker: bool) -> None:
+    """The labels and taints of a machine config, or of one document that is merged into it."""
+    if top["kind"].raw == _NODE_CONFIG:
+        _add_node_config(draft, top)
+    machine = top["machine"]
+    config, flags = machine.at("kubelet.extraConfig"), machine.at("kubelet.extraArgs")
+    add_labels(draft, machine["nodeLabels"], is_worker)
+    kubeadm.add_flag_labels(draft, flags["node-labels"])
+    draft.add_taints(taints.from_map(machine["nodeTaints"]))
+    draft.add_taints(taints.from_objects(config["registerWithTaints"]))
+    draft.add_taints(taints.from_flag(flags["register-with-taints"]))
+
+
+def add_labels(draft: Draft, labels: Field, is_worker: bool) -> None:
+    """A worker sets them with its kubelet's rights, and a control plane with an administrator's."""
+    draft.add_labels(labels, set_by="Talos worker" if is_worker else "")
+    for key, value in labels.entries().items():
+        if key == "$patch" or value["$patch"].raw == "delete":
+            draft.labels.pop(key, None)
+
+
+def scheduling_setting(holder: Field) -> Field:
+    """What lifts the control plane's taint."""
+    return first(holder["allowSchedulingOnControlPlanes"], holder["allowSchedulingOnMasters"])
 
 
 def _node_config(top: Field, neighbours: Neighbours) -> Iterator[Pool]:
@@ -68,7 +88,7 @@ def _node_config(top: Field, neighbours: Neighbours) -> Iterator[Pool]:
 
 def _draft(top: Field, at: Field) -> Draft:
     name = top.at("machine.network.hostname").text or PurePosixPath(top.document.path).stem
-    draft = Draft(at, _KIND, name)
+    draft = Draft(at, KIND, name)
     draft.label(OS, at, "linux")
     return draft
 

@@ -1,27 +1,40 @@
 """What AKS adds to its nodes, whichever tool declares them."""
 
 from placement_lint.inventory.draft import Draft
-from placement_lint.inventory.known_labels import INSTANCE_TYPE
 from placement_lint.inventory.reading import hidden, strings
 from placement_lint.model.document import Field
-from placement_lint.model.pool import ZONE, Label
+from placement_lint.model.pool import INSTANCE_TYPE, ZONE, Label
 
-_PRIORITY = "kubernetes.azure.com/scalesetpriority"
+_SCALE_SET_PRIORITY = "kubernetes.azure.com/scalesetpriority"
+_PRIORITY = "kubernetes.azure.com/priority"
 
 
-def agent_pool(draft: Draft, *, name: Field, size: Field, os: Field, priority: Field) -> None:
+def agent_pool(
+    draft: Draft,
+    *,
+    name: Field,
+    size: Field,
+    os: Field,
+    priority: Field,
+    mode: Field | None = None,
+) -> None:
     """Call it after the declared taints are added, which may include the spot taint."""
     draft.platform = "aks"
     for key in ("kubernetes.azure.com/agentpool", "agentpool"):
         draft.label(key, name or draft.at, name.text)
+    if mode is not None and mode.text:
+        draft.label("kubernetes.azure.com/mode", mode, mode.text.lower())
     draft.label_from(INSTANCE_TYPE, size)
     draft.label_os(os)
     if priority.raw == "Spot":
         draft.label(_PRIORITY, priority, "spot")
-        draft.platform_taint("AKS", priority, _PRIORITY, "spot")
+        draft.label(_SCALE_SET_PRIORITY, priority, "spot")
+        draft.platform_taint("AKS", priority, _SCALE_SET_PRIORITY, "spot")
     elif hidden(priority):
-        draft.may_have(_PRIORITY, draft.at)
+        draft.may_have(_SCALE_SET_PRIORITY, draft.at)
         draft.unknown_taints = True
+    else:
+        draft.label(_PRIORITY, priority or draft.at, "regular")
 
 
 def add_zones(draft: Draft, zones: Field, location: str) -> None:

@@ -1,26 +1,30 @@
 """A GKE node pool. Config Connector spells Terraform's fields in camel case; one reader serves."""
 
 import re
+from dataclasses import replace
 
 from placement_lint.inventory import taints
 from placement_lint.inventory.draft import Draft
-from placement_lint.inventory.known_labels import INSTANCE_TYPE
-from placement_lint.inventory.reading import block, count, first, hidden, said, strings
+from placement_lint.inventory.reading import block, count, first, hidden, said, string, strings
 from placement_lint.model.document import Field
-from placement_lint.model.pool import ARCH, ZONE, Pool
+from placement_lint.model.pool import ARCH, AUTOPILOT, INSTANCE_TYPE, ZONE, Pool
 
 _GPU = "nvidia.com/gpu"
 _ACCELERATOR = "cloud.google.com/gke-accelerator"
+_NODE_POOL = "cloud.google.com/gke-nodepool"
 _SANDBOX = "sandbox.gke.io/runtime"
 _ARM_FAMILIES = ("t2a-", "c4a-", "n4a-", "a4x-")
 _GPU_FAMILIES = ("a2-", "a3-", "a4-", "a4x-", "g2-", "g4-")
 _TPU_FAMILIES = ("ct", "tpu")
 
 
-def node_pool(draft: Draft, spec: Field, name: Field) -> Pool:
+def node_pool(draft: Draft, spec: Field, name: Field | str) -> Pool:
     config = block(_get(spec, "node_config"))
     draft.platform = "gke"
-    draft.label("cloud.google.com/gke-nodepool", name or draft.at, name.text)
+    if isinstance(name, str):
+        draft.label(_NODE_POOL, draft.at, name)
+    else:
+        draft.label(_NODE_POOL, name or draft.at, name.text)
     draft.label_os(_get(config, "image_type"))
     draft.label_from(ZONE, _get(spec, "node_locations"))
     draft.add_labels(config["labels"])
@@ -35,7 +39,25 @@ def node_pool(draft: Draft, spec: Field, name: Field) -> Pool:
     _add_gpu(draft, _get(config, "guest_accelerator"), _get(config, "machine_type"))
     _add_sandbox(draft, block(_get(config, "sandbox_config")))
     _resize(draft, spec)
+    draft.limit_pods(_get(spec, "max_pods_per_node"))
+    draft.not_labels(_get(config, "resource_labels"))
     return draft.declared()
+
+
+def autopilot(draft: Draft) -> Pool:
+    """Autopilot makes whatever node a pod asks for."""
+    draft.kind, draft.platform = AUTOPILOT, "gke"
+    draft.leave_open()
+    return draft.declared()
+
+
+def has_gpus(pool: Pool) -> bool:
+    return pool.platform == "gke" and _ACCELERATOR in pool.labels and not pool.beside
+
+
+def without_gpu_taint(pool: Pool) -> Pool:
+    """GKE taints a GPU pool only in a cluster that has a pool without GPUs."""
+    return replace(pool, taints=tuple(t for t in pool.taints if t.key != _GPU or not t.added_by))
 
 
 def _get(mapping: Field, snake_case: str) -> Field:
@@ -59,13 +81,19 @@ def _add_gpu(draft: Draft, accelerators: Field, machine: Field) -> None:
     gpu = block(accelerators)
     if hidden(accelerators) or hidden(gpu["count"]):
         draft.may_have(_ACCELERATOR, draft.at)
+        draft.devices[_GPU] = None
         draft.unknown_taints = True
     elif gpu and gpu["count"].integer != 0:
         draft.label_from(_ACCELERATOR, gpu["type"])
+        sharing = block(_get(gpu, "gpu_sharing_config"))
+        is_split = said(sharing) or string(_get(gpu, "gpu_partition_size")) != ""
+        draft.devices[_GPU] = None if is_split else count(gpu["count"])
         draft.platform_taint("GKE", accelerators, _GPU, "present")
     elif machine.raw.startswith(_GPU_FAMILIES):
         draft.label(_ACCELERATOR, machine, None)
         draft.platform_taint("GKE", machine, _GPU, "present")
+    else:
+        draft.devices[_GPU] = 0
 
 
 def _add_sandbox(draft: Draft, sandbox: Field) -> None:

@@ -111,7 +111,9 @@ def _pool(draft: Draft, entry: Field, member: Field) -> Pool:
         draft.serves = tuple(map(_pod_filter, entry["serves"].items()))
     for layer in (entry, member):
         _add(draft, layer)
-    return draft.exactly() if entry["exact"].boolean else draft.declared(lists_startup_taints=True)
+    if entry["exact"].boolean:
+        return draft.exactly()
+    return draft.declared(lists_startup_taints=True, settles_labels=False)
 
 
 def _add(draft: Draft, layer: Field) -> None:

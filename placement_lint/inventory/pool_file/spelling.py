@@ -100,7 +100,7 @@ def _traits(pool: Pool, exact: bool) -> Data:
     opened, absent = set(pool.open_labels), pool.absent_labels | ({HOSTNAME} - labels.keys())
     if not exact:
         platform = known_labels().platforms[pool.platform]
-        opened, absent = opened.difference(platform.open), absent - platform.settled
+        opened, absent = opened.difference(platform.open), absent - platform.lacking
     return {
         "name": pool.name if pool.is_node else "",
         "labels": {key: value for key, value in labels.items() if granted.get(key) != value},

@@ -28,6 +28,8 @@ class Reason:
     demand: Requirement | None = None
     gap: float = 0
     """The share of a request that the node lacks."""
+    estimated: bool = False
+    """It rests on an estimate, so it closes the node and proves nothing."""
 
     @property
     def closed(self) -> bool:

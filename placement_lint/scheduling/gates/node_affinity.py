@@ -6,6 +6,7 @@ from placement_lint.model.pod import NodeTerm, Pod, Requirement, Selector
 from placement_lint.model.pool import Label, Pool
 from placement_lint.model.prose import listed
 from placement_lint.scheduling.cluster_state import ClusterState
+from placement_lint.scheduling.gates import instance_types
 from placement_lint.scheduling.gates.gate import Filter, Gate, Reason, verdict_of
 from placement_lint.scheduling.labels import Verdict, by_key, meets, offers
 
@@ -51,14 +52,22 @@ def _term_reasons(selector: Selector, term: NodeTerm, pool: Pool) -> Iterator[Re
 
 
 def _label_reasons(selector: Selector, pool: Pool) -> Iterator[Reason]:
+    machines = pool.machines if pool.machines and pool.machines.types else None
+    on_machines: Selector = ()
+    promised = True
     for key, demands in by_key(selector).items():
         label = pool.label(key)
         verdict = offers(label, demands)
-        if verdict is Verdict.UNKNOWN:
-            yield Reason(f"whether it offers {listed(map(str, demands))} is not known")
-        elif verdict is Verdict.CLOSED:
+        if verdict is Verdict.CLOSED:
             failing = [demand for demand in demands if offers(label, (demand,)) is Verdict.CLOSED]
             yield from (_mismatch(demand, label, pool) for demand in failing or demands)
+        elif machines and key in machines.keys:
+            on_machines += demands
+            promised &= verdict is Verdict.OPEN
+        elif verdict is Verdict.UNKNOWN:
+            yield Reason(f"whether it offers {listed(map(str, demands))} is not known")
+    if machines and on_machines:
+        yield from instance_types.label_reasons(on_machines, machines, promised, EVENT)
 
 
 def _mismatch(demand: Requirement, label: Label | None, pool: Pool) -> Reason:

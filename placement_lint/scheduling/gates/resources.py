@@ -1,12 +1,13 @@
 """Mirrors the NodeResourcesFit plugin."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from placement_lint.model.pod import Pod, Request
 from placement_lint.model.pool import Pool
 from placement_lint.model.quantity import format_milli
 from placement_lint.scheduling.cluster_state import ClusterState
+from placement_lint.scheduling.gates import instance_types
 from placement_lint.scheduling.gates.gate import Filter, Gate, Reason
 from placement_lint.scheduling.resources import counted_milli
 
@@ -37,20 +38,38 @@ def room(requests: Iterable[Request], pool: Pool, state: ClusterState) -> float:
 
 def _prepare(pod: Pod, state: ClusterState) -> Filter:
     needs = _needs(pod.requests)
+    requested = {resource: need for resource, need in needs.items() if resource != _SLOTS}
 
     def reasons(pool: Pool) -> Iterator[Reason]:
-        unknown = False
-        for resource, need in needs.items():
-            free = _free(resource, pool, state)
-            unknown |= free is None and resource != _SLOTS
-            if free is not None and need > free:
-                yield _shortage(pod, pool, resource, need, free)
-        if unknown:
-            yield Reason("its capacity is not known")
-        elif "resources" in pod.unknown:
+        if passed := [one for one in pool.limits if requested.get(one.resource, 0) > one.milli]:
+            yield from (_above_limit(pod, limit) for limit in passed)
+        elif pool.machines:
+            yield from instance_types.room_reasons(pod, requested, pool)
+        else:
+            frees = {resource: _free(resource, pool, state) for resource in needs}
+            for resource, free in frees.items():
+                if free is not None and needs[resource] > free:
+                    yield _shortage(pod, pool, resource, needs[resource], free)
+            if any(frees[resource] is None for resource in requested):
+                yield Reason("its capacity is not known")
+                return
+        if "resources" in pod.unknown:
             yield Reason("the pod's requests are not all known")
 
     return reasons
+
+
+def _above_limit(pod: Pod, limit: Request) -> Reason:
+    request = next(request for request in pod.requests if request.resource == limit.resource)
+    return Reason(
+        f"the pod requests {format_milli(request.milli)} of {limit.resource} and the whole pool "
+        f"is limited to {format_milli(limit.milli)}",
+        f"Insufficient {limit.resource}",
+        f"raise the pool's limit on {limit.resource}",
+        request.at,
+        limit.at,
+        gap=1 - limit.milli / request.milli,
+    )
 
 
 def _shortage(pod: Pod, pool: Pool, resource: str, need: int, free: int) -> Reason:
@@ -69,4 +88,9 @@ def _shortage(pod: Pod, pool: Pool, resource: str, need: int, free: int) -> Reas
     )
 
 
-GATE = Gate("resources", lambda pod: (pod.requests, pod.unknown), _prepare)
+def _reads(pod: Pod) -> Hashable:
+    """Its demands on labels choose among a pool's instance types."""
+    return pod.requests, pod.unknown, pod.node_selector, pod.node_terms
+
+
+GATE = Gate("resources", _reads, _prepare)

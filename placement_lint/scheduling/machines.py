@@ -1,0 +1,77 @@
+"""The instance types of a pool that can serve a pod. One must pass labels and resources at once."""
+
+import math
+from functools import lru_cache
+
+from placement_lint.model.machine import Machine, Machines
+from placement_lint.model.pod import Pod, Request, Selector
+from placement_lint.model.pool import Pool
+from placement_lint.scheduling.labels import Verdict, by_key, meets, offers
+
+_UNLISTED = Machine("a type that is in no table", {})
+# Karpenter's default VM_MEMORY_OVERHEAD_PERCENT, which it takes off before it counts a machine.
+KARPENTER_MEMORY_SHARE = 0.925
+
+
+@lru_cache(maxsize=4096)
+def meeting(machines: Machines, demands: Selector) -> tuple[Machine, ...]:
+    """The types that meet these demands on their labels, or that may."""
+    types = machines.types
+    for key, asked in by_key(demands).items():
+        values = {machine.labels.get(key) for machine in types}
+        good = {value for value in values if all(meets(demand, value) for demand in asked)}
+        types = tuple(
+            machine
+            for machine in types
+            if machine.labels.get(key) in good or not (machine.known or key in machine.labels)
+        )
+    is_unlisted = any(
+        demand.operator == "In" and not names.issuperset(demand.values)
+        for demand in demands
+        if (names := machines.names.get(demand.key))
+    )
+    return (*types, _UNLISTED) if is_unlisted else types
+
+
+def selected_machines(pod: Pod, pool: Pool) -> tuple[Machine, ...]:
+    """The types that pass the pod's nodeSelector and any one of its affinity terms."""
+    machines = pool.machines
+    if machines is None:
+        return ()
+    found: list[tuple[Machine, ...]] = []
+    for labels in [term.labels for term in pod.node_terms] or [()]:
+        demands = pod.node_selector + labels
+        if all(
+            offers(pool.label(key), asked) is not Verdict.CLOSED
+            for key, asked in by_key(demands).items()
+        ):
+            found.append(meeting(machines, tuple(d for d in demands if d.key in machines.keys)))
+    if len(found) == 1:
+        return found[0]
+    passing = {machine for types in found for machine in types}
+    return tuple(machine for machine in (*machines.types, _UNLISTED) if machine in passing)
+
+
+def machines_for(pod: Pod, pool: Pool) -> tuple[Machine, ...]:
+    """The selected types of which the pool's limits allow at least one node, largest first."""
+    selected = selected_machines(pod, pool)
+    if not pool.limits:
+        return selected
+    return tuple(machine for machine in selected if not exceeded_limit(pool, machine))
+
+
+def exceeded_limit(pool: Pool, machine: Machine) -> Request | None:
+    """The limit that one such node would pass. Mirrors Karpenter's `filterByRemainingResources`."""
+    return next((limit for limit in pool.limits if _share(machine, limit) > limit.milli), None)
+
+
+def most_nodes(pool: Pool, machine: Machine) -> float:
+    """How many nodes of this type the pool can have, under its maximum size and its limits."""
+    caps = [limit.milli // share for limit in pool.limits if (share := _share(machine, limit))]
+    return min([math.inf if pool.max_size is None else pool.max_size, *caps])
+
+
+def _share(machine: Machine, limit: Request) -> int:
+    """What one node counts towards a limit."""
+    amount = machine.capacity.get(limit.resource, 0)
+    return int(amount * KARPENTER_MEMORY_SHARE) if limit.resource == "memory" else amount
