@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from bench import inputs
 from bench.timing import Command, Cost, side_by_side
-from placement_lint.render.kustomize.graph import Graph
+from placement_lint.render.catalog import Catalog
 from placement_lint.render.repository import Repository
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import scan
@@ -84,8 +84,8 @@ def _trees(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
 def _rendered(folder: Path) -> Row:
     """The loop leaves out roots with a remote base, which would reach for the network."""
     snapshot = Snapshot(folder)
-    graph = Graph(Repository(snapshot, scan(snapshot, ["."], Vocabulary())))
-    roots = [root.folder for root in graph.roots() if root.refusal is None]
+    graph = Catalog(Repository(snapshot, scan(snapshot, ["."], Vocabulary())), None).graph
+    roots = [root.folder for root in graph.roots() if not any(k.refusal or k.missing or k.copies for k in root.family())]
     builds = "; ".join(f"kustomize build {shlex.quote(root)}" for root in roots)
     loop = Command(["sh", "-c", builds], folder)
     ours, theirs = side_by_side([_check(folder, "--render", "always"), loop], runs=1)

@@ -5,8 +5,8 @@ today. `stranding` reports those left with no pool, `introduced` tells new probl
 `blame` finds the changed line behind each. `moves` and `unchecked` make the placement diff.
 """
 
-from placement_lint.changes.base import revision_of
+from placement_lint.changes.base import earlier_analysis, revision_of
 from placement_lint.changes.comparison import comparer
 from placement_lint.changes.irrelevant import irrelevant_result
 
-__all__ = ["comparer", "irrelevant_result", "revision_of"]
+__all__ = ["comparer", "earlier_analysis", "irrelevant_result", "revision_of"]

@@ -65,6 +65,10 @@ def base_of(today: Analysis, revision: Revision) -> Base:
     return reviewed(nothing, Config(today.config.settings), Inventories(), doubt)
 
 
+def earlier_analysis(today: Analysis, revision: Revision) -> Analysis:
+    return base_of(today, revision).review.analysis
+
+
 def _options(today: Analysis, revision: Revision, known: Inventories) -> Options:
     options, context = today.options, today.options.context
     nodes = [path for path in options.nodes if path in known]

@@ -10,6 +10,7 @@ from placement_lint.changes.blame import Blame, Cause, Deletion
 from placement_lint.changes.grouping import grouped
 from placement_lint.changes.introduced import ProblemChanges
 from placement_lint.changes.moves import moves
+from placement_lint.changes.one_sided import one_sided
 from placement_lint.changes.stranding import with_strandings
 from placement_lint.changes.unchecked import unchecked, unfollowed
 from placement_lint.changes.undeployed import without_undeployed
@@ -17,6 +18,7 @@ from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.findings import Locator, in_order, location_of
 from placement_lint.engine.ignores import Ignores
 from placement_lint.engine.judging import RuleProblem, judge
+from placement_lint.engine.pipeline import analyse
 from placement_lint.engine.registry import rules_in_force
 from placement_lint.engine.review import Review, review
 from placement_lint.model.finding import Finding
@@ -33,6 +35,10 @@ def comparer(revision: Revision) -> Callable[[Analysis], Review]:
     def compare(today: Analysis) -> Review:
         nonlocal base
         base = base or base_of(today, revision)
+        if withheld := one_sided(base.review.analysis, today, revision) - today.options.withheld:
+            options = replace(today.options, withheld=today.options.withheld | withheld)
+            today = analyse(today.scope.snapshot, options, today.config, today.nodes)
+            base = base_of(today, revision)
         today = without_undeployed(base.review.analysis, today, revision)
         return _compare(base, today, revision.edited(today.scope.snapshot))
 

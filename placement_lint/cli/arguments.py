@@ -31,6 +31,13 @@ exit status: 0 passed, 1 a finding at or above --fail-on or a gap under --fail-o
   placement-lint nodes .
   kubectl get nodes -o yaml | placement-lint nodes - --format yaml --output pools.yaml
   kubectl get nodes -o yaml | placement-lint nodes - --check pools.yaml""",
+    "download": """
+  placement-lint download .
+  placement-lint download . --dry-run
+  placement-lint download . --since origin/main --allow-host ghcr.io
+  placement-lint download . --mirror https://charts.jetstack.io=https://proxy.example.com/jetstack
+
+exit status: 0 the cache has them all, 2 one failed""",
     "rules": """
   placement-lint rules
   placement-lint rules empty-key-exists""",
@@ -39,6 +46,7 @@ exit status: 0 passed, 1 a finding at or above --fail-on or a gap under --fail-o
   placement-lint completion zsh > "${fpath[1]}/_placement-lint"
   placement-lint completion fish > ~/.config/fish/completions/placement-lint.fish""",
 }
+_CACHE_HELP = "default: $PLACEMENT_LINT_CACHE, or your cache folder"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -56,6 +64,7 @@ def grammar() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.ArgumentPa
         ("check", "lint files and trees", _check),
         ("explain", "show each workload against each node, with every reason", _explain),
         ("nodes", "show the nodes and pools found, or keep them in a pool file", _nodes),
+        ("download", "put the remote charts, bases and files into the cache", _download),
         ("rules", "list the rules, or print one rule's page", _rules),
         ("completion", "print a script that completes these commands in a shell", _completion),
     ):
@@ -121,6 +130,7 @@ def _input(parser: argparse.ArgumentParser) -> None:
         default="auto",
         help="auto uses kustomize and helm where they are on PATH",
     )
+    add("--cache-dir", metavar="DIR", help=_CACHE_HELP)
 
 
 def _check(parser: argparse.ArgumentParser) -> None:
@@ -189,6 +199,31 @@ def _nodes(parser: argparse.ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--update", metavar="FILE", help="merge the pools into a pool file, keeping absent ones")
     add("--check", metavar="FILE", help="exit 1 if the pools have drifted from a pool file")
+
+
+def _download(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="files and folders; . by default, - for stdin")
+    add("--since", metavar="REF", help="also what the merge base with REF names")
+    add("--dry-run", action="store_true", help="list them and their hosts, with no network")
+    add(
+        "--mirror",
+        action="append",
+        default=[],
+        metavar="FROM=TO",
+        help="get URLs that start with FROM from TO; repeatable",
+    )
+    add(
+        "--allow-host",
+        action="append",
+        default=[],
+        metavar="HOST",
+        help="ask no other host for anything; repeatable",
+    )
+    add("--prune", action="store_true", help="then remove every download that is not named here")
+    add("--cache-dir", metavar="DIR", help=_CACHE_HELP)
+    add("--config", metavar="FILE", help="default: the nearest .placement-lint.yaml")
+    add("--tracked-only", action="store_true", help="leave out files that git does not track")
 
 
 def _rules(parser: argparse.ArgumentParser) -> None:

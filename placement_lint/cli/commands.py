@@ -13,7 +13,7 @@ from placement_lint.engine.registry import all_rules, find_rule, page_of
 from placement_lint.engine.start import start
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.options import Options
-from placement_lint.model.prose import listed
+from placement_lint.model.prose import counted, listed
 from placement_lint.report import formats
 from placement_lint.report.escaping import printable
 from placement_lint.report.text.check import format_summary
@@ -110,6 +110,24 @@ def nodes(arguments: Namespace) -> int:
     else:
         write = format_pool_file if arguments.format == "yaml" else format_inventory_json
         deliver(write(clusters), arguments.output)
+    return 0
+
+
+def download(arguments: Namespace) -> int:
+    from placement_lint.commands.download import run_download
+    from placement_lint.report.text.download import format_download
+
+    with progress_bar() as progress:
+        summary = run_download(
+            _options(arguments, progress=progress),
+            arguments.mirror,
+            arguments.allow_host,
+            arguments.dry_run,
+            arguments.prune,
+        )
+    deliver(format_download(summary, arguments.prune), None)
+    if failures := sum(outcome.status == "failed" for outcome in summary.outcomes):
+        raise PlacementLintError(f"{counted(failures, 'download')} failed")
     return 0
 
 

@@ -120,6 +120,8 @@ def request(
         excluded=excluded,
         version=options.version,
         progress=options.progress,
+        cache_dir=options.cache_dir,
+        withheld=options.withheld,
     )
 
 

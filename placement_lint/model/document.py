@@ -35,6 +35,10 @@ class Trace(NamedTuple):
     sure: bool = True
 
 
+class Inherited(Trace):
+    """The field came with a remote chart or base. `field` is where the repository names that."""
+
+
 class Origin(Protocol):
     """How a document that is in no file was made: by rendering, or by merging layers of values."""
 

@@ -8,6 +8,7 @@ from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.finding import Severity
 from placement_lint.model.prose import listed
 from placement_lint.model.record import record
+from placement_lint.model.remote import Naming
 from placement_lint.model.version import Version
 
 Mode = Literal["auto", "never", "always"]
@@ -47,6 +48,8 @@ class Options:
     """Also work out the matrix of workloads against nodes."""
     shortcuts: bool = True
     """Off, every file is parsed. Tests use that to show that shortcuts change no result."""
+    withheld: frozenset[Naming] = frozenset()
+    """What is not rendered from the cache, since the other side of `since` cannot be."""
     progress: Progress | None = None
 
     def __post_init__(self) -> None:

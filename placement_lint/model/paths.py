@@ -3,6 +3,14 @@
 import posixpath
 from itertools import takewhile
 
+DOWNLOADED = "(downloaded "
+"""How the folder of a download begins. It is on no disk, and no report points into it."""
+
+
+def download_of(path: str) -> str:
+    """The folder of the download that holds the path; empty for a path of the user's."""
+    return path.partition("/")[0] if path.startswith(DOWNLOADED) else ""
+
 
 def parent(path: str) -> str:
     return posixpath.dirname(path) or "."

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from dataclasses import field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from placement_lint.model.document import Field
 from placement_lint.model.record import record
@@ -19,13 +19,18 @@ def without_secrets(text: str) -> str:
     return _QUERY.sub("", _LOGIN.sub("", text))
 
 
+def is_exact(version: str) -> bool:
+    """Whether it is one version, and no range."""
+    return bool(re.fullmatch(r"v?[0-9]+\.[0-9]+\.[0-9]+(?:[-+][\w.+-]+)?", version))
+
+
 @record
 class Remote:
     """A chart, a git repository or a file. Those that are equal share one download.
 
     `version` is as it was written: a version, a range, a tag, a digest, a branch or a commit; empty
     for the newest. `url` is empty if the repository does not say it. `at` is the entry that names
-    it, and `path` the folder meant in a git repository.
+    it, and `path` the folder meant in a git repository, or the name of a file.
     """
 
     kind: Literal["helm", "oci", "git", "file"]
@@ -59,17 +64,43 @@ class Remote:
 
     @classmethod
     def file(cls, url: str, at: Field) -> Remote:
-        return cls("file", url.strip(), "", "", at)
+        name = re.sub(r"[^\w.-]", "-", url.strip().partition("?")[0].rpartition("/")[2])
+        return cls("file", url.strip(), "", "", at, name[-100:].lstrip(".") or "file")
 
     @property
     def source(self) -> str:
         """The URL, fit to be shown and stored."""
         return without_secrets(self.url)
 
-    def __str__(self) -> str:
+    @property
+    def title(self) -> str:
+        """What is downloaded, as reports name it."""
         if self.kind == "helm" and self.name:
             words = [self.name, self.version, f"from {self.source}" if self.url else ""]
         else:
-            folder = "" if self.path in ("", ".") else f"//{self.path}"
-            words = [self.source + folder, self.version]
+            words = [self.source, self.version]
         return " ".join(filter(None, words))
+
+    def __str__(self) -> str:
+        is_part = self.kind == "git" and self.path != "."
+        return f"{self.path} in {self.title}" if is_part else self.title
+
+
+class Naming(NamedTuple):
+    """What names a remote, whichever version of it: a release, a dependency, a kustomization."""
+
+    path: str
+    name: str
+
+
+class RemoteUse(NamedTuple):
+    """`digest` stands for the content of its download; None if the cache lacks it."""
+
+    remote: Remote
+    digest: str | None
+
+    @property
+    def naming(self) -> Naming:
+        at = self.remote.at
+        holder = at if at.parent is None else at.parent
+        return Naming(at.span.path, at.document.name or holder["name"].raw)

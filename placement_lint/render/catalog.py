@@ -5,15 +5,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from placement_lint.model.document import Field
 from placement_lint.model.paths import join, parent
+from placement_lint.model.remote import Remote
 from placement_lint.render.deployers.flux.config_maps import ConfigMaps
 from placement_lint.render.helm.chart import Chart, Charts
+from placement_lint.render.helm.inflation import Inflation
 from placement_lint.render.helm.release import Release
 from placement_lint.render.helm.values import Values
 from placement_lint.render.job import Job
 from placement_lint.render.kustomize.build import Build, wrapping
 from placement_lint.render.kustomize.graph import Graph
 from placement_lint.render.kustomize.kustomization import Kustomization
+from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
 from placement_lint.render.tracing import Site
 
@@ -26,7 +30,7 @@ class Catalog:
     def __init__(self, repository: Repository, version: tuple[int, int] | None) -> None:
         self.repository = repository
         self.version = version
-        self.graph = Graph(repository)
+        self.graph = Graph(repository, self._inflate)
         self.charts = Charts(repository)
         self.config_maps = ConfigMaps(self.graph)
 
@@ -41,11 +45,21 @@ class Catalog:
         chart: Chart | None,
         values: Values,
         post_renderers: tuple[Kustomization, ...] = (),
+        remote: Remote | None = None,
     ) -> Release:
-        """`site` is that of the deploying object, or for a chart on its own an empty one."""
+        """`site` is that of the deploying object, or for a chart on its own an empty one.
+
+        A `remote` chart is looked for in the cache.
+        """
         entry = values.files[-1] if values.files else None
-        label = site.label
-        if chart:
+        label, lacking = site.label, None
+        if remote:
+            try:
+                chart = self.charts.downloaded(remote)
+                site = site.naming(chart.folder, remote.at)
+            except NotRenderedError as refusal:
+                lacking = refusal
+        elif chart:
             entry = entry or chart.metadata.span.path
             names = [path.removeprefix(f"{chart.folder}/") for path in values.files]
             shown = " and ".join(name for name in dict.fromkeys(names) if name != "values.yaml")
@@ -53,7 +67,23 @@ class Catalog:
             label = f"{title} with {shown}" if shown else title
         layers = [*values.files, *([join(chart.folder, "values.yaml")] if chart else [])]
         site = replace(site.deploying(label, entry), inputs=site.inputs.union(layers))
-        return Release(site, name, chart, values, self.repository, self.version, [*post_renderers])
+        renderers = [*post_renderers]
+        release = Release(
+            site, name, chart, values, self.repository, self.version, renderers, remote
+        )
+        release.refusal = lacking or release.refusal
+        return release
+
+    def _inflate(self, kustomization: Kustomization, entry: Field) -> Release:
+        inflation = Inflation(kustomization, entry, self.repository)
+        chart = inflation.local_chart(self.charts)
+        remote = None if chart else inflation.remote
+        values = inflation.values(chart or self.charts.downloaded(inflation.remote))
+        site = Site(kustomization.folder, (kustomization.path,), namespace=entry["namespace"].raw)
+        name = entry["releaseName"].raw or "release-name"
+        release = self.release(site, name, chart, values, remote=remote)
+        release.skips_hooks = bool(entry["skipHooks"].boolean)
+        return release
 
     def roots(self) -> Iterator[Job]:
         """Each root kustomization; each chart on its defaults, and on each environment's file."""

@@ -46,7 +46,8 @@ class _Task(NamedTuple):
 class Plan:
     def __init__(self, snapshot: Snapshot, scan: Scan, request: Request) -> None:
         self._request = request
-        self._catalog = Catalog(Repository(snapshot, scan), request.version)
+        repository = Repository(snapshot, scan, request.cache_dir, request.withheld)
+        self._catalog = Catalog(repository, request.version)
         self._pruning = Pruning(self._catalog, request)
         self._reader = Reader(request.vocabulary)
         self._outputs = Outputs()
@@ -71,6 +72,7 @@ class Plan:
                 self._render_all(deployers)
         rendered = self._outputs.close(self._catalog.graph.secret_files)
         rendered.unread = self._unread.found()
+        self._catalog.repository.remotes.conclude(rendered)
         for program, count in sorted(self._wanting.items()):
             names, noun, gain = _GAINS[program]
             notice = f"With {names} on PATH, {counted(count, noun)} would be checked {gain}."
@@ -128,7 +130,7 @@ class Plan:
         job, outer = task.job, [outer.job for outer in task.within]
         if not self._request.excluded(job.entry) and self._pruning.is_in_focus(job, *outer):
             self._outputs.do_without(job)
-        if isinstance(job, Release) and job.chart is None:
+        if isinstance(job, Release) and job.chart is None and job.remote is None:
             self._merge(task)
         elif self._request.excluded(job.entry):
             self._give_up(task)

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from placement_lint.model.paths import download_of
 from placement_lint.render.catalog import Catalog
 from placement_lint.render.deployers.kinds import DEPLOYERS, kind_of
 from placement_lint.render.helm.release import Release
@@ -46,7 +47,7 @@ class Pruning:
         request = self._request
         if path in self._irrelevant:
             return False
-        if request.holds_placement(path) or self._holds_nodes(path):
+        if download_of(path) or request.holds_placement(path) or self._holds_nodes(path):
             return True
         # What a template sets shows only once it is rendered.
         is_unknown = "templates/" in path

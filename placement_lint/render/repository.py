@@ -5,8 +5,12 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from placement_lint.model.document import Document, Field
-from placement_lint.model.paths import parent
+from placement_lint.model.paths import download_of, parent
 from placement_lint.render.refusal import NotRenderedError
+from placement_lint.render.remotes import Remotes
+from placement_lint.model.remote import Naming
+from collections.abc import Collection
+from placement_lint.sources.mounted import Mounted
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.snapshot import Snapshot, repository_root
 
@@ -14,8 +18,9 @@ from placement_lint.sources.snapshot import Snapshot, repository_root
 class Repository:
     """Takes and gives paths as the snapshot shows them."""
 
-    def __init__(self, snapshot: Snapshot, scan: Scan) -> None:
-        self.snapshot = snapshot
+    def __init__(self, snapshot: Snapshot, scan: Scan, cache_dir: str | None = None, withheld: Collection[Naming] = ()) -> None:
+        self.snapshot = snapshot = Mounted(snapshot)
+        self.remotes = Remotes(snapshot, cache_dir, withheld)
         self.scan = scan
         self.aliases: dict[str, str] = {}
         """What each name that led through a link stands for, both as absolute paths."""
@@ -25,6 +30,8 @@ class Repository:
         self._directory = self.real(".")
 
     def _find_checkout(self, folder: str) -> Path | None:
+        if download := download_of(folder):
+            return Path(self.real(download))
         try:
             return repository_root(Path(self.real(folder)))
         except OSError as error:

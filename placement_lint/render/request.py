@@ -8,6 +8,7 @@ from placement_lint.model.gap import Gap
 from placement_lint.model.inputs import Unreadable, UnreadValue
 from placement_lint.model.options import Mode, Progress
 from placement_lint.model.record import record
+from placement_lint.model.remote import Naming, RemoteUse
 from placement_lint.sources.relevance import Vocabulary
 
 
@@ -26,6 +27,8 @@ class Request:
     excluded: Callable[[str], bool] = lambda path: False
     version: tuple[int, int] | None = None
     progress: Progress | None = None
+    cache_dir: str | None = None
+    withheld: frozenset[Naming] = frozenset()
 
 
 @dataclass(slots=True)
@@ -42,3 +45,5 @@ class Rendered:
     unreadable: list[Unreadable] = field(default_factory=list)
     unread: list[UnreadValue] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    remotes: list[RemoteUse] = field(default_factory=list)
+    """All that was looked for in the cache."""

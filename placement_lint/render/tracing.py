@@ -1,12 +1,16 @@
 """Finds a rendered field among the layers that it was made from."""
 
+import dataclasses
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
-from placement_lint.model.document import Document, Field, Trace
+from placement_lint.model.document import Document, Field, Inherited, Trace
+from placement_lint.model.paths import download_of
 from placement_lint.model.record import record
+from placement_lint.model.tree import Span
 from placement_lint.render.merging import Layered
-from placement_lint.sources.documents import embedded_documents
+from placement_lint.sources.documents import embedded_documents, place
 
 _IDENTIFYING_KEYS = ("name", "topologyKey")
 
@@ -16,7 +20,8 @@ class Site:
     """Which rendering a document belongs to; see `Origin`.
 
     `via` names what deploys it, if anything does. `inputs` are other files with a say in all of it:
-    layers of values, sources of variables, and what made its deployer.
+    layers of values, sources of variables, and what made its deployer. `named_at` has the field
+    that names each download, by the download's folder.
     """
 
     label: str
@@ -25,10 +30,26 @@ class Site:
     namespace: str = ""
     via: str = ""
     inputs: frozenset[str] = frozenset()
+    named_at: dict[str, Field] = dataclasses.field(default_factory=dict, compare=False)
+
+    def naming(self, path: str, at: Field) -> "Site":
+        """With `at` to stand for all that is in the download that holds the path."""
+        folder = download_of(path)
+        return replace(self, named_at={folder: at} | self.named_at) if folder else self
+
+    def in_repository(self, at: Field) -> Trace:
+        """Where a field was written; for one in a download, where that is named."""
+        source, passed = written(at), set[str]()
+        while folder := download_of(source.field.span.path):
+            named = None if folder in passed else self.named_at.get(folder)
+            passed.add(folder)
+            outer = place(Span(self.entry_points[-1], 1, 1, 1, 1)) if named is None else named
+            source = Inherited(written(outer).field)
+        return source
 
     def deploying(self, label: str, entry_point: str | None) -> "Site":
         """The site of what an object at this site deploys."""
-        inner = (entry_point,) if entry_point else ()
+        inner = (entry_point,) if entry_point and not download_of(entry_point) else ()
         outer = tuple(path for path in self.entry_points if path not in inner)
         full_label = f"{label} via {self.via}" if self.via not in ("", label) else label
         return replace(self, label=full_label, entry_points=outer + inner)
@@ -48,7 +69,7 @@ class LayeredOrigin:
     partial = False
 
     def __init__(self, site: Site) -> None:
-        self._inputs = site.inputs
+        self.site = site
         self.label = site.label
         self.entry_points = site.entry_points
         self.destination = site.destination
@@ -59,12 +80,18 @@ class LayeredOrigin:
 
     def inputs(self, document: Document) -> set[str]:
         own = self.trace(document.top["kind"]).field.span.path
-        return {own, *self.entry_points, *self._inputs}
+        return {own, *self.entry_points, *self.site.inputs}
 
     def trace(self, field: Field) -> Trace:
         value, sure = self.find(field)
-        source = written(_amendment(value) or value.source)
-        return Trace(source.field, sure and source.sure)
+        source = self.site.in_repository(_amendment(value) or value.source)
+        if isinstance(source, Inherited) and _is_merged_placement(value):
+            parts = (part.source.parent for part in value.entries().values())
+            layers = (self.site.in_repository(part) for part in parts if part is not None)
+            source = next((own for own in layers if not isinstance(own, Inherited)), source)
+        return (
+            source if isinstance(source, Inherited) else Trace(source.field, sure and source.sure)
+        )
 
     def replaced(self, field: Field) -> tuple[Field, ...]:
         value, sure = self.find(field)
@@ -76,8 +103,14 @@ class LayeredOrigin:
             if origin := layer.source.document.origin:
                 lists += origin.replaced(layer.source)
             if layer is not value:
-                lists.append(written(layer.source).field)
+                source = self.site.in_repository(layer.source)
+                lists += () if isinstance(source, Inherited) else (source.field,)
         return tuple(lists)
+
+
+def _is_merged_placement(value: Layered) -> bool:
+    name = str(value.source.name).lower()
+    return isinstance(value.parts, dict) and name.endswith(("selector", "affinity"))
 
 
 def _amendment(value: Layered) -> Field | None:
@@ -109,13 +142,22 @@ def written(field: Field) -> Trace:
     host = field.document.host
     if host is None:
         return field.trace()
-    string, sure = written(host)
+    string, sure = outer = written(host)
+    if isinstance(outer, Inherited):
+        return outer
     if string is host:
         return Trace(field)
     documents = embedded_documents(string) if string.raw else [string.document]
     finds = [locate(Layered(document.top), field) for document in documents]
     found = max(finds, key=lambda found: found.sure, default=Found(Layered(string), False))
     return Trace(found.value.source, sure and found.sure)
+
+
+def stages(field: Field) -> Iterator[Field]:
+    """The field, then what it was before each rendering, down to the file that wrote it."""
+    yield field
+    while isinstance(origin := field.document.origin, LayeredOrigin):
+        yield (field := origin.find(field).value.source)
 
 
 def lineage(field: Field) -> list[Field]:

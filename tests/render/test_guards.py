@@ -80,7 +80,7 @@ def test_values_schema_is_not_fetched(repo, helm, url):
 @pytest.mark.parametrize(
     ("setting", "reason"),
     [
-        ("helmCharts: [{name: a}]", "chart a of helmCharts"),
+        ("helmCharts: [{name: a}]", "missing chart charts/a"),
         ("generators: [plugin.yaml]", "plugin Vault in plugin.yaml"),
         ("resources: [pipe]", "missing file pipe"),
     ],

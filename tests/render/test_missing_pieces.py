@@ -68,7 +68,7 @@ class TestKustomize:
             generators: [secrets.yaml]
             secretGenerator:
               - {name: settings, envs: [.env]}
-            helmCharts: [{name: redis}]
+            helmCharts: [{name: redis, repo: "https://example.invalid"}]
             """
         ksops = "apiVersion: viaduct.ai/v1\nkind: ksops\nmetadata: {name: a}"
         repo.render({"prod/kustomization.yaml": overlay, "prod/secrets.yaml": ksops})
@@ -168,5 +168,5 @@ class TestHelm:
         repo.chart(extra=REDIS)
         (repo.folder / "chart/templates/web.yaml").unlink()
         repo.render()
-        assert repo.skipped == {"chart/Chart.yaml": "missing dependency redis"}
+        assert repo.skipped == {"chart/Chart.yaml": "remote dependency redis 1.0.0 from https://example.invalid"}
         assert repo.standing == ["chart/values.yaml"]

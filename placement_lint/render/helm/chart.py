@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from placement_lint.model.document import Field
 from placement_lint.model.paths import join
+from placement_lint.model.remote import Remote, is_exact
 from placement_lint.model.tree import Span
 from placement_lint.render.merging import Layered, Route, merge
 from placement_lint.render.refusal import NotRenderedError
@@ -24,6 +25,7 @@ from placement_lint.sources.snapshot import RefusedFileError, decode
 
 # A schema can refer to a URL, which Helm would fetch.
 _LEFT_OUT = ("values.schema.json", ".git")
+_BUILD = "Run `helm dependency build`."
 _DEEPEST = 20
 _MOST_FILES = 20_000
 
@@ -93,6 +95,15 @@ class Chart:
     def declared(self) -> list[Field]:
         lists = (self.metadata["dependencies"], self._top("requirements.yaml")["dependencies"])
         return [entry for entries in lists for entry in entries.items()]
+
+    def locked_version(self, entry: Field) -> str:
+        """What `helm dependency build` takes for a range. One that is exact outdates the lock."""
+        version = entry["version"].raw
+        for lock in () if is_exact(version) else ("Chart.lock", "requirements.lock"):
+            for locked in self._top(lock)["dependencies"].items():
+                if all(locked[key].raw == entry[key].raw for key in ("name", "repository")):
+                    return locked["version"].raw
+        return version
 
     @cached_property
     def defaults(self) -> Layered:
@@ -244,14 +255,28 @@ class Charts:
         return self._repository.resolve(folder, "Chart.yaml", at) is not None
 
     def _beside(self, chart: Chart, entry: Field) -> Chart:
-        """A dependency that is elsewhere in the repository."""
+        """A dependency that is elsewhere in the repository, or in the cache."""
         scheme, _, path = entry["repository"].raw.partition("://")
         if scheme == "file" and not chart.packed:
             folder = self._repository.resolve(chart.folder, path, entry["repository"])
             if folder and self.is_chart(folder, entry):
                 return self._nested(folder, entry)
-        reason, remedy = f"missing dependency {entry['name'].raw}", "Run `helm dependency build`."
-        raise NotRenderedError("remote-chart", reason, entry["name"], remedy)
+        if scheme == "file" or not path:  # `@name` is known only to the user's own Helm.
+            reason = f"missing dependency {entry['name'].raw}"
+            raise NotRenderedError("remote-chart", reason, entry["name"], _BUILD)
+        name, version = entry["name"], chart.locked_version(entry)
+        return self.downloaded(
+            Remote.chart(entry["repository"].raw, name.raw, version, name), "dependency"
+        )
+
+    def downloaded(self, remote: Remote, noun: str = "chart") -> Chart:
+        """Raises `NotRenderedError` unless the cache has it."""
+        folder = self._repository.remotes.path(remote, noun)
+        if not self.is_chart(folder, remote.at):
+            raise NotRenderedError(
+                "missing-file", f"{remote} is no chart", remote.at, "Correct the path."
+            )
+        return self._nested(folder, remote.at)
 
     def _nested(self, folder: str, at: Field) -> Chart:
         if folder in self._open:

@@ -28,7 +28,7 @@ _NAME = re.compile(r"[a-z0-9](?:[a-z0-9.-]{0,51}[a-z0-9])?")
 
 @dataclass(eq=False)
 class Release(Job):
-    """With no `chart`, the chart is remote, and only the values can be `merged`."""
+    """With no `chart`, only the values can be `merged`."""
 
     site: Site
     name: str
@@ -39,8 +39,12 @@ class Release(Job):
     post_renderers: list[Kustomization] = field(default_factory=list)
     remote: Remote | None = None
     """Where the chart comes from, if not from this repository."""
+    skips_hooks: bool = False
 
     def __post_init__(self) -> None:
+        for _, part in self.chart.scopes() if self.chart else ():
+            for dependency, at in part.dependencies.values():
+                self.site = self.site.naming(dependency.folder, at["name"] or at)
         self.entry = self.site.entry_points[-1]
         self.missing = self.chart.lacking if self.chart else ()
         if self.chart and self.missing:
@@ -66,7 +70,7 @@ class Release(Job):
     def merged(self) -> Output:
         """The values as one document, for when there is no rendering."""
         layers, sources = self.values.merged, list(self.values.sources)
-        if self.chart and "values.yaml" in self.chart.files:
+        if self.chart and not self.remote and "values.yaml" in self.chart.files:
             defaults = self.repository.snapshot.documents(self.chart.files["values.yaml"].path)
             for document in defaults[:1]:
                 layers = merge(Layered(document.top), layers)
@@ -87,7 +91,7 @@ class Release(Job):
             str(runner.stage(chart, chart.contents)),
             f"--values={runner.stage(values, lambda: [('values', values)]) / 'values'}",
             f"--namespace={namespace if _NAME.fullmatch(namespace) else 'default'}",
-            "--skip-tests",
+            "--no-hooks" if self.skips_hooks else "--skip-tests",
             *([f"--kube-version={self.version[0]}.{self.version[1]}.0"] if self.version else []),
         )
 

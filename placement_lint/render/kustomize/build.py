@@ -44,6 +44,8 @@ class Build(Job):
     ) -> None:
         family = wrapper.family()
         self._charts = [chart for member in family for chart in member.charts]
+        for at, _, path in (copy for member in family for copy in member.copies):
+            site = site.naming(path, at)
         self.site = site
         self.entry = wrapper.path
         self.files = frozenset(wrapper.files)

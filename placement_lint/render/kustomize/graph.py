@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 
 from placement_lint.model.document import Document, Field
 from placement_lint.model.paths import join, parent
-from placement_lint.model.remote import without_secrets
+from placement_lint.model.remote import Remote, without_secrets
 from placement_lint.model.tree import Opaque, Span
 from placement_lint.render.job import Job
 from placement_lint.render.kustomize.kustomization import Kustomization, Missing, Patch
+from placement_lint.render.kustomize.urls import base_or_file
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
 from placement_lint.sources import limits
@@ -26,12 +27,8 @@ Inflate = Callable[[Kustomization, Field], Job]
 """What renders one entry of `helmCharts`. Raises `NotRenderedError`."""
 
 
-def _no_chart(kustomization: Kustomization, entry: Field) -> Job:
-    raise NotRenderedError("remote-chart", f"chart {entry['name'].raw} of helmCharts")
-
-
 class Graph:
-    def __init__(self, repository: Repository, inflate: Inflate = _no_chart) -> None:
+    def __init__(self, repository: Repository, inflate: Inflate) -> None:
         self.repository = repository
         self._inflate = inflate
         self.secret_files: set[str] = set()
@@ -157,8 +154,8 @@ class Graph:
 
     def _remote(self, url: str, at: Field, noun: str) -> str:
         """The path of our copy of a remote base or file."""
-        reason = f"remote {noun} {without_secrets(url)}"
-        raise NotRenderedError("remote-base", reason, at, _KEEP_A_COPY)
+        remote = base_or_file(url, at) if noun == "base" else Remote.file(url, at)
+        return self.repository.remotes.path(remote, "file" if remote.kind == "file" else noun)
 
     def _file(self, kustomization: Kustomization, at: Field, name: str = "") -> str:
         path = self._resolve(kustomization, at, name or at.raw, "file")

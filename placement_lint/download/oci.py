@@ -1,0 +1,73 @@
+"""Charts in OCI registries, through `helm pull`, which checks their digests."""
+
+import hashlib
+import os
+import re
+from pathlib import Path
+
+from placement_lint.cache.downloads import Receipt
+from placement_lint.download import limits
+from placement_lint.download.archives import chart_files
+from placement_lint.download.attempt import Attempt, Content
+from placement_lint.download.failure import DownloadError
+from placement_lint.download.gate import gated
+from placement_lint.download.routes import Route
+from placement_lint.model.remote import is_exact
+from placement_lint.sources.documents import read_documents
+from placement_lint.sources.snapshot import decode
+
+_DIGEST = re.compile(r"sha256:[0-9a-f]{64}")
+_NO_TLS = "server gave HTTP response to HTTPS client"
+
+
+def get(attempt: Attempt) -> Content | None:
+    wanted = attempt.remote.version
+    archive = pull(attempt, attempt.routes.to(attempt.remote.url, "oci"), wanted)
+    checksum = hashlib.sha256(archive).hexdigest()
+    if attempt.has(checksum):
+        return None
+    files = chart_files(archive)
+    metadata = read_documents(decode(files["Chart.yaml"]), "Chart.yaml").documents
+    version = metadata[0].top["version"].raw[:100] if metadata else ""
+    pinned = is_exact(wanted) or bool(_DIGEST.fullmatch(wanted))
+    return Content(files.items(), Receipt(version, checksum, pinned))
+
+
+def pull(attempt: Attempt, route: Route, version: str) -> bytes:
+    if attempt.admit(route).scheme not in ("oci", "https", "http"):
+        raise DownloadError("the mirror of a registry must be a registry: oci://, or http://")
+    reference = "oci://" + re.sub(r"^[^/]*@", "", route.url.partition("://")[2])
+    if _DIGEST.fullmatch(version):
+        reference, version = f"{reference}@{version}", ""
+    destination = attempt.folder / "chart"
+    destination.mkdir()
+    command = ["helm", "pull", reference, f"--destination={destination}"]
+    # A tag cannot hold the plus of a version, so Helm pushes an underscore in its place.
+    command += [f"--version={version.replace('_', '+')}"] if version else []
+
+    def run(*more: str) -> None:
+        with gated(attempt, route) as proxies:
+            environment = helm_environment(attempt.folder) | proxies
+            attempt.programs.run([*command, *more], attempt.folder, environment)
+
+    try:
+        run(*(["--plain-http"] if route.scheme == "http" else []))
+    except DownloadError as error:
+        # Like docker, take a mirror on this machine as it is.
+        if not (
+            route.mirror and route.host in ("localhost", "127.0.0.1") and _NO_TLS in str(error)
+        ):
+            raise
+        run("--plain-http")
+    for archive in destination.iterdir():
+        if archive.stat().st_size > limits.CHART_BYTES:
+            raise DownloadError(f"it is larger than {limits.CHART_BYTES >> 20} MiB")
+        return archive.read_bytes()
+    raise DownloadError("helm saved no chart")
+
+
+def helm_environment(folder: Path) -> dict[str, str]:
+    """The user's logins, but none of the plugins and none of what Helm has cached."""
+    private = ("HELM_PLUGINS", "HELM_CACHE_HOME", "HELM_CONTENT_CACHE", "HELM_REPOSITORY_CACHE")
+    settings = {name: str(folder / name) for name in private}
+    return {**os.environ, **settings, "HELM_NO_PLUGINS": "1", "HELM_DEBUG": "false"}
