@@ -85,7 +85,11 @@ def _rendered(folder: Path) -> Row:
     """The loop leaves out roots with a remote base, which would reach for the network."""
     snapshot = Snapshot(folder)
     graph = Catalog(Repository(snapshot, scan(snapshot, ["."], Vocabulary())), None).graph
-    roots = [root.folder for root in graph.roots() if not any(k.refusal or k.missing or k.copies for k in root.family())]
+    roots = [
+        root.folder
+        for root in graph.roots()
+        if not any(k.refusal or k.missing or k.copies for k in root.family())
+    ]
     builds = "; ".join(f"kustomize build {shlex.quote(root)}" for root in roots)
     loop = Command(["sh", "-c", builds], folder)
     ours, theirs = side_by_side([_check(folder, "--render", "always"), loop], runs=1)

@@ -1,15 +1,15 @@
 """Follows the paths that files name, and refuses those that leave their repository."""
 
 import os
+from collections.abc import Collection
 from functools import cache, cached_property
 from pathlib import Path
 
 from placement_lint.model.document import Document, Field
 from placement_lint.model.paths import download_of, parent
+from placement_lint.model.remote import Naming
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.remotes import Remotes
-from placement_lint.model.remote import Naming
-from collections.abc import Collection
 from placement_lint.sources.mounted import Mounted
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.snapshot import Snapshot, repository_root
@@ -18,7 +18,13 @@ from placement_lint.sources.snapshot import Snapshot, repository_root
 class Repository:
     """Takes and gives paths as the snapshot shows them."""
 
-    def __init__(self, snapshot: Snapshot, scan: Scan, cache_dir: str | None = None, withheld: Collection[Naming] = ()) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        scan: Scan,
+        cache_dir: str | None = None,
+        withheld: Collection[Naming] = (),
+    ) -> None:
         self.snapshot = snapshot = Mounted(snapshot)
         self.remotes = Remotes(snapshot, cache_dir, withheld)
         self.scan = scan

@@ -168,5 +168,7 @@ class TestHelm:
         repo.chart(extra=REDIS)
         (repo.folder / "chart/templates/web.yaml").unlink()
         repo.render()
-        assert repo.skipped == {"chart/Chart.yaml": "remote dependency redis 1.0.0 from https://example.invalid"}
+        assert repo.skipped == {
+            "chart/Chart.yaml": "remote dependency redis 1.0.0 from https://example.invalid"
+        }
         assert repo.standing == ["chart/values.yaml"]
