@@ -121,7 +121,6 @@ class Locator:
             strands=any(one.problem.strands for one in alike),
             subject=subject,
             predicate=predicate if subject and not before else "",
-            topic=problem.topic,
             former=tuple(dict.fromkeys(former for one in alike for former in _former(one))),
         )
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from placement_lint.engine.registry import Rules
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.options import Progress
-from placement_lint.rule_api import Field, Placement, Problem, Rule, Severity, Survey
+from placement_lint.rule_api import Check, Field, Placement, Problem, Rule, Severity, Survey
 
 
 class RuleProblem(NamedTuple):
@@ -28,17 +28,17 @@ def judge(
     for done, rule in enumerate(rules.on.values()):
         if progress:
             progress("Judging", done, len(rules.on))
-        for subject in subjects.get(rule.subject, ()):
-            found += (
-                RuleProblem(rule, _rated(rules, rule, p), subject) for p in _call(rule, subject)
-            )
+        for kind, check in ((rule.subject, rule.check), *rule.further.items()):
+            for subject in subjects.get(kind, ()):
+                problems = _call(rule, check, subject)
+                found += (RuleProblem(rule, _rated(rules, rule, p), subject) for p in problems)
     return list(_one_for_each_cause(found))
 
 
-def _call(rule: Rule[Any], subject: object) -> list[Problem]:
+def _call(rule: Rule[Any], check: Check[Any], subject: object) -> list[Problem]:
     """A crash must not look like a pass."""
     try:
-        problems = list(rule.check(subject))
+        problems = list(check(subject))
         if not all(isinstance(p, Problem) and isinstance(p.at, Field) for p in problems):
             raise TypeError("a rule must yield Problem values, each at a Field")
     except PlacementLintError:

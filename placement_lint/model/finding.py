@@ -48,8 +48,6 @@ class Problem:
     """A measure such as replicas left Pending. Under `--since`, a problem that grew is new."""
     involves: tuple[Collection[str], ...] = ()
     """Sets of further files that contribute, too many to list as related."""
-    topic: str = ""
-    """Problems of one rule with one topic all say the same, so reports show only the first."""
     formerly: tuple[Field, ...] = ()
     """Where the rule may have pointed before. Baselines and ignore comments still hold there."""
     speaks_for: tuple[tuple[str, Field], ...] = ()
@@ -120,7 +118,6 @@ class Finding:
     """The workload that the message is about, as it names it."""
     predicate: str = field(default="", repr=False)
     """What the rule says after that name, if it begins with it. One cause's victims share this."""
-    topic: str = field(default="", repr=False)
     former: tuple[Former, ...] = field(default=(), repr=False, compare=False)
 
     @property

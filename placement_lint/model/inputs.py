@@ -50,6 +50,8 @@ class Block:
     owner: str
     strict: bool = True
     version: tuple[int, int] = KUBERNETES
+    in_pod_spec: bool = False
+    """It stands in a pod spec that something other than a built-in kind holds."""
 
 
 @record

@@ -54,6 +54,8 @@ class Workload:
     blocks: tuple[Block, ...] = ()
     """Its placement fields, as written."""
     whole: bool = True
+    pod_spec: Field | None = None
+    """The pod spec that a fragment is, or stands in, inside a custom resource or a config."""
     patched: bool = False
     """A patch that was not rendered may change its placement."""
     disabled: bool = False

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 
 from placement_lint.model.document import Document, Field
 from placement_lint.model.inputs import Block, BlockKind
@@ -10,6 +11,7 @@ from placement_lint.model.tree import Mapping, Scalar, Sequence
 from placement_lint.model.version import Version
 from placement_lint.model.workload import FRAGMENT, Workload
 from placement_lint.scheduling.resources import is_extended
+from placement_lint.scheduling.validation.layout import is_pod_spec, pod_template
 from placement_lint.sources.documents import embedded_documents
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.tables import table
@@ -125,7 +127,10 @@ class FragmentFinder:
         }
         others |= {kind for kind in ("tolerations", "nodeSelector") if holder[kind].unknown}
         name, title = _names(holder, prefix)
-        blocks = tuple(Block(at, kind, title, False, self._version) for kind, at in shaped)
+        spec = _pod_spec_of(holder)
+        blocks = tuple(
+            Block(at, kind, title, False, self._version, spec is holder) for kind, at in shaped
+        )
         outermost = holder.document.outermost
         if outermost.is_partial and not any(kind == "tolerations" for kind, _ in shaped):
             others.add("tolerations")
@@ -149,12 +154,20 @@ class FragmentFinder:
             Constraints(blocks).into(pod),
             blocks,
             whole=False,
+            pod_spec=spec,
             agent=agent,
             long_running=long_running,
             replicas=None,
             disabled=any(map(_is_switched_off, (holder, *holder.ancestors()))),
         )
         return [workload]
+
+
+def _pod_spec_of(holder: Field) -> Field | None:
+    """The holder, or the pod spec whose container it is. A workload's patch is only half of one."""
+    around = islice(chain([holder], holder.ancestors()), 3)
+    spec = next(filter(is_pod_spec, around), None)
+    return spec if spec and pod_template(holder.document) is None else None
 
 
 def _is_switched_off(at: Field) -> bool:

@@ -1,35 +1,57 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
-from placement_lint.rule_api import Document, Field, Fix, Move, Problem, Related, Severity, rule
+from placement_lint.rule_api import (
+    Document,
+    Field,
+    Fix,
+    Move,
+    Placement,
+    Problem,
+    Related,
+    Severity,
+    rule,
+)
 from placement_lint.rule_api.advice import respelled
 from placement_lint.rule_api.names import PLACEMENT_FIELDS
-from placement_lint.rule_api.questions import misplaced
+from placement_lint.rule_api.questions import misplaced, misplaced_in_pod
 from placement_lint.rule_api.values import Misplaced
 
 
 @rule("misplaced-field", on=Document)
 def check(document: Document) -> Iterator[Problem]:
-    yield from (_stray(stray, document) for stray in misplaced(document) if stray.at)
+    for stray in misplaced(document):
+        if stray.at:
+            message = (
+                f"The API server refuses {document.kind} {document.name}: {_fault(stray)}. Where "
+                "validation is off, it is dropped in silence."
+            )
+            yield _problem(stray, message, Severity.ERROR)
     yield from _discarded(document)
 
 
-def _stray(stray: Misplaced, document: Document) -> Problem:
+@check.also(on=Placement)
+def _in_embedded_pod(placement: Placement) -> Iterator[Problem]:
+    """What reads such a pod spec may refuse the field, drop it, or take it in any letter case."""
+    spec = placement.workload.pod_spec
+    for stray in misplaced_in_pod(spec, spec) if spec else ():
+        if stray.at:
+            message = f"In this pod spec {_fault(stray)}, so it is refused or dropped in silence."
+            problem = _problem(stray, message, Severity.WARNING)
+            yield replace(problem, fix=problem.fix and Fix(problem.fix.edits))
+
+
+def _fault(stray: Misplaced) -> str:
+    where = stray.at.parent.dotted if stray.at.parent is not None else ""
+    return f"{stray.at.name} is not a field of {where or 'its top level'}"
+
+
+def _problem(stray: Misplaced, message: str, severity: Severity) -> Problem:
     at, name, home = stray
-    where = at.parent.dotted if at.parent is not None else ""
-    message = (
-        f"The API server refuses {document.kind} {document.name}: {at.name} is not a field of "
-        f"{where or 'its top level'}. Where validation is off, it is dropped in silence."
-    )
-    if where == home.dotted:
-        return Problem(at, message, f"Write {name}.", Severity.ERROR, fix=respelled(at, name))
-    movable = at.name == name and home[name].node is None
-    return Problem(
-        at,
-        message,
-        f"Move it to {home[name].dotted}.",
-        Severity.ERROR,
-        fix=Fix((Move(at, home),)) if movable else None,
-    )
+    if at.parent is not None and at.parent.route == home.route:
+        return Problem(at, message, f"Write {name}.", severity, fix=respelled(at, name))
+    fix = Fix((Move(at, home),)) if at.name == name and home[name].node is None else None
+    return Problem(at, message, f"Move it to {home[name].dotted}.", severity, fix=fix)
 
 
 def _discarded(document: Document) -> Iterator[Problem]:

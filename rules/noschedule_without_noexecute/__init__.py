@@ -34,7 +34,6 @@ def check(placement: Placement) -> Iterator[Problem]:
                 "carry it as NoExecute, it is kept off them.",
                 "Check the taint's effect. Leaving out the effect tolerates both.",
                 Severity.NOTE,
-                topic=toleration.key,
             )
 
 

@@ -113,7 +113,6 @@ def _missing_classes(placement: Placement) -> Iterator[Problem]:
                 f"API server refuses every pod of {placement.workload}.",
                 f"Did you mean {near}?" if near else f"Declare the {kind}, or remove the field.",
                 Severity.NOTE,
-                topic=f"{kind} {at.text}",
             )
 
 

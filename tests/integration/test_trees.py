@@ -30,9 +30,6 @@ helmfile-set-values
 helmfile-set-values-bad
 helmfile-setstring
 helmfile-setstring-bad
-embedded-pod-spec-level-bad
-embedded-pod-spec-required-bad
-values-term-shape-bad
 karpenter-spread-tainted-zone-bad
 pod-slot
 helm-kube-version-default

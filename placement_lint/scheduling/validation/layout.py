@@ -40,6 +40,12 @@ _POD_SCALARS = frozenset(
     | {"runtimeClassName", "schedulerName", "serviceAccount", "serviceAccountName", "subdomain"}
     | {"setHostnameAsFQDN", "shareProcessNamespace", "terminationGracePeriodSeconds"}
 )
+_POD_PARTS = frozenset(
+    {"containers", "dnsConfig", "ephemeralContainers", "hostAliases", "imagePullSecrets", "os"}
+    | {"initContainers", "overhead", "readinessGates", "resourceClaims", "resources", "volumes"}
+    | {"schedulingGates", "securityContext"}
+)
+_POD_KEYS = {key.lower() for key in (*_POD_SCALARS, *_POD_PARTS, *_POD_FIELDS, *AFFINITIES)}
 _FREE_FORM = frozenset(
     {"annotations", "labels", "managedFields", "matchLabels", "options", "selector", "status"}
     | {"strategy", "volumeAttributes"}
@@ -62,21 +68,38 @@ def pod_template(document: Document) -> Field | None:
     return document.top.at(route) if route else document.top
 
 
+def is_pod_spec(holder: Field) -> bool:
+    """A mapping with a list of containers, and nothing beside it that only a chart would have."""
+    containers = holder["containers"].items()
+    return (
+        bool(containers)
+        and all(item["name"] or item["image"] for item in containers)
+        and all(key.lower() in _POD_KEYS for key in holder)
+        and not any(holder[key].raw for key in AFFINITIES)  # A preset, such as `hard`.
+    )
+
+
 def misplaced(document: Document) -> Iterator[Misplaced]:
     if (template := pod_template(document)) is not None:
-        spec = template["spec"]
-        homes = dict.fromkeys(_POD_FIELDS, spec) | dict.fromkeys(AFFINITIES, spec["affinity"])
-        yield from _outdented_labels(spec)
+        yield from misplaced_in_pod(template["spec"], document.top)
     elif holder := _OTHER_HOLDERS.get((document.top["apiVersion"].raw, document.kind)):
         spec = document.top.at(holder[0])
-        homes = dict.fromkeys(holder[1], spec)
-    else:
-        return
-    by_lower = {name.lower(): name for name in homes}
-    if template is not None:
-        by_lower["taints"] = "tolerations"
+        yield from _strays(document.top, spec, dict.fromkeys(holder[1], spec), {})
+
+
+def misplaced_in_pod(spec: Field, within: Field) -> Iterator[Misplaced]:
+    """The fields, at or below `within`, that belong elsewhere in the pod spec."""
+    homes = dict.fromkeys(_POD_FIELDS, spec) | dict.fromkeys(AFFINITIES, spec["affinity"])
+    yield from _outdented_labels(spec)
+    yield from _strays(within, spec, homes, {"taints": "tolerations"})
+
+
+def _strays(
+    top: Field, spec: Field, homes: dict[str, Field], mistaken: dict[str, str]
+) -> Iterator[Misplaced]:
+    by_lower = {name.lower(): name for name in homes} | mistaken
     # Routes, since fields cost more to make and nearly none is needed.
-    pending: list[tuple[Node, tuple[str | int, ...]]] = [(document.root, ())]
+    pending: list[tuple[Node | None, tuple[str | int, ...]]] = [(top.node, ())]
     while pending:
         node, route = pending.pop()
         if type(node) is Sequence:
@@ -92,7 +115,7 @@ def misplaced(document: Document) -> Iterator[Misplaced]:
                     if type(value) in (Mapping, Sequence) and key not in _FREE_FORM:
                         pending.append((value, (*route, key)))
                 elif key != name or homes[name].node is not node:
-                    yield Misplaced(_follow(document.top, route)[key], name, homes[name])
+                    yield Misplaced(_follow(top, route)[key], name, homes[name])
 
 
 def _outdented_labels(spec: Field) -> Iterator[Misplaced]:

@@ -11,6 +11,7 @@ from placement_lint.model.prose import listed, near_spelling, quoted, sentence
 from placement_lint.model.record import record
 from placement_lint.scheduling.validation import names
 
+IF_PASSED_ON = "it is refused if passed on as it is"
 _NAME_SYNTAX = "Use up to 63 letters, digits, '-', '_' and '.', with a letter or digit at each end."
 
 
@@ -49,6 +50,10 @@ def respelled(field: Field, key: str, may_guess: bool = True) -> Fix | None:
     return Fix((Rename(field, key),), safe)
 
 
+def unsafe(fix: Fix | None) -> Fix | None:
+    return fix and Fix(fix.edits)
+
+
 class Review:
     """Collects refusals. Each reader returns None for what is unknown, or was just refused."""
 
@@ -56,6 +61,7 @@ class Review:
         self.strict = block.strict
         self.version = block.version
         self.refusals: list[Refusal] = []
+        self._misshapen: list[object] = []
 
     def refuse(
         self, at: Field, reason: str, remedy: str, fix: Fix | None = None, outcome: str = ""
@@ -64,12 +70,15 @@ class Review:
 
     def missing(self, at: Field, remedy: str) -> None:
         """A required field. Outside a built-in kind, a chart or an operator may fill it in."""
-        if self.strict and not self._misspelled_beside(at):
+        if self.strict and not self._stands_beside(at):
             self.refuse(at, f"{noun(at)} is required", remedy)
 
-    def _misspelled_beside(self, at: Field) -> bool:
-        siblings = at.parent.entries() if at.parent is not None else {}
-        return near_spelling(str(at.name), siblings) is not None
+    def _stands_beside(self, at: Field) -> bool:
+        """Whether it is there, misspelled or at the wrong level, and was refused for that."""
+        if at.parent is None:
+            return False
+        near = near_spelling(str(at.name), at.parent.entries())
+        return near is not None or at.parent.node in self._misshapen
 
     def _wrong_type(self, field: Field, wanted: str, remedy: str, fix: Fix | None = None) -> None:
         self.refuse(field, f"{noun(field)} must be {wanted}, not {_describe(field)}", remedy, fix)
@@ -88,12 +97,14 @@ class Review:
                 continue
             near = near_spelling(name, keys)
             if near and (self.strict or _is_slip(name, near)):
+                # A chart may read the key as it is spelled, and an operator may drop it.
                 fix = respelled(entry, near, may_guess=False)
-                self.refuse(
-                    entry, f"{quoted(name)} is not a field here", f"Did you mean {near}?", fix
-                )
+                reason, remedy = f"{quoted(name)} is not a field here", f"Did you mean {near}?"
+                self.refuse(entry, reason, remedy, fix if self.strict else unsafe(fix))
             elif self.strict:
                 strangers.append(entry)
+        if any(entry.children() for entry in strangers):
+            self._misshapen.append(field.node)
         if strangers:
             unknown = listed(quoted(str(entry.name)) for entry in strangers)
             at, verb = (
@@ -121,13 +132,24 @@ class Review:
             return ""
         if field.text is None and not field.unknown:
             if field.raw:
-                fix = Fix((Put(field, field.raw),), safe=True)
-                reason = f"{noun(field)} must be a string, not {_describe(field)}"
-                outcome = "" if _reaches_a_cluster(field) else "it is refused if passed on as it is"
-                self.refuse(field, reason, f'Quote it: "{field.raw}".', fix, outcome)
+                self._unquoted(field)
             else:
                 self._wrong_type(field, "a string", "Write one string.")
         return field.text
+
+    def _unquoted(self, field: Field) -> None:
+        """A chart that quotes `yes` makes it "true", and pods may be running on that label."""
+        source = field.trace().field
+        written = source.raw if source.raw and source.data == field.data else field.raw
+        is_manifest = self.strict and source.document.kind == field.document.kind
+        other = written if is_manifest else _as_helm_prints(field)
+        remedy = f'Quote it: "{written}".'
+        if other != written:
+            remedy += f' Where a chart quotes it, it has been "{other}": write what the nodes have.'
+        fix = Fix((Put(field, written),), safe=other == written)
+        reason = f"{noun(field)} must be a string, not {_describe(field)}"
+        is_sure = _reaches_a_cluster(field) and (self.strict or fix.safe)
+        self.refuse(field, reason, remedy, fix, "" if is_sure else IF_PASSED_ON)
 
     def integer(self, field: Field, bits: int = 32) -> int | None:
         """Absent and null read as zero."""
@@ -138,7 +160,7 @@ class Review:
             return number
         text = field.text or ""
         if text.isascii() and text.isdigit() and len(text) < 10:
-            fix = Fix((Put(field, int(text)),), safe=True)
+            fix = Fix((Put(field, int(text)),), safe=str(int(text)) == text)  # YAML's 010 is 8.
             self._wrong_type(field, "a whole number", f"Remove the quotes: {int(text)}.", fix)
         else:
             self._wrong_type(field, f"a whole number of {bits} bits", "Write a whole number.")
@@ -224,6 +246,16 @@ class Review:
 def _is_slip(name: str, near: str) -> bool:
     """`topologyKeys` is one. A word more or less, as in `antiAffinity`, is a chart's own field."""
     return name == near + "s" or (abs(len(name) - len(near)) <= 2 and not name.startswith(near))
+
+
+def _as_helm_prints(field: Field) -> str:
+    """Helm holds every number as a float, which Go prints with an exponent from a million on."""
+    value = field.data
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return str(value).lower()
+    if abs(value) < 1e6:
+        return repr(float(value)).removesuffix(".0")
+    return re.sub(r"\.?0*e", "e", f"{min(value, 1e300):.14e}") if value > 0 else str(value)
 
 
 def _reaches_a_cluster(field: Field) -> bool:
