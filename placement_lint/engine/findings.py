@@ -42,7 +42,8 @@ def source_of(field: Field) -> Trace:
 def location_of(placement: Placement) -> Location:
     workload = placement.workload
     name = workload.document.top.at("metadata.name")
-    at = (name or workload.at) if workload.whole else workload.blocks[0].at
+    first = next((block.at for block in workload.blocks), workload.at)
+    at = (name or workload.at) if workload.whole else first
     return Location(*source_of(at).field.head)
 
 

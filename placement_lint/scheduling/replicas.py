@@ -60,7 +60,7 @@ def describe(limit: Limit) -> str:
 def _is_scheduled(placement: Placement) -> bool:
     workload = placement.workload
     return (
-        workload.whole
+        (workload.whole or not workload.disabled)
         and not (workload.is_daemon_set or placement.pinned or placement.foreign)
         and bool(placement.cluster.pools and placement.usable)
     )

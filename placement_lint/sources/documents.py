@@ -31,6 +31,7 @@ _Part = tuple[int, str]
 _MOST_ERRORS = 20
 _HELM_CODE = re.compile(r"""\.(?:Values|Release|Chart)\b|\{\{-? *include +"|\{\{-? *define """)
 _YAML_NAME = re.compile(r"(?i)\.(?:ya?ml|json)(?:\.\w+)?$|(?:^|/)[^./]*(?:\.\w+)?$")
+_RUNNER_CONFIG = re.compile(r"^\[\[runners\]\]", re.M)
 _SEPARATOR = re.compile(r"\n---(?![^\s#])")
 _SEPARATOR_OR_END = re.compile(r"\n(?:---|\.\.\.)(?![^\s#])")
 _JSON_SEPARATOR = re.compile(r"\n\{(?:(?<=\}\n\{)|(?<=\}\r\n\{))")
@@ -158,7 +159,7 @@ def _judge(
 
 
 def embedded_documents(string: Field) -> list[Document]:
-    """The YAML or JSON inside a string, if it is any.
+    """The YAML or JSON inside a string, if it is any, or a GitLab runner's TOML.
 
     Lines point into the real file for a `|` block. In other styles they have no line of their own,
     and all point at the string.
@@ -171,6 +172,8 @@ def embedded_documents(string: Field) -> list[Document]:
     span, outer = node.span, string.document
     pinned = outer.host is not None and outer.root.span == span
     in_place = node.style == "|" and not pinned
+    if _RUNNER_CONFIG.search(node.text):
+        return _runner_config(string, node, in_place)
     parser = Parser(span.path, node.indent) if in_place else Parser(span.path, pinned=span)
     parts = [(span.line + line, part) for line, part in _split(node.text)]
     contents = Contents()
@@ -183,6 +186,18 @@ def embedded_documents(string: Field) -> list[Document]:
         if not isinstance(tree.root, Scalar | Opaque)
         and Document(tree.root).kind != relevance.DEFINITION
     ]
+
+
+def _runner_config(string: Field, node: Scalar, in_place: bool) -> list[Document]:
+    from placement_lint.sources.toml import toml_tree
+
+    def span_of(number: int, start: int, end: int) -> Span:
+        line, margin = node.span.line + 1 + number, node.indent + 1
+        own = Span(node.span.path, line, margin + start, line, margin + end)
+        return own if in_place else node.span
+
+    root = toml_tree(node.text, span_of)
+    return [Document(root, host=string, quotable=string.document.quotable)] if root else []
 
 
 def _split(text: str) -> Iterator[_Part]:

@@ -24,6 +24,12 @@ def match_labels(mapping: Field, added_by: str = "") -> Selector:
     return tuple(Requirement(entry, key, "In", (entry.raw,), added_by) for key, entry in entries)
 
 
+def selector_string(field: Field, added_by: str = "") -> Selector:
+    """`key=value,key=value`."""
+    pairs = (part.partition("=") for part in (field.text or "").split(",") if "=" in part)
+    return tuple(Requirement(field, k.strip(), "In", (v.strip(),), added_by) for k, _, v in pairs)
+
+
 def _expression(item: Field) -> Requirement:
     return Requirement(item, item["key"].raw, item["operator"].raw, item["values"].strings)
 

@@ -14,6 +14,7 @@ from placement_lint.model.settings import Settings
 from placement_lint.model.workload import Workload
 from placement_lint.scheduling.validation.layout import TEMPLATES, misplaced, pod_template
 from placement_lint.sources.relevance import Vocabulary
+from placement_lint.sources.tables import table
 from placement_lint.workloads import objects, policies
 from placement_lint.workloads.fragments import FragmentFinder
 from placement_lint.workloads.kustomizations import Kustomizations
@@ -39,9 +40,10 @@ def vocabulary(
     shortcuts: bool = True,
 ) -> Vocabulary:
     """The words and kinds that extraction acts on, with those that others need parsed."""
+    spawned = table("workloads/spawned")
     return Vocabulary(
-        (*PLACEMENT_WORDS, *pools.WORDS, *spellings),
-        (*TEMPLATES, *pools.KINDS),
+        (*PLACEMENT_WORDS, *pools.WORDS, *spawned["words"], *spellings),
+        (*TEMPLATES, *pools.KINDS, *spawned["kinds"]),
         (*objects.GROUPS, *policies.KINDS, *other_kinds, "NodeList", "PodList"),
         other_words,
         shortcuts=shortcuts,
@@ -66,7 +68,7 @@ class Extractor:
     def __init__(
         self, spellings: Mapping[str, BlockKind], settings: Settings, kustomizations: Kustomizations
     ) -> None:
-        words = Vocabulary((*PLACEMENT_WORDS, *spellings))
+        words = Vocabulary((*PLACEMENT_WORDS, *table("workloads/spawned")["words"], *spellings))
         self._finder = FragmentFinder(Spellings(spellings), words, settings.version)
         self._version = settings.version
         self._needs_namespaces = bool(settings.reserved)

@@ -1,5 +1,6 @@
 """Fragments: placement fields in Helm values, custom resources, patches and strings."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
@@ -15,8 +16,9 @@ from placement_lint.scheduling.validation.layout import is_pod_spec, pod_templat
 from placement_lint.sources.documents import embedded_documents
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.tables import table
-from placement_lint.workloads import agents
+from placement_lint.workloads import agents, spawned
 from placement_lint.workloads.constraints import Constraints
+from placement_lint.workloads.sizes import sized
 from placement_lint.workloads.spellings import Spellings, has_pod_shape, unwrapped
 from placement_lint.workloads.whole import title_of
 
@@ -43,6 +45,7 @@ class Found:
     fragments: list[Workload] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     extended: set[str] = field(default_factory=set)
+    described: list[tuple[Field, spawned.Spelling]] = field(default_factory=list)
 
 
 class FragmentFinder:
@@ -69,6 +72,8 @@ class FragmentFinder:
                 inner = embedded_documents(at)
                 found.documents += inner
                 pending += (document.top for document in reversed(inner))
+        if found.described:
+            found.fragments = spawned.with_spawned(found.fragments, found.described, self._bare)
         if found.extended:  # Some platforms tolerate the taint of a resource that a pod requests.
             found.fragments = [
                 _may_tolerate(fragment, found.extended) for fragment in found.fragments
@@ -78,14 +83,17 @@ class FragmentFinder:
     def _may_hold_more(self, node: object) -> bool:
         if type(node) is Scalar:
             text = node.text
-            return len(text) > 20 and ":" in text and self._vocabulary.has_word(text)
+            return (
+                len(text) > 20 and (":" in text or "=" in text) and self._vocabulary.has_word(text)
+            )
         return type(node) is Mapping or type(node) is Sequence
 
     def _in_mapping(self, holder: Field, node: Mapping, found: Found) -> list[Field]:
         """Take the mapping's fragments, and give the fields that remain to be searched."""
         if "apiVersion" in node.entries and is_foreign(holder):
             return []
-        if holder.name in ("limits", "requests"):
+        is_resource_list = str(holder.name).endswith(("limits", "requests", "guarantees"))
+        if is_resource_list:
             found.extended.update(filter(is_extended, node.entries))
         elif holder.name == "gpu" and is_extended(holder["name"].raw):
             found.extended.add(holder["name"].raw)
@@ -103,6 +111,9 @@ class FragmentFinder:
             # With a prefix, only tolerations are surely a pod's: think of `excludeNodeSelector`.
             if not prefix or any(kind == "tolerations" for kind, _ in fields):
                 found.fragments += self.fragment(holder, fields, prefix)
+        tells = not (is_resource_list or spawned.telling_keys().isdisjoint(node.entries))
+        if (by_pod or tells) and (spelling := spawned.spelling_at(_place_of(holder))):
+            found.described.append((holder, spelling))
         return rest
 
     def _patched_fields(self, operations: list[Field]) -> Iterator[tuple[BlockKind, Field]]:
@@ -120,8 +131,13 @@ class FragmentFinder:
         shaped = [
             (kind, at) for kind, at in fields if kind == "toleration" or has_pod_shape(at, kind)
         ]
-        if not shaped:
-            return []
+        return [self._fragment(holder, fields, shaped, prefix)] if shaped else []
+
+    def _bare(self, holder: Field) -> Workload:
+        spelled = ((self._spellings.read(key), at) for key, at in holder.entries().items())
+        return self._fragment(holder, [(s[1], at) for s, at in spelled if s and not s[0]], [], "")
+
+    def _fragment(self, holder: Field, fields: _Fields, shaped: _Fields, prefix: str) -> Workload:
         others = {
             kind for kind, at in fields if (at.unknown or at.data) and (kind, at) not in shaped
         }
@@ -160,7 +176,7 @@ class FragmentFinder:
             replicas=None,
             disabled=any(map(_is_switched_off, (holder, *holder.ancestors()))),
         )
-        return [workload]
+        return workload if prefix else sized(workload, self._version)
 
 
 def _pod_spec_of(holder: Field) -> Field | None:
@@ -184,6 +200,12 @@ def key_path(holder: Field) -> str:
     host = holder.document.host
     outer, inner = "" if host is None else key_path(host), holder.dotted
     return f"{outer}.{inner}" if outer and inner and inner[0] != "[" else outer + inner
+
+
+def _place_of(holder: Field) -> str:
+    document = holder.document.outermost
+    route = re.sub(r"\[\d+\]", "", key_path(holder))
+    return f"{document.home} {document.kind} {document.name} {route}"
 
 
 def _names(holder: Field, prefix: str) -> tuple[str, str]:

@@ -16,11 +16,11 @@ from placement_lint.model.cluster import (
 )
 from placement_lint.model.document import Document, Field
 from placement_lint.model.inputs import Block
-from placement_lint.model.pod import NodeTerm, Requirement, Selector
+from placement_lint.model.pod import NodeTerm, Requirement
 from placement_lint.model.pool import ZONE
 from placement_lint.model.workload import Claim
 from placement_lint.sources.documents import embedded_documents
-from placement_lint.workloads.constraints import Constraints
+from placement_lint.workloads.constraints import Constraints, selector_string
 from placement_lint.workloads.containers import amounts
 
 GROUPS = {
@@ -137,12 +137,6 @@ def _storage_class(document: Document) -> StorageClass:
     )
 
 
-def _selector_string(field: Field, added_by: str) -> Selector:
-    """`key=value,key=value`."""
-    pairs = (part.partition("=") for part in (field.text or "").split(",") if "=" in part)
-    return tuple(Requirement(field, k.strip(), "In", (v.strip(),), added_by) for k, _, v in pairs)
-
-
 def _namespace(document: Document) -> Namespace:
     metadata = document.top["metadata"]
     annotations, source = metadata["annotations"], f"Namespace {document.name}"
@@ -153,8 +147,8 @@ def _namespace(document: Document) -> Namespace:
     return Namespace(
         metadata["name"],
         {key: entry.raw for key, entry in metadata["labels"].entries().items()},
-        _selector_string(selector, source),
-        None if project.node is None else _selector_string(project, source),
+        selector_string(selector, source),
+        None if project.node is None else selector_string(project, source),
         tuple(replace(t, at=defaults) for t in Constraints(lists, source).tolerations),
         frozenset({"nodeSelector"} if selector.unknown or project.unknown else ()),
         frozenset({""} if defaults.unknown else ()),
@@ -163,4 +157,4 @@ def _namespace(document: Document) -> Namespace:
 
 def _default_selector(document: Document) -> DefaultSelector:
     field = document.top.at("spec.defaultNodeSelector")
-    return DefaultSelector(field, _selector_string(field, "OpenShift's defaultNodeSelector"))
+    return DefaultSelector(field, selector_string(field, "OpenShift's defaultNodeSelector"))

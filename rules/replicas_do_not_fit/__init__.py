@@ -10,7 +10,7 @@ from placement_lint.rule_api.values import HostPort, Plain, PodTerm, Reason, Sho
 @rule("replicas-do-not-fit", on=Placement)
 def check(placement: Placement) -> Iterator[Problem]:
     workload = placement.workload
-    short = shortfall(placement) if workload.long_running else None
+    short = shortfall(placement) if workload.long_running is not False else None
     if short is None or workload.replicas is None or workload.replicas_at is None:
         return
     closed = [reason for group in short.held_back for reason in placement.blockers(group)]

@@ -31,10 +31,8 @@ helmfile-set-values-bad
 helmfile-setstring
 helmfile-setstring-bad
 karpenter-spread-tainted-zone-bad
-pod-slot
 helm-kube-version-default
 helm-kube-version-default-bad
-values-resources-bad
 """.split()  # noqa: SIM905
 
 

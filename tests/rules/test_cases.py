@@ -16,7 +16,6 @@ STILL_MISSED = {
     "nodepool-limit-too-low",
     "retired-do-not-evict",
     "scale-from-zero-no-tag",
-    "spawned-pod-too-large",
 }
 
 

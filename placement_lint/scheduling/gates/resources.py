@@ -12,6 +12,7 @@ from placement_lint.scheduling.gates.gate import Filter, Gate, Reason
 from placement_lint.scheduling.resources import counted_milli
 
 _SLOTS = "pods"
+_OF_EVERY_NODE = ("cpu", "memory", "ephemeral-storage", _SLOTS)
 
 
 def _needs(requests: Iterable[Request]) -> dict[str, int]:
@@ -21,8 +22,12 @@ def _needs(requests: Iterable[Request]) -> dict[str, int]:
 
 
 def _free(resource: str, pool: Pool, state: ClusterState) -> int | None:
-    """What a Node does not list, it has none of. A declared pool may just not say."""
-    if pool.allocatable is None or not (pool.is_node or resource in pool.allocatable):
+    """What a Node does not list, it has none of. A declared pool may just not say.
+
+    A node in a pool file may also leave out what every kubelet has.
+    """
+    lists_it = pool.is_node and (resource not in _OF_EVERY_NODE or pool.at.document.kind == "Node")
+    if pool.allocatable is None or not (lists_it or resource in pool.allocatable):
         return None
     used = sum(_needs(resident.requests).get(resource, 0) for resident in state.occupants(pool))
     return max(counted_milli(resource, pool.allocatable.get(resource, 0)) - used, 0)
