@@ -14,8 +14,12 @@ class Link(NamedTuple):
     target: str
 
 
+Content = bytes | Link | Callable[[], bytes] | None
+"""A file's bytes, or what fetches them; a link; or nothing."""
+
+
 class Overlay(Snapshot):
-    """The files of `below`, but for the `changes`, in which None stands for no file.
+    """The files of `below`, but for the `changes`.
 
     Changes are named by absolute paths whose folders are no links. As in git, a folder that they
     empty is gone.
@@ -24,7 +28,7 @@ class Overlay(Snapshot):
     def __init__(
         self,
         below: Snapshot,
-        changes: Mapping[str, bytes | Link | None],
+        changes: Mapping[str, Content],
         tracked: Callable[[Path], Iterable[str]] | None = None,
     ) -> None:
         super().__init__(below.directory, below.buffers)
@@ -104,8 +108,9 @@ class Overlay(Snapshot):
 
     def read_file(self, path: str) -> bytes:
         here = self.real(path)
-        if isinstance(new := self.changes.get(here), bytes):
-            return new
+        new = self.changes.get(here)
+        if new is not None and not isinstance(new, Link):
+            return new if isinstance(new, bytes) else new()
         if self._is_covered(here):
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
         return self._below.read_file(here)

@@ -1,27 +1,24 @@
 """The repository at an earlier commit, and what has changed since."""
 
-import hashlib
 import os
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from placement_lint.model.errors import PlacementLintError
+from placement_lint.model.gap import Gap
 from placement_lint.model.tree import Span
-from placement_lint.sources.git import Git, merge_base, run_git
-from placement_lint.sources.overlay import Link, Overlay
-from placement_lint.sources.snapshot import Snapshot, decode
+from placement_lint.sources.checkout import completed, difference, stored_form
+from placement_lint.sources.git import Git, complaint, merge_base, run_git
+from placement_lint.sources.overlay import Overlay
+from placement_lint.sources.renames import renames
+from placement_lint.sources.snapshot import Snapshot
 
-_LINK, _SUBMODULE = "120000", "160000"
 _HUNK = re.compile(rb"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.M)
-_RENAME_LIKENESS, _COMPARED_BYTES = 0.5, 1 << 20
-_COMMON_FEATURE, _LIKELIEST = 32, 5  # These keep the search for renames linear.
 
 
 class Hunk(NamedTuple):
@@ -57,6 +54,10 @@ class Revision:
     missing: set[str] = field(default_factory=set)
     replaced: dict[str, bytes] = field(default_factory=dict)
     """The earlier bytes of the files that differ, under their earlier names."""
+    gaps: list[Gap] = field(default_factory=list)
+    """What git tracks today, and neither the disk nor this clone has."""
+    other_parents: Callable[[], list["Revision"]] = list
+    """While a merge is being made on this revision, those that it brings in."""
 
     @cached_property
     def former_names(self) -> dict[str, str]:
@@ -104,110 +105,53 @@ def earlier(
 ) -> Revision:
     """The merge base of `ref` and HEAD. Nothing is written."""
     git = Git(root or snapshot.root)
-    top = git.root
     base, label = merge_base(git, ref)
-    listing = (line.split("\t", 1) for line in git.names("ls-tree", "-r", base))
-    tree = {path: facts.split() for facts, path in listing if _is_inside(path)}
-    blobs = {path: name for path, (mode, _, name) in tree.items() if mode != _SUBMODULE}
-    untracked = git.names("ls-files", "--others", "--exclude-standard")
-    touched = git.names("diff-index", "--name-only", "--ignore-submodules=all", base)
-    absent = {path for path in untracked if tracked_only and not path.endswith("/")}
-    added = {
-        path for path in {*touched, *untracked} - absent - blobs.keys() if _is_file(top / path)
-    }
-    now = {p: None if p in absent else _content(top / p) for p in touched if p in blobs}
-    differing = {path for path, data in now.items() if not _is_blob(data, blobs[path])}
-    texts = git.blobs(base, {blobs[path] for path in differing})
-    old = {path: texts[blobs[path]] for path in differing if blobs[path] in texts}
-    gone = {path for path in differing if now[path] is None}
-    renamed = _renames({path: old[path] for path in gone if path in old}, added, top)
-    tracked = {*blobs, *touched, *(new for _, new in renamed)}
+    current, gaps = completed(snapshot, git, base, tracked_only)
+
+    def others() -> list[Revision]:
+        parents = git.being_merged() if base == git.commit("HEAD") else ()
+        return [_revision(current, git, parent, parent[:7], tracked_only) for parent in parents]
+
+    revision = _revision(current, git, base, label, tracked_only)
+    return replace(revision, gaps=gaps, other_parents=cache(others))
+
+
+def _revision(current: Snapshot, git: Git, commit: str, label: str, tracked_only: bool) -> Revision:
+    """Unchanged files come from the working tree, as filters left them; so do ignored ones."""
+    found, top = difference(current, git, commit, tracked_only), current.real(str(git.root))
 
     def shown(path: str) -> str:
-        return snapshot.relative(top / path)
+        return current.relative(git.root / os.path.relpath(path, top))
 
     def holds(path: str) -> bool:
-        inside = Path(os.path.relpath(snapshot.absolute(path), top)).as_posix()
-        below = f"{inside}/".removeprefix("./")
-        return inside in tracked or any(other.startswith(below) for other in tracked)
+        inside = os.path.normpath(
+            os.path.join(top, os.path.relpath(current.absolute(path), git.root))
+        )
+        tracked = (*found.committed, *found.staged, *(new for _, new in moved))
+        return any(f"{other}/".startswith(f"{inside}/") for other in tracked)
 
-    def as_it_was(path: str) -> bytes | Link | None:
-        is_link = path in old and tree[path][0] == _LINK
-        return Link(os.fsdecode(old[path])) if is_link else old.get(path)
+    def tracked_then(root: Path) -> Iterator[str]:
+        if root != git.root and not root.is_relative_to(git.root):
+            return iter(current.tracked(root))
+        folder = f"{current.real(str(root))}/"
+        return (path[len(folder) :] for path in found.committed if path.startswith(folder))
 
-    # Unchanged files come from the working tree, as filters left them; so do ignored ones.
-    real_top = snapshot.real(str(top))
-    changes = {os.path.join(real_top, p): as_it_was(p) for p in added | absent | differing}
-    moves = {shown(former): shown(new) for former, new in renamed}
+    snapshot = Overlay(current, found.contents, tracked_then)
+    old = {p: stored_form(snapshot, p) or b"" for p in (found.gone | found.altered) - found.missing}
+    gone = {path: old[path] for path in found.gone & old.keys()}
+    moved = renames(gone, found.added, lambda path: stored_form(current, path) or b"")
+    renamed = {shown(former): shown(new) for former, new in moved}
     return Revision(
-        snapshot,
+        current,
         label,
-        Overlay(snapshot, changes, lambda root: blobs),
+        snapshot,
         cache(holds),
-        changed=set(map(shown, added | (differing - gone))),
-        deleted=set(map(shown, gone)) - moves.keys(),
-        renamed=moves,
-        missing=set(map(shown, differing - old.keys())),
+        changed=set(map(shown, found.added | found.altered | (found.missing - found.gone))),
+        deleted=set(map(shown, found.gone)) - renamed.keys(),
+        renamed=renamed,
+        missing=set(map(shown, found.missing)),
         replaced={shown(path): data for path, data in old.items()},
     )
-
-
-def _is_inside(path: str) -> bool:
-    return {"", ".", "..", ".git"}.isdisjoint(path.lower().replace("\\", "/").split("/"))
-
-
-def _is_file(path: Path) -> bool:
-    return os.path.islink(path) or os.path.isfile(path)
-
-
-def _content(path: Path) -> bytes | None:
-    """What git would store for a file or a link, were there no filter."""
-    with suppress(OSError):
-        if _is_file(path):
-            return os.fsencode(path.readlink()) if path.is_symlink() else path.read_bytes()
-    return None
-
-
-def _is_blob(data: bytes | None, name: str) -> bool:
-    """Whether the data is that blob, or a checkout of it with CRLF line ends."""
-    algorithm = "sha1" if len(name) == 40 else "sha256"
-    return data is not None and any(
-        hashlib.new(algorithm, b"blob %d\0%b" % (len(form), form)).hexdigest() == name
-        for form in (data, data.replace(b"\r\n", b"\n"))
-    )
-
-
-def _renames(gone: dict[str, bytes], added: set[str], root: Path) -> list[tuple[str, str]]:
-    """Pairs files by their words, which outlast reformatting; among equals, by their paths."""
-    words = {path: _words(data) for path, data in gone.items()}
-    holders = defaultdict(list)
-    for path in sorted(words):
-        for feature in words[path] | _endings(path):
-            holders[feature].append(path)
-    pairs = []
-    for new in added if gone else ():
-        own, endings = _words(_content(root / new) or b""), _endings(new)
-        telling = (holders.get(feature, ()) for feature in own | endings)
-        votes = Counter(old for paths in telling if len(paths) <= _COMMON_FEATURE for old in paths)
-        for old in sorted(votes, key=lambda path: (-votes[path], path))[:_LIKELIEST]:
-            likeness = 2 * len(own & words[old]) / (len(own) + len(words[old]) or 1)
-            if likeness >= _RENAME_LIKENESS:
-                pairs.append((-likeness, -len(endings & _endings(old)), old, new))
-    renames, taken = [], set[str]()
-    for _, _, old, new in sorted(pairs):
-        if taken.isdisjoint((old, new)):
-            renames.append((old, new))
-            taken |= {old, new}
-    return renames
-
-
-def _words(data: bytes) -> set[str]:
-    words = re.findall(r"\w[\w./-]*", decode(data[:_COMPARED_BYTES]))
-    return {*words, *map(" ".join, pairwise(words))}
-
-
-def _endings(path: str) -> set[str]:
-    return {f"/{path}"[slash.start() :] for slash in re.finditer("/", f"/{path}")}
 
 
 def _hunks(before: str, after: str) -> list[Hunk]:
@@ -218,6 +162,8 @@ def _hunks(before: str, after: str) -> list[Hunk]:
             Path(scratch, name).write_bytes(f"{lines}\n".encode() if text else b"")
         plain = ("--no-ext-diff", "--no-textconv", "--no-color", "--text", "--inter-hunk-context=0")
         diff = run_git(Path(scratch), "diff", "--no-index", "-U0", *plain, "before", "after")
+    if diff.returncode > 1 or diff.returncode < 0:
+        raise PlacementLintError(f"git cannot compare two texts: {complaint(diff)}")
     headers = ([int(number or 1) for number in header] for header in _HUNK.findall(diff.stdout))
     return [
         Hunk(range(old, old + removed), range(new, new + added))

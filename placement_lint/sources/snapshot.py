@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Literal
 
 from placement_lint.model.document import Document
-from placement_lint.model.errors import PlacementLintError
 from placement_lint.sources import limits
 from placement_lint.sources.documents import Contents, read_documents
 
@@ -54,13 +53,10 @@ class Snapshot:
         self._scanned: dict[str, Contents] = {}
 
     def tracked(self, root: Path) -> Iterable[str]:
-        """The files that git tracks in the repository with this root; none if git cannot tell."""
-        from placement_lint.sources.git import run_git
+        """What git tracks in the repository with this root. Raises `PlacementLintError`."""
+        from placement_lint.sources.git import Git
 
-        try:
-            return os.fsdecode(run_git(root, "ls-files", "-z").stdout).split("\0")
-        except PlacementLintError:
-            return []
+        return Git(root).names("ls-files", "--recurse-submodules")
 
     def is_on_disk(self, paths: Iterable[str]) -> bool:
         """Whether a program would find these files as they are here."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
+from placement_lint.model.errors import PlacementLintError
 from placement_lint.sources.gitignore import Ignores, ignores_of, is_ignored
 from placement_lint.sources.snapshot import Snapshot, repository_root
 
@@ -70,8 +71,12 @@ def walk(snapshot: Snapshot, directory: Path) -> Iterator[tuple[str, OSError | N
 
 
 def _tracked(snapshot: Snapshot, root: Path) -> Iterable[str]:
+    """Without git, `.gitignore` alone decides."""
     top = _as_folder(root)
-    return (top + name for name in snapshot.tracked(root))
+    try:
+        return [top + name for name in snapshot.tracked(root)]
+    except PlacementLintError:
+        return []
 
 
 def _as_folder(path: Path) -> str:
