@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from bench import inputs
 from bench.timing import Command, Cost, side_by_side
+from placement_lint.model.version import KUBERNETES
 from placement_lint.render.catalog import Catalog
 from placement_lint.render.repository import Repository
 from placement_lint.sources.relevance import Vocabulary
@@ -84,7 +85,9 @@ def _trees(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
 def _rendered(folder: Path) -> Row:
     """The loop leaves out roots with a remote base, which would reach for the network."""
     snapshot = Snapshot(folder)
-    graph = Catalog(Repository(snapshot, scan(snapshot, ["."], Vocabulary())), None).graph
+    graph = Catalog(
+        Repository(snapshot, scan(snapshot, ["."], Vocabulary())), lambda files: KUBERNETES
+    ).graph
     roots = [
         root.folder
         for root in graph.roots()

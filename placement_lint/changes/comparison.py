@@ -12,14 +12,14 @@ from placement_lint.changes.introduced import ProblemChanges
 from placement_lint.changes.moves import moves
 from placement_lint.changes.one_sided import one_sided
 from placement_lint.changes.stranding import with_strandings
-from placement_lint.changes.unchecked import unchecked, unfollowed
+from placement_lint.changes.unchecked import new_gaps, unchecked, unfollowed
 from placement_lint.changes.undeployed import without_undeployed
 from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.findings import Locator, in_order, location_of
 from placement_lint.engine.ignores import Ignores
 from placement_lint.engine.judging import RuleProblem, judge
 from placement_lint.engine.pipeline import analyse
-from placement_lint.engine.registry import rules_in_force
+from placement_lint.engine.registry import Rules, rules_in_force
 from placement_lint.engine.review import Review, review
 from placement_lint.model.finding import Finding
 from placement_lint.model.result import PlacementDiff
@@ -30,41 +30,84 @@ from placement_lint.sources.scope import Scope
 
 def comparer(revision: Revision) -> Callable[[Analysis], Review]:
     """Reviews today's state, and then any drafts of its fixes. The earlier one is reviewed once."""
-    base: Base | None = None
+    bases: dict[str, Base] = {}
+
+    def side(earlier: Revision, today: Analysis) -> tuple[Base, Revision]:
+        if earlier.label not in bases:
+            bases[earlier.label] = base_of(today, earlier)
+        return bases[earlier.label], earlier.edited(today.scope.snapshot)
 
     def compare(today: Analysis) -> Review:
-        nonlocal base
-        base = base or base_of(today, revision)
+        base, edited = side(revision, today)
         if withheld := one_sided(base.review.analysis, today, revision) - today.options.withheld:
             options = replace(today.options, withheld=today.options.withheld | withheld)
             today = analyse(today.scope.snapshot, options, today.config, today.nodes)
-            base = base_of(today, revision)
+            base = bases[revision.label] = base_of(today, revision)
         today = without_undeployed(base.review.analysis, today, revision)
-        return _compare(base, today, revision.edited(today.scope.snapshot))
+        rules = rules_in_force(today.options, today.config)
+        problems = judge(rules, today.subjects(), today.options.progress)
+        own = _Comparison(base, today, rules, problems, edited)
+        for parent in revision.other_parents() if own.introduced or own.new_gaps else ():
+            base, edited = side(parent, today)
+            own.keep_what_is_new_to(_Comparison(base, today, rules, problems, edited))
+        return own.review()
 
     return compare
 
 
-def _compare(base: Base, today: Analysis, revision: Revision) -> Review:
-    before, scope = base.review.analysis, today.scope
-    rules = rules_in_force(today.options, today.config)
-    changes = BeforeAfter(before, today, revision.name_today)
-    problems = judge(rules, today.subjects(), today.options.progress)
-    whole = review(today, rules, list(with_strandings(problems, rules, changes)))
-    problem_changes = ProblemChanges(base.review, whole, changes, revision)
-    placed = list(_placed(problem_changes.introduced(), scope, Blame(today, revision, changes)))
-    findings = _unless_ignored(placed, scope)
-    if not today.options.fixing:  # Each victim has a fix of its own.
-        findings = list(grouped(in_order(findings, scope)))
+class _Comparison:
+    def __init__(
+        self,
+        base: Base,
+        today: Analysis,
+        rules: Rules,
+        problems: list[RuleProblem],
+        revision: Revision,
+    ) -> None:
+        self._base, self._revision = base, revision
+        self._changes = changes = BeforeAfter(base.review.analysis, today, revision.name_today)
+        self._today = review(today, rules, list(with_strandings(problems, rules, changes)))
+        self._problems = ProblemChanges(base.review, self._today, changes, revision)
+        self.introduced = self._problems.introduced()
+        self.new_gaps = new_gaps(base.review.gaps, self._today.gaps, revision)
 
-    doubts = (*unfollowed(before, today, changes, revision), *unchecked(today, revision))
-    diff = PlacementDiff(
-        revision.label,
-        tuple(moves(changes.of.values())),
-        tuple(_resolved(problem_changes.resolved(), before, whole, revision)),
-        (*sorted({skip.path: skip for skip in doubts}.values()), *base.doubts),
+    def keep_what_is_new_to(self, other: "_Comparison") -> None:
+        """In a merge, only what neither parent has is new."""
+        theirs = set(map(_fault, other.introduced))
+        self.introduced = [found for found in self.introduced if _fault(found) in theirs]
+        self.new_gaps = [gap for gap in self.new_gaps if gap in other.new_gaps]
+
+    def review(self) -> Review:
+        before, today = self._base.review.analysis, self._today.analysis
+        scope, changes, revision = today.scope, self._changes, self._revision
+        placed = _placed(self.introduced, scope, Blame(today, revision, changes))
+        findings = _unless_ignored(list(placed), scope)
+        if not today.options.fixing:  # Each victim has a fix of its own.
+            findings = list(grouped(in_order(findings, scope)))
+        doubts = (*unfollowed(before, today, changes, revision), *unchecked(today, revision))
+        diff = PlacementDiff(
+            revision.label,
+            tuple(moves(changes.of.values())),
+            tuple(_resolved(self._problems.resolved(), before, self._today, revision)),
+            (*sorted({skip.path: skip for skip in doubts}.values()), *self._base.doubts),
+        )
+        unseen = [gap for gap in revision.gaps if not scope.is_excluded(gap.path or "")]
+        return replace(
+            self._today,
+            reported=in_order(findings, scope),
+            diff=diff,
+            gaps=(*self._today.gaps, *unseen),
+            new_gaps=(*self.new_gaps, *(gap for gap in unseen if gap.path in revision.changed)),
+        )
+
+
+def _fault(found: RuleProblem) -> object:
+    """Each comparison words a stranding in its own way."""
+    return (
+        found.subject
+        if found.problem.strands
+        else (found.rule.id, found.problem.at.span, found.problem.message)
     )
-    return replace(whole, reported=in_order(findings, scope), diff=diff)
 
 
 def _placed(introduced: list[RuleProblem], scope: Scope, blame: Blame) -> Iterator[Finding]:

@@ -83,7 +83,15 @@ class ProblemChanges:
             if one not in self._former and isinstance(one.found.subject, Placement)
         }
 
+        stranded = {c.before for c in self._changes.of.values() if c.strands}
+        upset = {placement.cluster for placement in stranded}
+
         def is_over(found: RuleProblem) -> bool:
+            """Leaving a workload with no node ends its other findings, and mends none."""
+            if isinstance(found.subject, Survey):
+                return found.subject.cluster not in upset
+            if isinstance(found.subject, Placement) and found.subject in stranded:
+                return False
             if not isinstance(found.subject, Placement) or found.subject not in later:
                 return True
             now = later[found.subject]

@@ -1,13 +1,13 @@
 """Changed files that may move workloads, though they could not be judged."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from placement_lint.changes.before_after import BeforeAfter
 from placement_lint.changes.irrelevant import is_inert
 from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.findings import source_of
-from placement_lint.model.gap import Skipped
+from placement_lint.model.gap import Gap, Skipped
 from placement_lint.model.pod import Requirement, Toleration
 from placement_lint.rule_api import Field, Placement
 from placement_lint.sources.revision import Revision
@@ -36,6 +36,16 @@ _DEFAULTS = "it starts or stops placing {}, and what its chart or operator does 
 _FETCH = "this clone lacks its earlier text, so it was not compared; use a full clone"
 
 
+def new_gaps(then: Iterable[Gap], today: Iterable[Gap], revision: Revision) -> list[Gap]:
+    """Those that the earlier state lacks, and those in a changed file."""
+    known = {(gap.kind, gap.path and revision.name_today(gap.path), gap.reason) for gap in then}
+    return [
+        gap
+        for gap in today
+        if (gap.kind, gap.path, gap.reason) not in known or revision.hunks(gap.path or "")
+    ]
+
+
 def unchecked(analysis: Analysis, revision: Revision) -> Iterator[Skipped]:
     advice: dict[tuple[str, ...], str] = {}
     if not analysis.options.nodes_before:
@@ -52,6 +62,10 @@ def unchecked(analysis: Analysis, revision: Revision) -> Iterator[Skipped]:
             yield Skipped(path, _FETCH)
         elif path in reasons and any(map(_PLACEMENT.search, _changed_blocks(path, revision))):
             yield Skipped(path, reasons[path])
+    if any(not is_inert(path) for path in revision.changed | revision.deleted):
+        yield from (
+            g.as_skipped for g in revision.gaps if not analysis.scope.is_excluded(g.files[0])
+        )
 
 
 def unfollowed(

@@ -34,7 +34,7 @@ def clusters_of(
     named: list[ClusterEntry],
     nodes: Inventories,
 ) -> list[Cluster]:
-    """Workloads that join no cluster come last, in one with no name and no nodes."""
+    """Workloads that join no cluster come last, in one with no name and only the given nodes."""
     found = extract.pools + [pool for file in extract.pool_files for pool in file.pools]
     given = nodes.at(options.nodes) if options.nodes else None
     if config.clusters:
@@ -45,10 +45,14 @@ def clusters_of(
         sites = _unconfigured(found, extract.workloads, scan.files, given, options.cluster)
     _settle_pools(sites, given, extract.pool_files)
     strays = Site("")
+    piped = scope.snapshot.buffers
+    if given and (config.clusters or piped):
+        _settle_pools([strays], given, [])
 
     @cache
     def homes(document: Document) -> list[Site]:
-        claims = [site.claim(document) for site in sites]
+        is_sent = document.path in piped and options.cluster is not None
+        claims = [s.name == options.cluster if is_sent else s.claim(document) for s in sites]
         best = max(claims, default=0)
         return (
             [s for s, claim in zip(sites, claims, strict=True) if claim == best]
@@ -166,6 +170,7 @@ def _cluster(
     return replace(
         blank,
         name=site.name,
+        settings=replace(blank.settings, version=site.version or blank.settings.version),
         pools=together(pools, complete) if pools else (),
         complete=complete and bool(pools),
         workloads=tuple(workloads),

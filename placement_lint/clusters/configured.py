@@ -81,7 +81,7 @@ def configured_site(
             origin is not None and matches(document.outermost.top["kind"].trace().field.span.path)
         )
 
-    site = Site(entry.name, [], entry.complete, claim)
+    site = Site(entry.name, [], entry.complete, claim, entry.version)
     if not entry.nodes:
         site.pools = [p for p in pools if claim(p.at.document) or p.cluster == entry.name]
     elif all(path in nodes for path in entry.nodes):

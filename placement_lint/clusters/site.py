@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from placement_lint.model.document import Document
 from placement_lint.model.pool import Pool
+from placement_lint.model.version import Version
 
 _SEPARATOR = "[-_.]"
 
@@ -18,6 +19,7 @@ class Site:
     pools: list[Pool] = field(default_factory=list)
     complete: bool | None = None
     claim: Callable[[Document], int] = lambda document: 1
+    version: Version | None = None
 
 
 def name_pattern(name: str) -> re.Pattern[str]:

@@ -68,7 +68,7 @@ class Analysis:
     def skipped(self) -> list[Skipped]:
         noise = filter(is_noise, self.scope.paths) if self.scope.context else ()
         skipped = {Skipped(path, "vendored or test data") for path in noise}
-        return sorted(skipped | {gap.as_skipped for gap in self.gaps})
+        return sorted(skipped.union(self.scan.skipped, (gap.as_skipped for gap in self.gaps)))
 
     def subjects(self) -> dict[type, list[object]]:
         """What there is to judge, by the type that a rule asks for."""

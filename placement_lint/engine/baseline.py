@@ -77,5 +77,6 @@ class Baseline:
             shown = scope.snapshot.relative(os.path.join(scope.repository or self._folder, path))
             if scope.is_asked_about(shown):
                 yield from (
-                    Suppression(e["id"], "baseline entry", rule, False, known) for e in entries
+                    Suppression(e["id"], "baseline entry", rule, False, known, shown)
+                    for e in entries
                 )

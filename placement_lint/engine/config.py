@@ -8,12 +8,12 @@ from typing import cast
 
 from placement_lint.engine.registry import unknown_rule
 from placement_lint.inventory.known_keys import default_settings
-from placement_lint.model.config import ClusterEntry, Config
+from placement_lint.model.config import AcceptedGaps, ClusterEntry, Config
 from placement_lint.model.document import Field
 from placement_lint.model.inputs import Block, BlockKind
 from placement_lint.model.paths import beside
 from placement_lint.model.settings import Injection, Reservation, TaintRole
-from placement_lint.model.version import Version
+from placement_lint.model.version import Version, parse_version
 from placement_lint.scheduling.validation import refusals
 from placement_lint.sources.own_files import load, reject, validate
 from placement_lint.sources.snapshot import Snapshot
@@ -24,7 +24,10 @@ _INJECTED = "a policy, as the config says"
 
 
 def load_config(snapshot: Snapshot, given: str | None, version: Version | None = None) -> Config:
-    """The config at `given`, else the nearest from here up to the repository's top."""
+    """The config at `given`, else the nearest from here up to the repository's top.
+
+    A `version` from the command line overrides all that it gives.
+    """
     path = _nearest(snapshot) if given is None else snapshot.relative(given)
     settings = default_settings()
     settings = replace(settings, version=version or settings.version)
@@ -38,6 +41,7 @@ def load_config(snapshot: Snapshot, given: str | None, version: Version | None =
     roles = {key: cast(TaintRole, entry.raw) for key, entry in top["taints"].entries().items()}
     settings = replace(
         settings,
+        version=version or _version(top) or settings.version,
         taint_roles={**roles, **settings.taint_roles, **roles},
         injected=tuple(map(_injection, top["injected"].items())),
         reserved=tuple(
@@ -52,13 +56,27 @@ def load_config(snapshot: Snapshot, given: str | None, version: Version | None =
         top["exclude"].strings,
         {rule_id: entry.text or "off" for rule_id, entry in top["rules"].entries().items()},
         {key: cast(BlockKind, entry.raw) for key, entry in top["fields"].entries().items()},
-        tuple(_cluster(name, at) for name, at in top["clusters"].entries().items()),
+        tuple(_cluster(name, at, version) for name, at in top["clusters"].entries().items()),
+        tuple(
+            AcceptedGaps(at["kind"].raw, at["paths"].strings) for at in top["accept-gaps"].items()
+        ),
+        tuple(top["exclude"].items()),
     )
 
 
-def _cluster(name: str, at: Field) -> ClusterEntry:
+def _cluster(name: str, at: Field, version: Version | None) -> ClusterEntry:
     nodes = tuple(beside(at.span.path, path) for path in at["nodes"].strings)
-    return ClusterEntry(at, name, at["paths"].strings, nodes, at["complete"].boolean)
+    return ClusterEntry(
+        at, name, at["paths"].strings, nodes, at["complete"].boolean, version or _version(at)
+    )
+
+
+def _version(holder: Field) -> Version | None:
+    """As it is written, so that an unquoted `1.30` is not 1.3."""
+    at = holder["kubernetes-version"]
+    if at and not parse_version(at.raw):
+        reject(at, f'kubernetes-version cannot be {at.raw!r}: write it as "1.34"')
+    return parse_version(at.raw)
 
 
 def _nearest(snapshot: Snapshot) -> str | None:

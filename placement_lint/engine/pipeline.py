@@ -29,7 +29,7 @@ def analyse(
 
     scan = reading.load(scope, words, excluded, options.progress)
     extractor = reading.extractor(snapshot, scan, config)
-    request = reading.request(scope, options, config.clusters, scan, words, extractor, excluded)
+    request = reading.request(scope, options, config, scan, words, extractor, excluded)
     rendered = render(snapshot, scan, request)
     extract = reading.extract(scan, rendered, extractor)
 

@@ -91,13 +91,13 @@ def _is_template(snapshot: Snapshot, path: str) -> bool:
 
 
 def extractor(snapshot: Snapshot, found: Scan, config: Config) -> Extractor:
-    return Extractor(config.fields, config.settings, Kustomizations(snapshot, found.kustomizations))
+    return Extractor(config, Kustomizations(snapshot, found.kustomizations))
 
 
 def request(
     scope: Scope,
     options: Options,
-    clusters: Iterable[ClusterEntry],
+    config: Config,
     found: Scan,
     words: Vocabulary,
     extractor: Extractor,
@@ -114,11 +114,11 @@ def request(
         holds_placement=cache(lambda path: any(map(extractor.sets_placement, documents(path)))),
         holds_nodes=cache(lambda path: any(map(_alters_all_pods, documents(path)))),
         nodes_known=bool(options.nodes)
-        or any(entry.nodes for entry in clusters)
+        or any(entry.nodes for entry in config.clusters)
         or any(pools.declares_nodes(d) or d.kind == POOL_FILE_KIND for d in found.written),
         focus=frozenset(filter(scope.is_asked_about, found.paths)) if scope.context else None,
         excluded=excluded,
-        version=options.version,
+        version_for=config.version_finder(),
         progress=options.progress,
         cache_dir=options.cache_dir,
         withheld=options.withheld,

@@ -1,12 +1,17 @@
 """Applies ignore comments and the baseline, and reports those that silence nothing."""
 
+from collections.abc import Iterable
+from functools import cache
+
 from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.baseline import Baseline
+from placement_lint.engine.coverage import gaps_of
 from placement_lint.engine.findings import Locator, in_order
 from placement_lint.engine.ignores import IGNORE_MARK, Ignores
 from placement_lint.engine.judging import RuleProblem, judge
 from placement_lint.engine.registry import Rules
 from placement_lint.model.finding import Finding
+from placement_lint.model.gap import Gap
 from placement_lint.model.inputs import Suppression
 from placement_lint.model.options import Options
 from placement_lint.model.record import record
@@ -26,6 +31,9 @@ class Review:
     reported: list[Finding]
     ignored: int
     baselined: int
+    gaps: tuple[Gap, ...]
+    new_gaps: tuple[Gap, ...]
+    """All of them, or under `--since` those that are new or in a changed file."""
     diff: PlacementDiff | None = None
 
     def shows(self, finding: Finding) -> bool:
@@ -38,24 +46,34 @@ def review(analysis: Analysis, rules: Rules, problems: list[RuleProblem]) -> Rev
     ignores = Ignores(scope.snapshot, analysis.scan.marked[IGNORE_MARK])
     locator = Locator(scope)
 
-    def about(suppressions: list[Suppression]) -> list[RuleProblem]:
-        """One for a rule that is off could silence nothing."""
-        due = [s for s in suppressions if s.rule in rules.on or s.rule not in s.known_rules]
-        return judge(rules, {Suppression: due})
+    gaps = gaps_of(analysis)
+    under_gaps = cache(lambda: {path for gap in gaps for path in gap.files})
+    lacks_nodes = any(gap.kind == "no-nodes" for gap in gaps)
+
+    def had_its_chance(suppression: Suppression) -> bool:
+        """With one cluster of several, or under a gap, its finding may well be there unseen."""
+        rule = rules.on.get(suppression.rule)
+        if rule is None or options.cluster is not None or (lacks_nodes and rule.needs_nodes):
+            return False
+        return (suppression.path or suppression.at.span.path) not in under_gaps()
+
+    def about(suppressions: Iterable[Suppression]) -> list[RuleProblem]:
+        due = (s for s in suppressions if s.rule not in s.known_rules or had_its_chance(s))
+        return judge(rules, {Suppression: list(due)})
 
     found = locator.findings(problems)
     heard = [finding for finding in found if not ignores.silences(finding)]
-    # With one cluster of several, a comment or an entry may well be for another.
-    is_whole = options.cluster is None
-    comments = about([s for s in ignores.suppressions() if is_whole or s.rule not in s.known_rules])
+    comments = about(ignores.suppressions())
     findings = new = in_order(heard + locator.findings(comments), scope)
     remaining = findings
     if baseline is not None:
         new = baseline.unaccepted(findings)
-        stale = locator.findings(about(list(baseline.suppressions()) if is_whole else []))
+        stale = locator.findings(about(baseline.suppressions()))
         remaining = sorted(new + in_order(stale, scope), key=lambda finding: finding.location.span)
     ignored, baselined = len(found) - len(heard), len(findings) - len(new)
-    return Review(analysis, rules, problems + comments, remaining, remaining, ignored, baselined)
+    return Review(
+        analysis, rules, problems + comments, remaining, remaining, ignored, baselined, gaps, gaps
+    )
 
 
 def _baseline(scope: Scope, options: Options) -> Baseline | None:

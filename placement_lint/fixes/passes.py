@@ -13,11 +13,12 @@ from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.pipeline import analyse
 from placement_lint.engine.review import Review
 from placement_lint.model.edit import Fix
+from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.finding import Finding, Severity
 from placement_lint.model.pool import Inventories
-from placement_lint.model.prose import counted
+from placement_lint.model.prose import counted, listed
 from placement_lint.sources.overlay import Overlay
-from placement_lint.sources.snapshot import RefusedFileError
+from placement_lint.sources.snapshot import RefusedFileError, Snapshot
 from placement_lint.sources.writing import write_whole
 
 _MOST_PASSES = 20
@@ -55,7 +56,12 @@ def fix(first: Review, lint: Callable[[Analysis], Review]) -> Fixed:
     fixer.settle()
     if not first.analysis.options.diff:
         last = fixer.write()
-        return Fixed(fixer.without_declined(last), fixer.made.total(), "", fixer.notices())
+        changed = [f"Changed {listed(sorted(fixer.made), limit=len(fixer.made))}."] * bool(
+            fixer.made
+        )
+        return Fixed(
+            fixer.without_declined(last), fixer.made.total(), "", changed + fixer.notices()
+        )
     text = "".join(fixer.patches())
     fixes, files = counted(fixer.made.total(), "finding"), counted(len(fixer.made), "file")
     outcome = f"Would fix {fixes} in {files}." if fixer.made else "Nothing to fix."
@@ -69,6 +75,7 @@ class _Fixer:
         self._originals: dict[str, bytes] = {}
         self._drafts: dict[str, bytes] = {}
         self._declined: set[tuple[str, ...]] = set()
+        self._applied: list[_Repair] = []
         self._reasons: dict[str, str] = {}
         self.made: Counter[str] = Counter()
 
@@ -84,6 +91,7 @@ class _Fixer:
                 self._decline(repair, reason)
             if not objections:
                 self._last, self._drafts = after, drafts
+                self._applied += repairs
                 self.made.update(repair.path for repair in repairs)
 
     def _review(self, drafts: dict[str, bytes]) -> Review:
@@ -122,25 +130,28 @@ class _Fixer:
             by_path[repair.path].append(repair.fix)
         drafts, applied = dict(self._drafts), set[int]()
         for path, fixes in by_path.items():
-            data = drafts.get(path) or self._originals.setdefault(path, self._on_disk(path))
+            data = drafts.get(path) or self._originals.setdefault(
+                path, _bytes(self._scope.snapshot, path)
+            )
             drafts[path], made = apply_fixes(data, fixes)
             applied.update(map(id, made))
         altered = {path: data for path, data in drafts.items() if data != self._originals[path]}
         return altered, [repair for repair in repairs if id(repair.fix) in applied]
 
-    def _on_disk(self, path: str) -> bytes:
-        with suppress(RefusedFileError):
-            return self._scope.snapshot.read_bytes(path)
-        return b""
-
     def write(self) -> Review:
-        written = {}
+        """A file that cannot be written stops no other."""
+        disk, written = Snapshot(self._scope.snapshot.directory), {}
         for path, data in sorted(self._drafts.items()):
-            if self._on_disk(path) == self._originals[path]:
-                write_whole(self._scope.snapshot.absolute(path), data)
+            try:
+                if _bytes(disk, path) != self._originals[path]:
+                    raise PlacementLintError("it changed while it was being checked")
+                write_whole(disk.absolute(path), data)
                 written[path] = data
-            else:
-                self._reasons[path] = "it changed while it was being checked"
+            except PlacementLintError as error:
+                self._reasons[path] = str(error).removeprefix(
+                    f"cannot write {disk.absolute(path)}: "
+                )
+                self._declined.update(r.key for r in self._applied if r.path == path)
                 del self.made[path]
         return self._last if written == self._drafts else self._review(written)
 
@@ -162,6 +173,12 @@ class _Fixer:
 
     def notices(self) -> list[str]:
         return [f"Left a fix out of {path}: {why}." for path, why in self._reasons.items()]
+
+
+def _bytes(snapshot: Snapshot, path: str) -> bytes:
+    with suppress(RefusedFileError):
+        return snapshot.read_bytes(path)
+    return b""
 
 
 def _repairs(findings: list[Finding]) -> Iterator[_Repair]:

@@ -6,9 +6,11 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from placement_lint.model.document import Field
+from placement_lint.model.gap import Gap
 from placement_lint.model.inputs import BlockKind
 from placement_lint.model.record import record
 from placement_lint.model.settings import Settings
+from placement_lint.model.version import Version
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -23,6 +25,15 @@ class ClusterEntry:
     paths: tuple[str, ...]
     nodes: tuple[str, ...]
     complete: bool | None
+    version: Version | None = None
+
+
+@record
+class AcceptedGaps:
+    """With no `kind`, of any kind. With no `paths`, anywhere."""
+
+    kind: str
+    paths: tuple[str, ...]
 
 
 @record
@@ -36,6 +47,8 @@ class Config:
     rules: Mapping[str, str] = field(default_factory=dict)
     fields: Mapping[str, BlockKind] = field(default_factory=dict)
     clusters: tuple[ClusterEntry, ...] = ()
+    accepted_gaps: tuple[AcceptedGaps, ...] = ()
+    excluded_at: tuple[Field, ...] = ()
 
     def matcher(self, globs: Iterable[str]) -> Callable[[str], bool]:
         lines = ["**" if glob in (".", "./") else glob.removeprefix("./") for glob in globs]
@@ -47,6 +60,29 @@ class Config:
     @property
     def is_excluded(self) -> Callable[[str], bool]:
         return cache(self.matcher(self.exclude))
+
+    def accepted(self, gaps: Iterable[Gap]) -> tuple[Gap, ...]:
+        entries = [(entry, self.matcher(entry.paths)) for entry in self.accepted_gaps]
+        return tuple(
+            gap
+            for gap in gaps
+            if any(
+                entry.kind in ("", gap.kind)
+                and (not entry.paths or (gap.path and covers(gap.path)))
+                for entry, covers in entries
+            )
+        )
+
+    def version_finder(self) -> Callable[[Iterable[str]], Version]:
+        """Gives the oldest Kubernetes version among the clusters that some files deploy to."""
+        usual, own = self.settings.version, any(entry.version for entry in self.clusters)
+        clusters = [
+            (entry.version or usual, self.matcher(p.replace("{cluster}", "*") for p in entry.paths))
+            for entry in (self.clusters if own else ())
+        ]
+        return lambda files: min(
+            (version for file in files for version, takes in clusters if takes(file)), default=usual
+        )
 
 
 def patterns(lines: list[str]) -> "GitIgnoreSpec":

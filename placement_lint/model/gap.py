@@ -1,6 +1,7 @@
 """What can bear on placement and was not judged."""
 
 from collections.abc import Iterable
+from dataclasses import field
 from typing import Literal, NamedTuple
 
 from placement_lint.model.record import record
@@ -29,6 +30,12 @@ class Gap:
     line: int | None
     reason: str
     remedy: str
+    hides: frozenset[str] = field(default=frozenset(), compare=False)
+    """Other files in which it may hide findings, such as those of a build that failed."""
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return (self.path or ".", *self.hides)
 
     @property
     def as_skipped(self) -> "Skipped":

@@ -74,3 +74,5 @@ class Suppression:
     rule: str
     used: bool
     known_rules: tuple[str, ...]
+    path: str = ""
+    """For a baseline entry, the file that it is about."""

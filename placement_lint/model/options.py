@@ -1,6 +1,5 @@
 """What a run is asked to do. Each field is the flag of its name."""
 
-import re
 from collections.abc import Callable
 from typing import Literal
 
@@ -9,7 +8,7 @@ from placement_lint.model.finding import Severity
 from placement_lint.model.prose import listed
 from placement_lint.model.record import record
 from placement_lint.model.remote import Naming
-from placement_lint.model.version import Version
+from placement_lint.model.version import Version, parse_version
 
 Mode = Literal["auto", "never", "always"]
 Progress = Callable[[str, int, int], None]
@@ -18,7 +17,6 @@ Progress = Callable[[str, int, int], None]
 SEVERITIES = tuple(severity.value for severity in Severity)
 FAIL_LEVELS = (*SEVERITIES, "never")
 RENDER_MODES = ("auto", "never", "always")
-_VERSION = re.compile(r"v?1\.([0-9]{1,3})(\.[0-9]+([-+].*)?)?")
 
 
 @record
@@ -30,6 +28,7 @@ class Options:
     ignore: tuple[str, ...] = ()
     min_severity: str = "warning"
     fail_on: str = "warning"
+    fail_on_gaps: bool = False
     config: str | None = None
     context: str | None = None
     cluster: str | None = None
@@ -66,8 +65,7 @@ class Options:
 
     @property
     def version(self) -> Version | None:
-        match = _VERSION.fullmatch(self.kubernetes_version or "")
-        return (1, int(match[1])) if match else None
+        return parse_version(self.kubernetes_version or "")
 
     @property
     def fixing(self) -> bool:

@@ -2,12 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from placement_lint.model.document import Field
 from placement_lint.model.paths import join, parent
 from placement_lint.model.remote import Remote
+from placement_lint.model.version import Version
 from placement_lint.render.deployers.flux.config_maps import ConfigMaps
 from placement_lint.render.helm.chart import Chart, Charts
 from placement_lint.render.helm.inflation import Inflation
@@ -27,9 +28,11 @@ _ENVIRONMENT = re.compile(r"values[-._].+\.ya?ml")
 class Catalog:
     """What it has read, it keeps for all that deploy from the repository."""
 
-    def __init__(self, repository: Repository, version: tuple[int, int] | None) -> None:
+    def __init__(
+        self, repository: Repository, version_for: Callable[[Iterable[str]], Version]
+    ) -> None:
         self.repository = repository
-        self.version = version
+        self.version_for = version_for
         self.graph = Graph(repository, self._inflate)
         self.charts = Charts(repository)
         self.config_maps = ConfigMaps(self.graph)
@@ -67,10 +70,8 @@ class Catalog:
             label = f"{title} with {shown}" if shown else title
         layers = [*values.files, *([join(chart.folder, "values.yaml")] if chart else [])]
         site = replace(site.deploying(label, entry), inputs=site.inputs.union(layers))
-        renderers = [*post_renderers]
-        release = Release(
-            site, name, chart, values, self.repository, self.version, renderers, remote
-        )
+        renderers, version = [*post_renderers], self.version_for(site.entry_points)
+        release = Release(site, name, chart, values, self.repository, version, renderers, remote)
         release.refusal = lacking or release.refusal
         return release
 

@@ -1,5 +1,6 @@
 """Keeps account of what the renderings stand for, so that all is checked, and nothing twice."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import reduce
 
@@ -23,7 +24,7 @@ class Outputs:
         self._documents: list[Document] = []
         self._consumed: dict[Document, set[Route]] = {}
         self._patches: dict[tuple[str, int], bool] = {}
-        self._gaps: set[Gap] = set()
+        self._gaps: dict[Gap, set[str]] = {}
         self._unreadable: dict[Span, Unreadable] = {}
 
     def record(self, output: Output, files: frozenset[str] = frozenset()) -> None:
@@ -41,17 +42,18 @@ class Outputs:
         """Its files are to be checked as they stand, whatever else renders them."""
         self._unrendered |= job.files - but
 
-    def refuse(self, path: str, refusal: NotRenderedError) -> None:
+    def refuse(self, path: str, refusal: NotRenderedError, hides: Iterable[str] = ()) -> None:
         at = written(place(Span(path, 1, 1, 1, 1)) if refusal.at is None else refusal.at).field
         path, line = at.span[:2]
-        self._gaps.add(Gap(refusal.kind, path, line, f"not rendered: {refusal}", refusal.remedy))
+        gap = Gap(refusal.kind, path, line, f"not rendered: {refusal}", refusal.remedy)
+        self._gaps.setdefault(gap, set()).update(hides)
         if refusal.kind == "unreadable":
             self._unreadable[at.span] = Unreadable(at, str(refusal), refusal.remedy)
 
     def do_without(self, job: Job) -> None:
         """Each piece that it lacks is a gap where it is named."""
         for why in job.missing:
-            self.refuse(job.entry, why)
+            self.refuse(job.entry, why, job.files)
 
     def close(self, hidden_files: set[str]) -> Rendered:
         """`hidden_files` went into a rendering whose output does not show their content."""
@@ -78,7 +80,7 @@ class Outputs:
             is_replaced,
             self.rendered,
             self._unrendered,
-            list(in_order(self._gaps)),
+            [replace(gap, hides=frozenset(self._gaps[gap])) for gap in in_order(self._gaps)],
             list(self._unreadable.values()),
         )
 

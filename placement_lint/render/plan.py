@@ -47,7 +47,7 @@ class Plan:
     def __init__(self, snapshot: Snapshot, scan: Scan, request: Request) -> None:
         self._request = request
         repository = Repository(snapshot, scan, request.cache_dir, request.withheld)
-        self._catalog = Catalog(repository, request.version)
+        self._catalog = Catalog(repository, request.version_for)
         self._pruning = Pruning(self._catalog, request)
         self._reader = Reader(request.vocabulary)
         self._outputs = Outputs()
@@ -172,7 +172,7 @@ class Plan:
         self, task: _Task, refusal: NotRenderedError | None = None, below: Iterable[Job] = ()
     ) -> None:
         if refusal and self._pruning.is_in_focus(task.job, *(outer.job for outer in task.within)):
-            self._outputs.refuse(task.job.entry, refusal)
+            self._outputs.refuse(task.job.entry, refusal, task.job.files)
         taken_over = frozenset[str]().union(*(job.files for job in below))
         self._outputs.pass_over(task.job, but=taken_over or self._merge(task))
 

@@ -1,6 +1,6 @@
 """What rendering is asked for, and what it gives back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from placement_lint.model.document import Document
@@ -9,6 +9,7 @@ from placement_lint.model.inputs import Unreadable, UnreadValue
 from placement_lint.model.options import Mode, Progress
 from placement_lint.model.record import record
 from placement_lint.model.remote import Naming, RemoteUse
+from placement_lint.model.version import KUBERNETES, Version
 from placement_lint.sources.relevance import Vocabulary
 
 
@@ -25,7 +26,8 @@ class Request:
     focus: frozenset[str] | None = None
     """The only files whose findings will be reported."""
     excluded: Callable[[str], bool] = lambda path: False
-    version: tuple[int, int] | None = None
+    version_for: Callable[[Iterable[str]], Version] = lambda files: KUBERNETES
+    """The version of the cluster that these files deploy to."""
     progress: Progress | None = None
     cache_dir: str | None = None
     withheld: frozenset[Naming] = frozenset()

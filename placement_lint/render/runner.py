@@ -1,5 +1,6 @@
 """Runs kustomize and helm: in parallel, within limits, and with nothing of the user's to hand."""
 
+import errno
 import os
 import re
 import shutil
@@ -14,6 +15,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from placement_lint.model.errors import PlacementLintError
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.sources import limits, relevance
 
@@ -26,6 +28,8 @@ _HELM_FOLDERS = ("HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME", "HELM_
 _SEPARATOR = re.compile(r"^---\n", re.M)
 _WRAPPING = re.compile(r"(?:recursed accumulation of (?:path|component)|target for path) '[^']*': ")
 _LONGEST_COMPLAINT = 240
+_OUT_OF_ROOM = re.compile(r"no space left on device|disk quota exceeded|too many open files", re.I)
+_OF_THE_INPUT = (errno.ENAMETOOLONG, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errno.E2BIG)
 
 
 def find_program(program: str) -> tuple[str, ...] | None:
@@ -77,9 +81,7 @@ class Runner:
                         (staged / name).parent.mkdir(parents=True, exist_ok=True)
                         (staged / name).symlink_to(staged / target)
             except OSError as error:
-                raise NotRenderedError(
-                    "failed-build", f"no temporary copy ({error.strerror})"
-                ) from None
+                raise _failure("no temporary copy", error) from None
             self._staged[key] = staged
         return self._staged[key]
 
@@ -104,9 +106,7 @@ class Runner:
         try:
             text = self._output(program, command).decode(errors="replace")
         except OSError as error:
-            raise NotRenderedError(
-                "failed-build", f"{program} cannot be run ({error.strerror})"
-            ) from None
+            raise _failure(f"{program} cannot be run", error) from None
         # Overlays repeat most of their base, so equal texts are kept once.
         return [
             self._texts.setdefault(part, part)
@@ -138,6 +138,11 @@ class Runner:
         if len(output) > limits.FILE_BYTES:
             reason = f"it renders to more than {limits.FILE_BYTES >> 20} MiB"
             raise NotRenderedError("unreadable", reason, remedy=remedy)
+        is_killed = child.returncode < 0 and not self._closed
+        if is_killed or (child.returncode and _OUT_OF_ROOM.search(complaint)):
+            raise PlacementLintError(
+                f"{program} could not finish: {self._gist(complaint, child.returncode)}"
+            )
         if child.returncode:
             raise NotRenderedError(
                 "failed-build", f"{program} failed ({self._gist(complaint, child.returncode)})"
@@ -170,6 +175,14 @@ class Runner:
         if len(error) > _LONGEST_COMPLAINT:
             error = f"{error[: _LONGEST_COMPLAINT // 3]} … {error[-_LONGEST_COMPLAINT * 2 // 3 :]}"
         return error or f"exit status {status}"
+
+
+def _failure(what: str, error: OSError) -> Exception:
+    """The repository's own names may be unfit for files. Any other failure is the machine's."""
+    reason = f"{what} ({error.strerror})"
+    if error.errno in _OF_THE_INPUT:
+        return NotRenderedError("failed-build", reason)
+    return PlacementLintError(reason)
 
 
 def _cores() -> int:

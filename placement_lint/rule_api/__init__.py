@@ -48,6 +48,7 @@ class Rule(Generic[Subject]):
     check: Check[Subject]
     supersedes: tuple[str, ...] = ()
     notes_only: bool = False
+    needs_nodes: bool = False
     further: dict[type, Check[Any]] = field(default_factory=dict, compare=False)
 
     def also(self, on: type[Other]) -> Callable[[Check[Other]], Check[Other]]:
@@ -57,16 +58,22 @@ class Rule(Generic[Subject]):
 
 
 def rule(
-    id: str, on: type[Subject], *, supersedes: tuple[str, ...] = (), notes_only: bool = False
+    id: str,
+    on: type[Subject],
+    *,
+    supersedes: tuple[str, ...] = (),
+    notes_only: bool = False,
+    needs_nodes: bool = False,
 ) -> Callable[[Check[Subject]], Rule[Subject]]:
     """Make a rule of a function that is called with each subject of the type `on`.
 
     The subjects are `Placement`, `Survey`, `Block`, `Document`, `Unreadable`, `UnreadValue` and
     `Suppression`. Where a rule that this one `supersedes` reports the same cause, only this one is
-    heard. A severity in the config raises the notes of a rule that is `notes_only`.
+    heard. A severity in the config raises the notes of a rule that is `notes_only`. Where no nodes
+    are known, an ignore comment for a rule that `needs_nodes` is not called unused.
     """
     _require_subject(id, on)
-    return lambda check: Rule(id, on, check, supersedes, notes_only)
+    return lambda check: Rule(id, on, check, supersedes, notes_only, needs_nodes)
 
 
 def _require_subject(id: str, on: type) -> None:

@@ -1,13 +1,14 @@
 """Reads the files and trees that a run was given."""
 
 import posixpath
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
-from placement_lint.model.gap import Gap
+from placement_lint.model.gap import Gap, Skipped
 from placement_lint.model.inputs import Unreadable
 from placement_lint.model.options import Progress
 from placement_lint.model.tree import Span
@@ -24,6 +25,7 @@ from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode
 from placement_lint.sources.walk import is_manifest_name, is_template_name, walk
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+_SECRET_NAME = re.compile(r"(secret|credential|password|token|vault)[^/]*$", re.I)
 
 
 @dataclass(slots=True)
@@ -34,6 +36,7 @@ class Scan:
     """Every file seen, of any type."""
     files: list[str] = field(default_factory=list)
     """The YAML and JSON files among them, and files that were named."""
+    excluded: list[str] = field(default_factory=list)
     manifests: set[str] = field(default_factory=set)
     """Files that seem to hold a Kubernetes object."""
     documents: dict[str, list[Document]] = field(default_factory=dict)
@@ -44,6 +47,8 @@ class Scan:
     marked: dict[str, list[str]] = field(default_factory=dict)
     """For each mark that was sought, the files whose text has it."""
     gaps: list[Gap] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    """What could not be read, and is no gap since it cannot bear on placement."""
     unreadable: list[Unreadable] = field(default_factory=list)
 
     @property
@@ -115,8 +120,8 @@ def _expand(
         if path.startswith("../") and snapshot.directory.is_relative_to(location):
             path = snapshot.relative(path)
         if excluded(path):
-            continue
-        if error:
+            found.excluded.append(path)
+        elif error:
             found.refuse(path, f"the folder cannot be listed ({error.strerror})")
         elif not is_manifest_name(path):
             yield path, False
@@ -143,7 +148,10 @@ def _follow(snapshot: Snapshot, link: str, tree: Path, found: Scan) -> Iterator[
 def _read(snapshot: Snapshot, path: str, vocabulary: Vocabulary, found: Scan) -> None:
     data = snapshot.read_bytes(path)
     if data.startswith(b"\0GITCRYPT"):
-        found.gaps.append(file_gap(path, ENCRYPTED))
+        if _SECRET_NAME.search(path):
+            found.skipped.append(Skipped(path, ENCRYPTED))
+        else:
+            found.gaps.append(file_gap(path, ENCRYPTED))
         return
     text = decode(data)
     del data  # A dump can be large, and its tree is yet to be built.
@@ -154,7 +162,20 @@ def _read(snapshot: Snapshot, path: str, vocabulary: Vocabulary, found: Scan) ->
     if path.rpartition("/")[2] in KUSTOMIZATION_NAMES:
         found.kustomizations[path] = text
     contents = (read_template if is_template_name(path) else read_documents)(text, path, vocabulary)
+    if any(g.kind == "encrypted" for g in contents.gaps) and not _may_hide(path, text, vocabulary):
+        found.skipped.append(contents.gaps.pop().as_skipped)
     found.take(path, text, contents)
+    if path in snapshot.buffers and not text.strip():
+        remedy = "See why the command that feeds it printed nothing."
+        found.gaps.append(Gap("failed-build", path, 1, "it is empty", remedy))
     if contents.documents:
         found.documents[path] = contents.documents
         snapshot.remember(path, contents)
+
+
+def _may_hide(path: str, text: str, vocabulary: Vocabulary) -> bool:
+    """Whether an encrypted file may hold placement fields. SOPS leaves the keys readable."""
+    if text.startswith("$ANSIBLE_VAULT;"):
+        return not _SECRET_NAME.search(path)
+    keys = re.sub(r"ENC\[[^]]*\]", "", text)
+    return vocabulary.has_word(keys) or "containers" in keys

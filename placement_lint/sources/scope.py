@@ -36,6 +36,11 @@ class Scope:
         """Whether the report covers a file that was read."""
         return self.context is None or self.is_asked_about(path)
 
+    def was_read(self, folder: str) -> bool:
+        """Whether all of a folder was, as a PATH or as the context."""
+        read = Scope(self.snapshot, (*self.paths, *filter(None, [self.context])))
+        return read.is_asked_about(f"{folder}/*")
+
     @property
     def is_whole_tree(self) -> bool:
         return self.is_asked_about("./*")

@@ -1,16 +1,18 @@
 """All that a set of documents says about placement."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from placement_lint.inventory import declarations as pools
 from placement_lint.inventory.declarations.registry import POOL_FILE_KIND
 from placement_lint.model.cluster import Objects
+from placement_lint.model.config import Config
 from placement_lint.model.document import Document
 from placement_lint.model.gap import Gap
-from placement_lint.model.inputs import Block, BlockKind
+from placement_lint.model.inputs import Block
+from placement_lint.model.origins import deploying_files
 from placement_lint.model.pool import Inventory, Pool
-from placement_lint.model.settings import Settings
+from placement_lint.model.version import Version
 from placement_lint.model.workload import Workload
 from placement_lint.scheduling.validation.layout import TEMPLATES, misplaced, pod_template
 from placement_lint.sources.relevance import Vocabulary
@@ -65,12 +67,11 @@ class Extract:
 class Extractor:
     """Remembers each document's workloads, since rendering asks for them before the rules do."""
 
-    def __init__(
-        self, spellings: Mapping[str, BlockKind], settings: Settings, kustomizations: Kustomizations
-    ) -> None:
+    def __init__(self, config: Config, kustomizations: Kustomizations) -> None:
+        spellings, settings = config.fields, config.settings
         words = Vocabulary((*PLACEMENT_WORDS, *table("workloads/spawned")["words"], *spellings))
         self._finder = FragmentFinder(Spellings(spellings), words, settings.version)
-        self._version = settings.version
+        self._version_for = config.version_finder()
         self._needs_namespaces = bool(settings.reserved)
         self._kustomizations = kustomizations
         self._seen: dict[Document, tuple[list[Workload], list[Document]]] = {}
@@ -91,6 +92,9 @@ class Extractor:
             or any(misplaced(document))
         )
 
+    def _version(self, document: Document) -> Version:
+        return self._version_for(deploying_files(document))
+
     def _search(self, document: Document) -> tuple[list[Workload], list[Document]]:
         template = pod_template(document)
         if template is None:
@@ -99,7 +103,7 @@ class Extractor:
         elif is_complete(template) and (
             document.origin or not self._kustomizations.patching_with(document.path)
         ):
-            workload = whole_workload(template, self._version)
+            workload = whole_workload(template, self._version(document))
             # A dump's ReplicaSets and Jobs only repeat what their controllers say.
             return [workload] if workload.kind == "Pod" or not workload.owner else [], []
         found = self._finder.search(document.top if template is None else template["spec"])
@@ -128,7 +132,9 @@ class Extractor:
         blocks += (block for w in found.workloads if not w.live for block in w.blocks)
         blocks += (block for document in supporting for block in objects.blocks_of(document))
         blocks += (block for document in documents for block in pools.taint_blocks(document))
-        found.blocks = [replace(block, version=self._version) for block in blocks]
+        found.blocks = [
+            replace(block, version=self._version(block.at.document)) for block in blocks
+        ]
         found.gaps = [_not_literal(block) for block in blocks if not block.at.literal]
         if self._needs_namespaces:
             found.workloads = [

@@ -9,7 +9,12 @@ from placement_lint.rule_api.values import Plain
 _NOT_FARGATE: Plain = {"key": COMPUTE_TYPE, "operator": "NotIn", "values": ["fargate"]}
 
 
-@rule("daemonset-misses-nodes", on=Placement, supersedes=("empty-key-exists", "leftover-taint"))
+@rule(
+    "daemonset-misses-nodes",
+    on=Placement,
+    supersedes=("empty-key-exists", "leftover-taint"),
+    needs_nodes=True,
+)
 def check(placement: Placement) -> Iterator[Problem]:
     if placement.workload.is_daemon_set and not placement.stranded:
         yield from _kept_off(placement)

@@ -9,7 +9,7 @@ from placement_lint.rule_api.values import Pool
 _CORDON = "a cordon"
 
 
-@rule("leftover-taint", on=Survey)
+@rule("leftover-taint", on=Survey, needs_nodes=True)
 def check(survey: Survey) -> Iterator[Problem]:
     leftovers = _leftovers(survey)
     victims = _victims(survey) if leftovers else {}

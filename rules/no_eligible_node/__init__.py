@@ -11,7 +11,12 @@ _EVERY_NODES_LABELS = (HOSTNAME, OS, ARCH, ZONE)
 _MOST_REASONS = 5
 
 
-@rule("no-eligible-node", on=Placement, supersedes=("unused-toleration", "leftover-taint"))
+@rule(
+    "no-eligible-node",
+    on=Placement,
+    supersedes=("unused-toleration", "leftover-taint"),
+    needs_nodes=True,
+)
 def check(placement: Placement) -> Iterator[Problem]:
     workload = placement.workload
     if placement.stranded and not (placement.pinned and workload.live):

@@ -4,7 +4,7 @@ from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
 from placement_lint.rule_api.advice import adding_tolerations, tolerations_for
 
 
-@rule("pinned-pod-evicted", on=Placement, supersedes=("leftover-taint",))
+@rule("pinned-pod-evicted", on=Placement, supersedes=("leftover-taint",), needs_nodes=True)
 def check(placement: Placement) -> Iterator[Problem]:
     workload, node = placement.workload, placement.node
     if node and (taints := [taint for _, taint in placement.kept_off()]):

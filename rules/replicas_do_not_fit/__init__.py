@@ -7,7 +7,7 @@ from placement_lint.rule_api.questions import shortfall
 from placement_lint.rule_api.values import HostPort, Plain, PodTerm, Reason, Shortfall, Spread
 
 
-@rule("replicas-do-not-fit", on=Placement)
+@rule("replicas-do-not-fit", on=Placement, needs_nodes=True)
 def check(placement: Placement) -> Iterator[Problem]:
     workload = placement.workload
     short = shortfall(placement) if workload.long_running is not False else None

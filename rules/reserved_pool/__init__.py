@@ -7,7 +7,7 @@ from placement_lint.rule_api.questions import first_tolerating, has_labels, is_l
 from placement_lint.rule_api.values import Group, Reservation
 
 
-@rule("reserved-pool", on=Placement)
+@rule("reserved-pool", on=Placement, needs_nodes=True)
 def check(placement: Placement) -> Iterator[Problem]:
     workload, namespace = placement.workload, placement.pod.namespace
     if workload.agent or workload.finished:

@@ -7,7 +7,7 @@ from placement_lint.rule_api.questions import surge_shortfall
 from placement_lint.rule_api.values import Plain
 
 
-@rule("rollout-deadlock", on=Placement)
+@rule("rollout-deadlock", on=Placement, needs_nodes=True)
 def check(placement: Placement) -> Iterator[Problem]:
     workload, rollout = placement.workload, placement.workload.rollout
     if rollout is None or rollout.unavailable or not workload.replicas:

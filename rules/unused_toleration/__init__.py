@@ -8,7 +8,7 @@ from placement_lint.rule_api.questions import tolerates
 from placement_lint.rule_api.values import Taint, Toleration
 
 
-@rule("unused-toleration", on=Placement, notes_only=True)
+@rule("unused-toleration", on=Placement, notes_only=True, needs_nodes=True)
 def check(placement: Placement) -> Iterator[Problem]:
     index, role = placement.index, placement.cluster.settings.role
     if not placement.tolerations or not placement.cluster.pools or index.has_unknown_taints:

@@ -6,7 +6,7 @@ from placement_lint.rule_api.questions import class_of, meets
 from placement_lint.rule_api.values import Mount, Requirement, StorageClass
 
 
-@rule("volume-binding", on=Placement)
+@rule("volume-binding", on=Placement, needs_nodes=True)
 def check(placement: Placement) -> Iterator[Problem]:
     workload, cluster = placement.workload, placement.cluster
     for mount in placement.pod.mounts:

@@ -1,10 +1,12 @@
 """Findings, fixes and changes that pass through the real kustomize and helm."""
 
+import errno
+import os
 import shutil
 
 import pytest
 
-from tests.manifests import ON_GPU, TAINTED_GPU, deployment, node_pool, taint, yaml
+from tests.manifests import BLANKET, ON_GPU, TAINTED_GPU, deployment, node_pool, taint, yaml
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("kustomize") and shutil.which("helm")), reason="needs kustomize and helm"
@@ -168,3 +170,14 @@ def test_an_application_set_is_said_to_be_skipped(repo):
     repo.write({"set.yaml": "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\n"})
     (skip,) = repo.run("check", "--format=json").json["skipped"]
     assert skip == {"path": "set.yaml", "reason": "not rendered: an ApplicationSet"}
+
+
+@pytest.mark.parametrize("writer", ["tempfile.mkdtemp", "tempfile.TemporaryFile"])
+def test_a_full_temporary_folder_exits_2(repo, monkeypatch, writer):
+    def full(*arguments, **options):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    repo.write({"web.yaml": BLANKET, "kustomization.yaml": "resources: [web.yaml]"})
+    monkeypatch.setattr(writer, full)
+    outcome = repo.run("check")
+    assert (outcome.status, "No space left on device" in outcome.err) == (2, True)

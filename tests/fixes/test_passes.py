@@ -37,6 +37,16 @@ def test_a_safe_fix_is_written_and_the_status_follows_what_remains(repo):
     assert "1 finding fixed." in outcome.out
 
 
+def test_a_file_that_cannot_be_written_stops_no_other(repo):
+    repo.write({"a.yaml": UNQUOTED, "b.yaml": UNQUOTED.replace("web", "b"), "c.yaml": UNQUOTED})
+    (repo.path / "b.yaml").chmod(0o444)
+    outcome = repo.run("check", "--fix")
+    assert (outcome.status, repo.read("a.yaml"), repo.read("c.yaml")) == (1, QUOTED, QUOTED)
+    assert "Changed a.yaml and c.yaml." in outcome.out
+    assert "Left a fix out of b.yaml: it is read-only." in outcome.out
+    assert "b.yaml:7" in outcome.out
+
+
 def test_a_safe_fix_may_uncover_a_fault_whose_unsafe_fix_waits(repo):
     repo.write({"pod.yaml": UNQUOTED, "node.yaml": NODE})
     assert repo.found("--nodes", "node.yaml", "--fix") == ["pod.yaml:7 error no-eligible-node"]
