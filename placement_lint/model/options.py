@@ -1,7 +1,7 @@
 """What a run is asked to do. Each field is the flag of its name."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.finding import Severity
@@ -17,6 +17,13 @@ Progress = Callable[[str, int, int], None]
 SEVERITIES = tuple(severity.value for severity in Severity)
 FAIL_LEVELS = (*SEVERITIES, "never")
 RENDER_MODES = ("auto", "never", "always")
+
+
+class TerraformChoice(NamedTuple):
+    """Which environment of a Terraform root module is meant."""
+
+    var_files: tuple[str, ...] = ()
+    workspace: str | None = None
 
 
 @record

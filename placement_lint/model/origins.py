@@ -1,5 +1,7 @@
 """How a document comes to be deployed."""
 
+from typing import NamedTuple
+
 from placement_lint.model.document import Document
 
 
@@ -19,3 +21,20 @@ def inputs_of(document: Document) -> set[str]:
     """The files that had a say in a rendered document; none for one that is as it was written."""
     outer = document.outermost
     return outer.origin.inputs(outer) if outer.origin else set()
+
+
+class TerraformTarget(NamedTuple):
+    """Where Terraform deploys something. As a string, it is an origin's `destination`."""
+
+    folder: str
+    environment: str
+    cluster: str
+    """The address of the resource that the provider connects to, a cluster's name, or empty."""
+
+    def __str__(self) -> str:
+        return "\n".join(self)
+
+
+def terraform_target(document: Document) -> TerraformTarget | None:
+    parts = destination(document).split("\n")
+    return TerraformTarget(*parts) if len(parts) == len(TerraformTarget._fields) else None

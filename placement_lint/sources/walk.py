@@ -20,6 +20,15 @@ def is_manifest_name(path: str) -> bool:
     return path.lower().endswith((".yaml", ".yml", ".json")) or path.endswith("Kustomization")
 
 
+def is_terraform_module_name(path: str) -> bool:
+    return path.endswith((".tf", ".tf.json", ".tofu", ".tofu.json"))
+
+
+def is_terraform_name(path: str) -> bool:
+    """A configuration, a var file, or one of Terragrunt's."""
+    return is_terraform_module_name(path) or path.endswith((".tfvars", ".tfvars.json", ".hcl"))
+
+
 def is_template_name(path: str) -> bool:
     """A template by its name alone. A chart's `_helpers.tpl` is no document of its own."""
     return path.endswith(TEMPLATE_FILES) and "templates/_" not in path

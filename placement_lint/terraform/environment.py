@@ -1,0 +1,225 @@
+"""A root module with one set of values, and the resources that it then has."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from placement_lint.model.document import Document, Field
+from placement_lint.model.gap import Gap, GapKind
+from placement_lint.model.origins import TerraformTarget
+from placement_lint.model.paths import join
+from placement_lint.model.record import record
+from placement_lint.terraform import public
+from placement_lint.terraform.folders import Folder, Folders
+from placement_lint.terraform.modules import Instance, Module
+from placement_lint.terraform.syntax import nodes as ast
+from placement_lint.terraform.trees import Evaluated
+from placement_lint.terraform.values import Text, Unknown, Value, members
+
+UNPARSED = "it cannot be parsed"
+_PLAN = "Give the applied values with `--nodes`: the output of `terraform show -json`."
+_VAR_FILE = "Give the variable a value with `--var-file`, or with `var-files` in the config."
+_WORKSPACE = "Name the workspace with `--workspace`, or with `workspace` in the config."
+_REPAIR = "Repair the file; `terraform validate` says more."
+_DECRYPT = "Decrypt it before the check, or list it under `accept-gaps`."
+
+
+@record
+class Query:
+    """Resources by type, and calls of modules that are not here, by their source or an input."""
+
+    types: frozenset[str]
+    calls: re.Pattern[str] | None = None
+
+    def may_match(self, folders: Folders, folder: Folder, seen: set[str] | None = None) -> bool:
+        """False only if neither the module nor any that it calls can have a match."""
+        seen = set() if seen is None else seen
+        if not self.types.isdisjoint(folder.labels("resource")):
+            return True
+        if self.calls and folder.sources and any(map(self.calls.search, folder.texts.values())):
+            return True
+        return any(self.may_be_in(folders, folder.path, source, seen) for source in folder.sources)
+
+    def may_be_in(self, folders: Folders, caller: str, source: str, seen: set[str]) -> bool:
+        if not source.startswith("."):
+            return not self.types.isdisjoint(public.types_of(source))
+        if (path := join(caller, source)) in seen or not folders.is_inside(path):
+            return False
+        seen.add(path)
+        return self.may_match(folders, folders.module(path), seen)
+
+
+class Found(NamedTuple):
+    """`undecided` are the blocks that may have more instances, each with the reason."""
+
+    resources: list[Resource]
+    undecided: list[tuple[str, Unknown]]
+
+
+@dataclass(eq=False)
+class Environment:
+    """`name` is empty where a root has only one. `folder` is the root's, or Terragrunt's unit's."""
+
+    folder: str
+    name: str
+    entry_points: tuple[str, ...]
+    module: Module
+    files: set[str] = field(default_factory=set)
+    """Those that have a say in it: its var files, and the modules that `find` has entered."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.folder} ({self.name})" if self.name else self.folder
+
+    def find(self, query: Query) -> Found:
+        found = Found([], [])
+        self._search(self.module, query, found)
+        return found
+
+    def _search(self, module: Module, query: Query, found: Found) -> None:
+        folder = module.folder
+        self.files.update(() if folder.pinned else folder.texts)
+        for kind in sorted(query.types.intersection(folder.labels("resource"))):
+            for block in folder.blocks("resource", kind).values():
+                found.resources.extend(Resource(self, i) for i in _instances(module, block, found))
+        declares = re.compile(rf'resource\s+"?({"|".join(query.types)})\b')
+        for broken in folder.breaks(declares):
+            found.undecided.append(("", Unknown(broken.span, UNPARSED)))
+        for name in folder.labels("module"):
+            texts = [folder.texts[path] for path in folder.headers["module", name]]
+            if any(self._may_call(query, folder, text) for text in texts):
+                self._search_call(module, name, query, found)
+
+    def _may_call(self, query: Query, folder: Folder, text: str) -> bool:
+        if query.calls and query.calls.search(text):
+            return True
+        sources = (source for source in folder.sources if source in text)
+        return any(query.may_be_in(self.module.folders, folder.path, s, set()) for s in sources)
+
+    def _search_call(self, module: Module, name: str, query: Query, found: Found) -> None:
+        block = module.folder.blocks("module", name).get((name,))
+        if block is None:
+            broken = module.folder.broken(name)
+            if broken and self._may_call(query, module.folder, broken.text):
+                found.undecided.append(("", Unknown(broken.span, UNPARSED)))
+            return
+        source = Instance(module, block, {}, None).source
+        words = (source, *block.body().attributes)
+        is_named = bool(query.calls and any(map(query.calls.search, words)))
+        if not (is_named or query.may_be_in(module.folders, module.folder.path, source, set())):
+            return
+        for call in _instances(module, block, found):
+            if isinstance(child := call.child, Unknown):
+                found.undecided.append((call.address, child))
+            elif child:
+                self._search(child, query, found)
+            if is_named and (child is None or public.name_for(source)):
+                found.resources.append(Resource(self, call))
+
+
+def _instances(module: Module, block: ast.Block, found: Found) -> list[Instance]:
+    instances, rest = module.expand(block)
+    if rest:
+        stood_in_for = module.caller if module.folder.pinned else None
+        found.undecided.append(((stood_in_for or Instance(module, block, {}, None)).address, rest))
+    return instances
+
+
+def gap_for(unknown: Unknown, what: str) -> Gap:
+    """`what` is the start of a sentence, such as `the taints of node group gpu are not known`."""
+    kind: GapKind = "unknown-value"
+    remedy = {"": _PLAN, "workspace": _WORKSPACE}.get(unknown.variable, _VAR_FILE)
+    if unknown.reason.endswith("cannot be parsed"):
+        kind, remedy = "unreadable", _REPAIR
+    elif unknown.reason.endswith("is encrypted"):
+        kind, remedy = "encrypted", _DECRYPT
+    return Gap(kind, unknown.span.path, unknown.span.line, f"{what}: {unknown.reason}", remedy)
+
+
+class Resource:
+    """One instance of a resource. For a module call, `type` is `module`."""
+
+    def __init__(self, environment: Environment, instance: Instance) -> None:
+        self.environment, self.instance = environment, instance
+        self.address = instance.address
+        self.type = "module" if instance.block.kind == "module" else instance.block.labels[0]
+
+    @cached_property
+    def origin(self) -> Evaluated:
+        environment = self.environment
+        target = TerraformTarget(environment.folder, environment.name, self._target())
+        return Evaluated(
+            environment.label, environment.entry_points, str(target), environment.files
+        )
+
+    @cached_property
+    def values(self) -> Field:
+        """The arguments. Each kind of nested block is a list, as in `terraform show -json`."""
+        return self.origin.document(self.instance.arguments).top
+
+    def documents_in(self, string: Field) -> list[Document]:
+        """The YAML or JSON in one of its strings. Raises `ParseError`."""
+        return self.origin.documents_in(string)
+
+    def unknown(self, field: Field) -> Unknown | None:
+        """Why one of its fields is unknown, if it is."""
+        value = self.origin.value(field)
+        return value if isinstance(value, Unknown) else None
+
+    @cached_property
+    def provider(self) -> Instance | None:
+        """The `provider` block that it uses."""
+        instance = self.instance
+        wanted = _dotted(instance.block.body().attributes.get("provider"))
+        wanted = wanted or self.type.partition("_")[0]
+        module: Module | None = instance.module
+        while module:
+            kind, _, alias = wanted.partition(".")
+            for block in module.folder.every("provider", kind):
+                provider = Instance(module, block, {}, Text(block.span, alias))
+                if _dotted(block.body().attributes.get("alias")) == alias:
+                    return provider
+            if module.caller:
+                wanted = _passed(module.caller.block).get(wanted, wanted)
+            module = module.caller.module if module.caller else None
+        return None
+
+    def _target(self) -> str:
+        """The address of the resource or call that its provider connects to, or else a name."""
+        is_own = self.type.partition("_")[0] in ("helm", "kubectl", "kubernetes")
+        settings = self.provider.arguments if is_own and self.provider else None
+        return next(_targets(settings), "") if settings else ""
+
+
+def _targets(value: Value, depth: int = 0) -> Iterator[str]:
+    source = value.source if isinstance(value, Unknown) else None
+    if isinstance(source, Instance) and source.block.kind != "data":
+        yield source.address
+    elif isinstance(source, Instance) and depth < 4 and (name := source.argument("name")):
+        yield from [name.value] if isinstance(name, Text) else _targets(name, depth + 1)
+    for member in members(value):
+        yield from _targets(member, depth)
+
+
+def _dotted(attribute: ast.Attribute | None) -> str:
+    return _words(attribute.expression()) if attribute else ""
+
+
+def _words(node: ast.Expression) -> str:
+    """A provider's name as it is written: `helm.east`."""
+    match node:
+        case ast.Name(name=word) | ast.Constant(value=Text(value=word)):
+            return word
+        case ast.Index():
+            return f"{_words(node.of)}.{_words(node.key)}"
+    return ""
+
+
+def _passed(call: ast.Block) -> dict[str, str]:
+    written = call.body().attributes.get("providers")
+    given = written.expression() if written else None
+    return {_words(k): _words(v) for k, v in given.entries} if isinstance(given, ast.Object) else {}
