@@ -30,7 +30,9 @@ def analyse(
     scan = reading.load(scope, words, excluded, options.progress)
     extractor = reading.extractor(snapshot, scan, config)
     request = reading.request(scope, options, config, scan, words, extractor, excluded)
-    rendered = render(snapshot, scan, request)
+    rendered = render(snapshot, scan, request)  # All that may hold pools is among this.
+    if rest := reading.the_rest(request, rendered):
+        rendered = render(snapshot, scan, rest)
     extract = reading.extract(scan, rendered, extractor)
 
     named = configured_clusters(config, scan.paths, lambda p: p in nodes or snapshot.exists(p))

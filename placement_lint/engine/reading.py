@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 
 from placement_lint.clusters import OPENSHIFT_MARKS
@@ -15,6 +16,7 @@ from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.inputs import BlockKind
 from placement_lint.model.options import Options, Progress
+from placement_lint.model.origins import inputs_of
 from placement_lint.model.pool import Inventories
 from placement_lint.render.deployers.kinds import KINDS, WORDS
 from placement_lint.render.request import Rendered, Request
@@ -28,6 +30,7 @@ from placement_lint.workloads.extraction import Extract, Extractor, vocabulary
 from placement_lint.workloads.kustomizations import Kustomizations
 
 APPLICATION_SET_MARK = "\nkind: ApplicationSet"
+_POOL_KINDS = Vocabulary(kinds=pools.KINDS)
 _Test = Callable[[str], bool]
 
 
@@ -108,11 +111,16 @@ def request(
     def documents(path: str) -> list[Document]:
         return found.documents.get(path, []) if path in scanned else scope.snapshot.documents(path)
 
+    def holds_nodes(path: str) -> bool:
+        if "templates/" in path and _POOL_KINDS.names_placement(scope.snapshot.text(path)):
+            return True
+        return any(map(_alters_all_pods, documents(path)))
+
     return Request(
         options.render,
         words,
         holds_placement=cache(lambda path: any(map(extractor.sets_placement, documents(path)))),
-        holds_nodes=cache(lambda path: any(map(_alters_all_pods, documents(path)))),
+        holds_nodes=cache(holds_nodes),
         nodes_known=bool(options.nodes)
         or any(entry.nodes for entry in config.clusters)
         or any(pools.declares_nodes(d) or d.kind == POOL_FILE_KIND for d in found.written),
@@ -123,6 +131,21 @@ def request(
         cache_dir=options.cache_dir,
         withheld=options.withheld,
     )
+
+
+def the_rest(request: Request, rendered: Rendered) -> Request | None:
+    """What else matters, if pools came out of a rendering: all workloads, and under a hook whose
+    files shape those pools, all roots.
+    """
+    inputs = [inputs_of(d) for d in rendered.documents if pools.declares_nodes(d)]
+    focus = request.focus
+    if (
+        focus
+        and not any(map(request.holds_nodes, focus))
+        and not all(map(focus.isdisjoint, inputs))
+    ):
+        return replace(request, nodes_known=True, focus=None)
+    return replace(request, nodes_known=True) if inputs and not request.nodes_known else None
 
 
 def _alters_all_pods(document: Document) -> bool:
