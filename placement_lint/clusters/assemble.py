@@ -69,7 +69,7 @@ def clusters_of(
         settings=config.settings,
         openshift=any(scan.marked[mark] for mark in OPENSHIFT_MARKS),
     )
-    mentions = Mentions(scope, scan.paths, demands)
+    mentions = Mentions(scope, scan.paths, demands, found + [p for s in sites for p in s.pools])
 
     def belongs_to(site: Site) -> Callable[[Document], bool]:
         return lambda document: site in homes(document) or homes(document) == [strays]

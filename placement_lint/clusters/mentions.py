@@ -1,12 +1,15 @@
-"""Whether a label value occurs where nodes may be declared that we cannot read, as in Terraform."""
+"""Label values that no pool has, in files that could declare nodes and were not evaluated."""
 
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
 from placement_lint.model.cluster import Cluster
+from placement_lint.model.gap import Gap
 from placement_lint.model.origins import inputs_of
+from placement_lint.model.paths import parent
 from placement_lint.model.pod import Requirement
+from placement_lint.model.pool import EVERY_NODES_LABELS, Pool
 from placement_lint.scheduling.gates.node_affinity import mismatches
 from placement_lint.scheduling.index import ClusterIndex
 from placement_lint.sources.scope import Scope
@@ -15,6 +18,18 @@ from placement_lint.sources.walk import walk
 _DECLARING = re.compile(
     r"\.(tf|tfvars|tftpl|hcl|jsonnet|libsonnet|cue|bicep|nix|sh|py|ts|go|toml|j2|tpl|tmpl|gotmpl"
     r"|ya?ml|json|mdx?)$"
+)
+_TERRAFORM = (".tf", ".tfvars", ".tf.json", ".tfvars.json", ".hcl")
+_SCRIPTS = (".sh", ".md", ".mdx")
+_MAKES_NODES = re.compile(
+    r"(node-?pools?|nodegroup|agent-?pool) +(create|add|update)|label +(nodes?|no)\b|--node-label"
+    r"|create +(node-?pool|nodegroup|cluster|ig|instancegroup|machine-?pool)"
+    r"|pool\b.*--labels|kind: *(ClusterConfig|Machine\w+|NodePool|Provisioner)"
+)
+_NAMES_NODES = re.compile(
+    r"node[-_]?(pool|group|label)|agent[-_]?pool|machine[-_]?(set|deployment|pool)|\bpools\b"
+    r"|instance[-_]?group|worker[-_]?(group|pool)|provisioners|kind: *(Node|Provisioner)\b",
+    re.IGNORECASE,
 )
 # A guide may make a pool by a command. Its prose, and any output that it shows, make none.
 _COMMANDS = re.compile(r"^ *```(?:bash|sh|shell|hcl|terraform|tf)\b.*\n((?:(?! *```).*\n)*)", re.M)
@@ -25,6 +40,7 @@ _OUR_OWN = re.compile(r'"(findings|check_name|placementLint/v1)":')
 # Pools are often called by ordinary words, such as `batch`, which these have for other reasons.
 _OTHER_SUBJECT = re.compile(
     r"""[\s"-]*(apiVersion|chart|image|path|releaseName|\w*(?i:namespace|nameOverride))"?:"""
+    r"|\s*(//|(echo|printf|print|console\.log)\b[^|>]*$|description\s*=)"
 )
 _BUILT_IN = re.compile(
     r"""^apiVersion: *["']?(v1\b|(apps|autoscaling|batch|policy|(?!kops)[\w.]+\.k8s\.io)/)""", re.M
@@ -32,19 +48,22 @@ _BUILT_IN = re.compile(
 _MAY_HOLD_NODES = re.compile(r"^kind: *\W?(ConfigMap|Node|\w*List)\b|^patches", re.M)
 _SEPARATOR = re.compile(r"^(?=---)", re.M)
 _LOOK_BACK = 40
+_REMEDY = "Declare the pool in a pool file, or give --nodes a dump of the cluster."
 
 
 class Mentions:
-    """Reads the repository once, and only if it is asked about a value of the `demands`."""
+    """Reads the repository once, and only if some pod's labels match no pool."""
 
-    def __init__(self, scope: Scope, scanned: list[str], demands: Iterable[Requirement]) -> None:
-        self._scope, self._scanned, self._demands = scope, scanned, demands
+    def __init__(
+        self, scope: Scope, scanned: list[str], demands: Iterable[Requirement], pools: list[Pool]
+    ) -> None:
+        self._scope, self._scanned, self._demands, self._pools = scope, scanned, demands, pools
         self._suppliers = cache(self._find_suppliers)
 
-    def of(self, cluster: Cluster) -> frozenset[str]:
-        """The values that its workloads seek in vain, and that some other file mentions."""
+    def of(self, cluster: Cluster) -> dict[str, Gap]:
+        """Each value that its workloads seek in vain and such a file has, with that place."""
         sought = () if cluster.complete else _unoffered(cluster)
-        return frozenset(v for v in sought if not _WORD.fullmatch(v) or v in self._mentioned)
+        return {value: self._mentioned[value] for value in sought if value in self._mentioned}
 
     def _paths(self) -> Iterable[str]:
         root, snapshot = self._scope.repository, self._scope.snapshot
@@ -52,6 +71,15 @@ class Mentions:
             return self._scanned
         files = walk(snapshot, root)
         return (snapshot.relative(root / path) for path, error in files if not error)
+
+    def _unevaluated(self) -> Iterator[str]:
+        """A file, or a Terraform module, from which some pools were read has no others."""
+        read = {pool.at.trace().field.span.path for pool in self._pools}
+        read = read.union(*(inputs_of(pool.at.document) for pool in self._pools))
+        modules = {parent(path) for path in read if path.endswith(_TERRAFORM)}
+        for path in filter(_DECLARING.search, self._paths()):
+            if path not in read and not (path.endswith(_TERRAFORM) and parent(path) in modules):
+                yield path
 
     @cached_property
     def _by_value(self) -> dict[str, list[Requirement]]:
@@ -66,41 +94,62 @@ class Mentions:
         return set[str]().union(*(inputs_of(d.at.document) for d in self._by_value[value]))
 
     @cached_property
-    def _mentioned(self) -> set[str]:
-        sought, found = set(self._by_value), set()
-        for path in filter(_DECLARING.search, self._paths()):
+    def _mentioned(self) -> dict[str, Gap]:
+        sought, found = set(self._by_value), {}
+        for path in self._unevaluated():
             text = self._scope.snapshot.text(path)
-            if path.endswith((".md", ".mdx")):
-                text = "".join(_COMMANDS.findall(text))
             if sought.isdisjoint(_WORD.findall(text)) or _OUR_OWN.search(text):
                 continue
-            if path.endswith((".yaml", ".yml")):
-                text = "".join(map(_unless_built_in, _SEPARATOR.split(text)))
-            lines = text.split("\n")
-            for number, line in enumerate(lines):
-                words = sought.intersection(_WORD.findall(line.partition("#")[0]))
-                if words and not _OTHER_SUBJECT.match(line) and not _selects(lines, number):
-                    words = {w for w in words if path not in self._suppliers(w)}
-                    found |= words
-                    sought -= words
+            lines = _code(path, text)
+            for index, line in enumerate(lines) if _could_declare(path, lines) else ():
+                for value in sought.intersection(_WORD.findall(line)):
+                    if path not in self._suppliers(value) and not _selects(lines, index):
+                        reason = f"not evaluated: it may declare nodes labelled {value}"
+                        found[value] = Gap("not-evaluated", path, index + 1, reason, _REMEDY)
+                        sought.remove(value)
         return found
 
 
 def _unoffered(cluster: Cluster) -> Iterator[str]:
     """The values demanded of a label that pools have, by pods whose labels no pool meets."""
     offered = ClusterIndex(cluster).label_values
-    for pod in (workload.pod for workload in cluster.workloads):
-        named = (d for d in pod.demands if d.key in offered and d.operator == "In")
+    keys = offered.keys() - EVERY_NODES_LABELS
+    for pod in (workload.pod for workload in cluster.workloads if not workload.disabled):
+        named = (d for d in pod.demands if d.key in keys and d.operator == "In")
         values = [v for d in named if offered[d.key].keys().isdisjoint(d.values) for v in d.values]
         failures = (mismatches(pod.node_selector, pod.node_terms, pool) for pool in cluster.pools)
         if values and all(any(reason.closed for reason in reasons) for reasons in failures):
             yield from values
 
 
+def _could_declare(path: str, lines: list[str]) -> bool:
+    sign = _MAKES_NODES if path.endswith(_SCRIPTS) else _NAMES_NODES
+    is_terraform = path.endswith(_TERRAFORM)
+    return bool(sign.search(path)) or any(
+        (sign.search(line) or (is_terraform and "labels" in line)) and not _selects(lines, index)
+        for index, line in enumerate(lines)
+    )
+
+
+def _code(path: str, text: str) -> list[str]:
+    """The file's lines, with blanks for what surely declares no node."""
+    if path.endswith((".md", ".mdx")):
+        parts = enumerate(_COMMANDS.split(text))
+        text = "".join(f"\n{part}" if index % 2 else _blank(part) for index, part in parts)
+    elif path.endswith((".yaml", ".yml")):
+        text = "".join(map(_unless_built_in, _SEPARATOR.split(text)))
+    lines = (line.partition("#")[0] for line in text.split("\n"))
+    return ["" if _OTHER_SUBJECT.match(line) else line for line in lines]
+
+
+def _blank(text: str) -> str:
+    return "\n" * text.count("\n")
+
+
 def _unless_built_in(document: str) -> str:
     """Blank lines for an object of a kind that cannot declare nodes."""
     is_idle = _BUILT_IN.search(document) and not _MAY_HOLD_NODES.search(document)
-    return "\n" * document.count("\n") if is_idle else document
+    return _blank(document) if is_idle else document
 
 
 def _selects(lines: list[str], number: int) -> bool:

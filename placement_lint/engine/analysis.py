@@ -62,6 +62,7 @@ class Analysis:
         ):
             gaps.append(Gap("not-evaluated", path, 1, reason, "Check its Applications too."))
         gaps += (gap for one in self.clusters if one.workloads for gap in gaps_in(one.pools))
+        gaps += (gap for one in self.clusters for gap in one.declared_elsewhere.values())
         return gaps + [gap for inventory in self.nodes.values() for gap in inventory.gaps]
 
     @property

@@ -7,6 +7,7 @@ from dataclasses import field, fields
 from typing import Generic, Protocol, TypeVar
 
 from placement_lint.model.document import Document, Field
+from placement_lint.model.gap import Gap
 from placement_lint.model.paths import shared_folders
 from placement_lint.model.pod import NodeTerm, Request, Selector, Toleration
 from placement_lint.model.policies import Policies
@@ -140,5 +141,5 @@ class Cluster:
     objects: Objects = field(default_factory=Objects)
     settings: Settings = field(default_factory=Settings)
     openshift: bool = False
-    declared_elsewhere: frozenset[str] = frozenset()
-    """Label values that no pool has, but that occur in a file which may declare nodes."""
+    declared_elsewhere: Mapping[str, Gap] = field(default_factory=dict)
+    """Label values that no pool has, with where a file that was not evaluated may declare each."""

@@ -7,6 +7,7 @@ from placement_lint.model.pool import (
     AUTOPILOT,
     COMPUTE_TYPE,
     CONTROL_PLANE,
+    EVERY_NODES_LABELS,
     HOSTNAME,
     KARPENTER,
     MASTER,

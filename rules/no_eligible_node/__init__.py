@@ -3,11 +3,9 @@ from dataclasses import replace
 
 from placement_lint.rule_api import Field, Placement, Problem, Related, Severity, rule
 from placement_lint.rule_api.advice import closed_out
-from placement_lint.rule_api.names import ARCH, HOSTNAME, OS, ZONE
+from placement_lint.rule_api.names import EVERY_NODES_LABELS, OS, ZONE
 from placement_lint.rule_api.values import Group, Reason
 
-# Nodes that the repository does not declare have these labels too, with any value.
-_EVERY_NODES_LABELS = (HOSTNAME, OS, ARCH, ZONE)
 _MOST_REASONS = 5
 
 
@@ -77,7 +75,7 @@ def _names_no_pool(placement: Placement, blockers: list[Reason]) -> bool:
     offered = placement.index.label_values
     return any(
         demand.key in offered
-        and demand.key not in _EVERY_NODES_LABELS
+        and demand.key not in EVERY_NODES_LABELS
         and offered[demand.key].keys().isdisjoint(demand.values)
         and {"", *placement.cluster.declared_elsewhere}.isdisjoint(demand.values)
         for reason in blockers
@@ -89,6 +87,9 @@ def _problem(placement: Placement, group: Group, opening: str, severity: Severit
     blockers = placement.blockers(group)
     others = placement.selection.passing if placement.stranded else [group]
     message = f"{opening}: {'; '.join(reason.text for reason in blockers[:_MOST_REASONS])}."
+    values = (value for reason in blockers if reason.demand for value in reason.demand.values)
+    if gap := next(filter(None, map(placement.cluster.declared_elsewhere.get, values)), None):
+        message += f" {gap.path} may declare such nodes, and was not evaluated."
     return replace(
         closed_out(placement, group, message),
         severity=severity,

@@ -140,4 +140,4 @@ def test_no_nodes_are_never_complete(repo):
 )
 def test_an_undefined_pool_may_be_declared_elsewhere(repo, file, text, severity):
     repo.write({"pool.yaml": node_pool("cpu"), "web.yaml": ON_GPU, file: text})
-    assert stranded(repo, "--min-severity", "note") == [("web.yaml", severity, [])]
+    assert stranded(repo, "--min-severity", "note")[-1] == ("web.yaml", severity, [])

@@ -15,9 +15,30 @@ from tests.manifests import deployment, node_pool
         ("a.yaml", "apiVersion: v1\nkind: Namespace\nmetadata: {name: batch}", "warning"),
         ("values.yaml", "fullnameOverride: batch\nnamespace: batch", "warning"),
         ("flux.yaml", "postBuild:\n  substitute:\n    POOL: batch", "warning"),
+        ("up.sh", "az aks nodepool add \\\n  --labels pool=batch", "note"),
+        ("up.sh", "echo batch", "warning"),
+        ("up.sh", "helm install batch ./chart", "warning"),
+        ("up.sh", 'az aks nodepool add --name web\necho "nodepool add batch"', "warning"),
+        ("index.ts", 'new eks.ManagedNodeGroup("batch", {});', "note"),
+        ("jobs.py", 'queue = "batch"', "warning"),
+        ("queues.tf", 'resource "aws_sqs_queue" "batch" {}', "warning"),
+        ("README.md", "```sh\nkubectl label node a pool=batch\n```\n", "note"),
+        ("README.md", "Run `kubectl label node a pool=batch`.", "warning"),
+        ("b.yaml", node_pool("other", team="batch"), "warning"),
     ],
 )
 def test_where_else_the_value_occurs(repo, path, text, severity):
     web = deployment(nodeSelector={"pool": "batch"})
     repo.write({"pool.yaml": node_pool("general"), "web.yaml": web, path: text})
     assert repo.found("--select=no-eligible-node") == [f"web.yaml:17 {severity} no-eligible-node"]
+    gaps = repo.run("check", "--format=json").json["coverage"]["gaps"]
+    said = [gap["path"] for gap in gaps if "labelled batch" in gap["reason"]]
+    assert said == ([path] if severity == "note" else [])
+
+
+def test_the_gap_is_at_the_line_that_has_the_value(repo):
+    guide = "# Nodes\n\n```sh\ncd infra\n```\n\n```sh\nkubectl label node a pool=batch\n```\n"
+    web = deployment(nodeSelector={"pool": "batch"})
+    repo.write({"pool.yaml": node_pool("general"), "web.yaml": web, "README.md": guide})
+    (gap,) = repo.run("check", "--format=json").json["coverage"]["gaps"]
+    assert (gap["kind"], gap["path"], gap["line"]) == ("not-evaluated", "README.md", 8)

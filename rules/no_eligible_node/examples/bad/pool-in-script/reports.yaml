@@ -1,4 +1,4 @@
-# Terraform names the value, so the pool may well exist.
+# A script names the value, so the pool may well exist.
 apiVersion: karpenter.sh/v1
 kind: NodePool
 metadata: {name: general}

@@ -1,0 +1,1 @@
+eksctl create nodegroup --name batch --node-labels pool=batch

@@ -1,3 +1,0 @@
-resource "aws_eks_node_group" "batch" {
-  labels = { pool = "batch" }
-}
