@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from placement_lint.engine.reading import APPLICATION_SET_MARK
 from placement_lint.inventory.declarations import taint_blocks
 from placement_lint.inventory.together import gaps_in
 from placement_lint.model.cluster import Cluster
@@ -51,16 +50,11 @@ class Analysis:
     @cached_property
     def gaps(self) -> list[Gap]:
         """Those of every step, less what a later step made up for or an earlier one has said."""
-        rendered = {path for path in self.rendered.included if "templates/" in path}
+        rendered = self.rendered.evaluated
         gaps = [g for g in self.scan.gaps if not (g.kind == "template" and g.path in rendered)]
         gaps += self.rendered.gaps
         said = {gap.path for gap in gaps}
         gaps += (gap for gap in self.extract.gaps if gap.path not in said)
-        reason = "not rendered: an ApplicationSet"
-        for path in (
-            self.scan.marked[APPLICATION_SET_MARK] if self.options.render != "never" else ()
-        ):
-            gaps.append(Gap("not-evaluated", path, 1, reason, "Check its Applications too."))
         gaps += (gap for one in self.clusters if one.workloads for gap in gaps_in(one.pools))
         gaps += (gap for one in self.clusters for gap in one.declared_elsewhere.values())
         return gaps + [gap for inventory in self.nodes.values() for gap in inventory.gaps]

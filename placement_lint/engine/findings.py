@@ -17,7 +17,7 @@ from placement_lint.model.inputs import UnreadValue
 from placement_lint.model.origins import inputs_of
 from placement_lint.model.prose import listed
 from placement_lint.model.tree import Span
-from placement_lint.rule_api import Placement, Survey
+from placement_lint.rule_api import Placement, Related, Survey
 from placement_lint.sources import emit
 from placement_lint.sources.excerpts import Excerpts
 from placement_lint.sources.scope import Scope
@@ -127,9 +127,12 @@ class Locator:
 
     def _related(self, found: list[RuleProblem], primary: Location) -> tuple[Location, ...]:
         places: dict[Span, Location] = {}
-        for at, label in (
-            related for one in found[:_MOST_RELATED] for related in one.problem.related
-        ):
+        related = [pair for one in found[:_MOST_RELATED] for pair in one.problem.related]
+        # A template may spell out a requirement and take its values from another file.
+        values = found[0].problem.at["values"]
+        if values.is_list and source_of(values).field.span.path != primary.span.path:
+            related.append(Related(values, "its values"))
+        for at, label in related:
             field = source_of(at).field
             if (
                 field.span != primary.span

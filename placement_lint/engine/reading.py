@@ -29,7 +29,6 @@ from placement_lint.workloads import objects
 from placement_lint.workloads.extraction import Extract, Extractor, vocabulary
 from placement_lint.workloads.kustomizations import Kustomizations
 
-APPLICATION_SET_MARK = "\nkind: ApplicationSet"
 _POOL_KINDS = Vocabulary(kinds=pools.KINDS)
 _Test = Callable[[str], bool]
 
@@ -85,7 +84,7 @@ def load(scope: Scope, words: Vocabulary, excluded: _Test, progress: Progress | 
         # only pick what to render and need not be YAML.
         named = (path for path in targets if not (is_noise(path) or _is_template(snapshot, path)))
         targets = [*named, scope.context]
-    marks = (IGNORE_MARK, APPLICATION_SET_MARK, *OPENSHIFT_MARKS)
+    marks = (IGNORE_MARK, *OPENSHIFT_MARKS)
     return scan(snapshot, targets, words, excluded, progress, marks)
 
 

@@ -9,7 +9,8 @@ from placement_lint.model.document import Field
 from placement_lint.model.paths import join, parent
 from placement_lint.model.remote import Remote
 from placement_lint.model.version import Version
-from placement_lint.render.deployers.flux.config_maps import ConfigMaps
+from placement_lint.render.deployers.objects import Objects
+from placement_lint.render.deployers.sources import Sources
 from placement_lint.render.helm.chart import Chart, Charts
 from placement_lint.render.helm.inflation import Inflation
 from placement_lint.render.helm.release import Release
@@ -35,7 +36,8 @@ class Catalog:
         self.version_for = version_for
         self.graph = Graph(repository, self._inflate)
         self.charts = Charts(repository)
-        self.config_maps = ConfigMaps(self.graph)
+        self.objects = Objects(self.graph)
+        self.sources = Sources(repository)
 
     def add_values_file(self, values: Values, path: str) -> None:
         snapshot = self.repository.snapshot
@@ -58,7 +60,7 @@ class Catalog:
         label, lacking = site.label, None
         if remote:
             try:
-                chart = self.charts.downloaded(remote)
+                chart = chart or self.charts.downloaded(remote)
                 site = site.naming(chart.folder, remote.at)
             except NotRenderedError as refusal:
                 lacking = refusal

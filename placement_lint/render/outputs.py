@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import reduce
 
-from placement_lint.model.document import Document
+from placement_lint.model.document import Document, Field
 from placement_lint.model.gap import Gap, in_order
 from placement_lint.model.inputs import Unreadable
 from placement_lint.model.tree import Mapping, Node, Scalar, Sequence, Span
+from placement_lint.render.deployers.assembling import Assembled
 from placement_lint.render.job import Job, Output
 from placement_lint.render.merging import Route
 from placement_lint.render.refusal import NotRenderedError
@@ -22,6 +23,7 @@ class Outputs:
         self._unrendered: set[str] = set()
         self._merged: set[str] = set()
         self._documents: list[Document] = []
+        self._withdrawn: set[Document] = set()
         self._consumed: dict[Document, set[Route]] = {}
         self._patches: dict[tuple[str, int], bool] = {}
         self._gaps: dict[Gap, set[str]] = {}
@@ -30,13 +32,24 @@ class Outputs:
     def record(self, output: Output, files: frozenset[str] = frozenset()) -> None:
         self.rendered |= files
         self._documents += output.documents
-        for field in output.consumed:
-            if field.parent is None:
+        self.consume(output.consumed)
+        for key, met in output.patches.items():
+            self._patches[key] = met or self._patches.get(key, False)
+
+    def consume(self, fields: Iterable[Field]) -> None:
+        """An output stands for these, so they need no check of their own."""
+        for field in fields:
+            if isinstance(origin := field.document.origin, Assembled):
+                self.consume(origin.sources(field))
+            elif field.parent is None:
                 self._merged.add(field.span.path)
             else:
                 self._consumed.setdefault(field.document, set()).add(field.route)
-        for key, met in output.patches.items():
-            self._patches[key] = met or self._patches.get(key, False)
+
+    def withdraw(self, earlier: Iterable[Document], later: Iterable[Document]) -> None:
+        """Of two objects with one name, only the later is applied."""
+        names = {_identity(document) for document in later if document.name}
+        self._withdrawn.update(d for d in earlier if _identity(d) in names)
 
     def pass_over(self, job: Job, but: frozenset[str] = frozenset()) -> None:
         """Its files are to be checked as they stand, whatever else renders them."""
@@ -60,7 +73,9 @@ class Outputs:
         idle = {path for (path, _), met in self._patches.items() if not met}
         replaced = (self.rendered - hidden_files | self._merged) - self._unrendered - idle
         documents = [
-            _pruned(d, self._consumed[d]) if d in self._consumed else d for d in self._documents
+            _pruned(d, self._consumed[d]) if d in self._consumed else d
+            for d in self._documents
+            if d not in self._withdrawn
         ]
         pruned_sources = set()
         for source, routes in self._consumed.items():
@@ -79,10 +94,15 @@ class Outputs:
             documents,
             is_replaced,
             self.rendered,
+            self._merged | {path for path in self.rendered if "templates/" in path},
             self._unrendered,
             [replace(gap, hides=frozenset(self._gaps[gap])) for gap in in_order(self._gaps)],
             list(self._unreadable.values()),
         )
+
+
+def _identity(document: Document) -> tuple[str, ...]:
+    return document.group, document.kind, document.namespace, document.name
 
 
 def _pruned(document: Document, routes: set[Route]) -> Document:
@@ -94,7 +114,7 @@ def _blanked(node: Node, route: Route) -> Node:
     if not route:
         return Scalar(node.span, None, "")
     step, rest = route[0], route[1:]
-    if isinstance(node, Mapping) and isinstance(step, str):
+    if isinstance(node, Mapping) and isinstance(step, str) and step in node.entries:
         key, value = node.entries[step]
         return replace(node, entries=node.entries | {step: (key, _blanked(value, rest))})
     if isinstance(node, Sequence) and isinstance(step, int):

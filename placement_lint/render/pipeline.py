@@ -11,16 +11,15 @@ from placement_lint.sources.snapshot import Snapshot
 def render(snapshot: Snapshot, scan: Scan, request: Request) -> Rendered:
     """What the scanned files deploy. Raises `PlacementLintError` if `always` lacks a program."""
     written = (document for documents in scan.documents.values() for document in documents)
-    deployers = [(kind, document) for document in written if (kind := kind_of(document))]
-    for kind in DEPLOYERS:
-        for path in filter(re.compile(kind.files).search, scan.files) if kind.files else ():
-            deployers += [(kind, document) for document in snapshot.documents(path)]
+    objects = [document for document in written if kind_of(document)]
+    named = ((k, [*filter(re.compile(k.files).search, scan.paths)]) for k in DEPLOYERS if k.files)
+    files = {kind: paths for kind, paths in named if paths}
     has_roots = request.mode != "never" and (
         scan.kustomizations or any(path.endswith("Chart.yaml") for path in scan.files)
     )
-    if not deployers and not has_roots:
+    if not (objects or files or has_roots):
         return Rendered()
 
     from placement_lint.render.plan import Plan
 
-    return Plan(snapshot, scan, request).carry_out(deployers)
+    return Plan(snapshot, scan, request).carry_out(objects, files)

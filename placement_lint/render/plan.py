@@ -5,7 +5,7 @@ Argo CD makes of it. A root is rendered on its own only if nothing turned out to
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -14,8 +14,10 @@ from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.prose import counted
 from placement_lint.render.catalog import Catalog
-from placement_lint.render.deployers.deployer import Deployer, Rendering
+from placement_lint.render.deployers.deployer import Deployed, Deployer, Rendering
 from placement_lint.render.deployers.kinds import Kind, kind_of
+from placement_lint.render.doubts import Doubt, doubted
+from placement_lint.render.helm import program
 from placement_lint.render.helm.release import Release
 from placement_lint.render.helm.unread import UnreadValues
 from placement_lint.render.job import Job, Output, Reader
@@ -36,11 +38,22 @@ _GAINS = {
 
 
 class _Task(NamedTuple):
-    """`deployed` unless the job is a root on its own."""
+    """A root on its own has no `deployer`."""
 
-    job: Job
-    deployed: bool = False
-    within: tuple[Rendering, ...] = ()
+    deployed: Deployed
+    deployer: Deployer | None = None
+
+    @property
+    def job(self) -> Job:
+        return self.deployed.job
+
+    @property
+    def within(self) -> tuple[Rendering, ...]:
+        return self.deployer.within if self.deployer else ()
+
+    @property
+    def outer(self) -> list[Job]:
+        return [rendering.job for rendering in self.within]
 
 
 class Plan:
@@ -53,39 +66,51 @@ class Plan:
         self._outputs = Outputs()
         self._unread = UnreadValues()
         self._cleanup = ExitStack()
-        self._is_installed = cache(lambda program: find_program(program) is not None)
+        self._is_installed = cache(lambda name: find_program(name) is not None)
         self._wanting: Counter[str] = Counter()
         self._deployed: set[str] = set()
+        self._applied: dict[Job, list[Document]] = {}
+        self._depends_on_helm = False
 
     @cached_property
     def _runner(self) -> Runner:
         return self._cleanup.enter_context(closing(Runner(self._catalog.repository.real("."))))
 
-    def carry_out(self, found: list[tuple[Kind, Document]]) -> Rendered:
-        """`found` are the deployers that are written in the files."""
-        deployers = [kind.load()(document, self._catalog) for kind, document in found]
+    def carry_out(self, objects: list[Document], files: dict[Kind, list[str]]) -> Rendered:
+        """`objects` and `files` are the deployers that the scan found."""
+        deployers = self._deployers(objects)
+        for kind, paths in files.items():
+            deployers += kind.load().in_files(paths, self._catalog)
+        self._catalog.sources.with_a_path_here = lambda: (
+            source for deployer in deployers for source in deployer.sources_with_a_path_here()
+        )
         with self._cleanup:
             if self._request.mode == "never":
                 for task in (task for d in deployers if d.has_layers() for task in self._tasks(d)):
+                    self._announce(task)
                     self._merge(task)
             else:
                 self._render_all(deployers)
+            notices = program.notices(self._runner) if self._depends_on_helm else []
         rendered = self._outputs.close(self._catalog.graph.secret_files)
+        rendered.notices += notices
         rendered.unread = self._unread.found()
         self._catalog.repository.remotes.conclude(rendered)
-        for program, count in sorted(self._wanting.items()):
-            names, noun, gain = _GAINS[program]
+        for name, count in sorted(self._wanting.items()):
+            names, noun, gain = _GAINS[name]
             notice = f"With {names} on PATH, {counted(count, noun)} would be checked {gain}."
             rendered.notices.append(notice)
         return rendered
 
     def _render_all(self, deployers: list[Deployer]) -> None:
-        on_their_own = [_Task(job) for job in self._catalog.roots()]
+        on_their_own = [_Task(Deployed(job)) for job in self._catalog.roots()]
         leading = [task for task in on_their_own if self._pruning.leads_on(task.job)]
         included = set[str]().union(*(task.job.files for task in on_their_own))
         patches = self._catalog.graph.patch_files()
-        as_written = {d: self._tasks(d) for d in deployers if d.document.path not in patches}
-        claimed = set[str]().union(*(t.job.files for tasks in as_written.values() for t in tasks))
+        as_written = dict.fromkeys(d for d in deployers if d.document.path not in patches)
+        tasks_of = cache(self._tasks)
+        local = (task for d in as_written if d.is_local() for task in tasks_of(d))
+        claimed = set[str]().union(*(task.job.files for task in local))
 
         def follow_roots(tasks: Iterable[_Task]) -> None:
             self._follow([task for task in tasks if task.job.entry not in self._deployed])
@@ -93,7 +118,9 @@ class Plan:
         def follow_written(wanted: Callable[[str], bool]) -> None:
             unrendered = (d for d in as_written if d.document.path not in self._outputs.rendered)
             due = [deployer for deployer in unrendered if wanted(deployer.document.path)]
-            self._follow([task for deployer in due for task in as_written.pop(deployer)])
+            for deployer in due:
+                del as_written[deployer]
+            self._follow([task for deployer in due for task in tasks_of(deployer)])
 
         follow_written(lambda path: path not in included and path not in claimed)
         follow_roots(task for task in leading if task.job.entry not in claimed)
@@ -102,18 +129,20 @@ class Plan:
         follow_roots(t for t in on_their_own if not self._pruning.leads_on(t.job))
         follow_written(lambda path: True)
 
-    def _tasks(self, deployer: Deployer) -> list[_Task]:
-        try:
-            jobs = deployer.jobs() if len(deployer.within) <= _DEEPEST else ()
-            return [_Task(job, True, deployer.within) for job in jobs]
-        except NotRenderedError as refusal:
-            self._outputs.refuse(deployer.written_at.span.path, refusal)
-            return []
+    def _deployers(
+        self, documents: Iterable[Document], within: tuple[Rendering, ...] = ()
+    ) -> list[Deployer]:
+        return [kind.load()(d, self._catalog, within) for d in documents if (kind := kind_of(d))]
+
+    def _tasks(self, deployer: Deployer, doubts: Sequence[Doubt] = ()) -> list[_Task]:
+        """`doubts` hold for the deployer itself."""
+        found = deployer.deployed() if len(deployer.within) <= _DEEPEST else ()
+        return [_Task(deployed.under(doubts), deployer) for deployed in found]
 
     def _follow(self, tasks: list[_Task]) -> None:
         """Render the tasks side by side, then what they deploy, and so on."""
         while tasks:
-            self._deployed.update(*(task.job.files for task in tasks if task.deployed))
+            self._deployed.update(*(task.job.files for task in tasks if task.deployer))
             started = [(task, wait) for task in tasks if (wait := self._start(task))]
             tasks = []
             for done, (task, wait) in enumerate(started):
@@ -124,21 +153,31 @@ class Plan:
                 except NotRenderedError as refusal:
                     below = [*task.job.below()] if refusal.kind == "failed-build" else []
                     self._give_up(task, refusal, below)
-                    tasks += (task._replace(job=job) for job in below)
+                    tasks += (
+                        task._replace(deployed=task.deployed._replace(job=job)) for job in below
+                    )
+
+    def _announce(self, task: _Task) -> None:
+        """Record what holds whether or not it is rendered."""
+        job = task.job
+        self._outputs.consume(task.deployed.consumed)
+        if not self._request.excluded(job.entry) and self._pruning.is_in_focus(job, *task.outer):
+            self._outputs.do_without(job)
+            for why in filter(None, (doubt.why for doubt in task.deployed.doubts)):
+                self._outputs.refuse(job.entry, why, job.files)
 
     def _start(self, task: _Task) -> Callable[[], Output] | None:
-        job, outer = task.job, [outer.job for outer in task.within]
-        if not self._request.excluded(job.entry) and self._pruning.is_in_focus(job, *outer):
-            self._outputs.do_without(job)
+        job = task.job
+        self._announce(task)
         if isinstance(job, Release) and job.chart is None and job.remote is None:
             self._merge(task)
         elif self._request.excluded(job.entry):
             self._give_up(task)
         elif job.refusal:
             self._give_up(task, job.refusal)
-        elif not self._pruning.matters(job, outer):
+        elif not any(self._pruning.matters(j, task.outer) for j in (job, *task.deployed.overrides)):
             self._give_up(task)
-        elif missing := [program for program in job.programs if not self._is_installed(program)]:
+        elif missing := [name for name in job.programs if not self._is_installed(name)]:
             if self._request.mode == "always":
                 needed = _GAINS[missing[0]][0]
                 raise PlacementLintError(f"--render always needs {needed} on PATH, for {job.entry}")
@@ -155,14 +194,26 @@ class Plan:
     def _accept(self, task: _Task, output: Output) -> list[_Task]:
         """Record an output, and return what it deploys."""
         job, within = task.job, (*task.within, Rendering(task.job, output))
-        found = (k.load()(d, self._catalog, within) for d in output.documents if (k := kind_of(d)))
-        inner = [inner_task for deployer in found for inner_task in self._tasks(deployer)]
-        if not task.deployed:
+        _, doubts, amend, overrides, _ = task.deployed
+        output.documents = (
+            [*filter(None, map(amend, output.documents))] if amend else output.documents
+        )
+        handed_down = [Doubt(None) for doubt in doubts if doubt.values is None]
+        found = self._deployers(output.documents, within)
+        inner = [each for deployer in found for each in self._tasks(deployer, handed_down)]
+        if not task.deployer:
             # A bootstrap folder holds the object that deploys it, and only that one knows how.
             for own in (t for t in inner if job.entry in t.job.files and not t.job.refusal):
                 return [own]
+        if doubts:
+            output.documents = [d if kind_of(d) else doubted(d, doubts) for d in output.documents]
         self._outputs.record(output, job.files)
-        if isinstance(job, Release) and job.chart and not job.missing:
+        self._applied[job] = output.documents
+        for earlier in overrides:
+            self._outputs.withdraw(self._applied.get(earlier, ()), output.documents)
+        if isinstance(job, Release) and job.chart and not (job.missing or doubts):
+            vocabulary = self._request.vocabulary
+            self._depends_on_helm |= program.has_null_placement(job.chart.defaults, vocabulary)
             text = "".join(text for _, text in output.texts)
             self._unread.note(job.site.label, job.chart, job.all_values, text)
         under_way = {(outer.job.files, outer.job.site.label) for outer in within}
@@ -171,16 +222,20 @@ class Plan:
     def _give_up(
         self, task: _Task, refusal: NotRenderedError | None = None, below: Iterable[Job] = ()
     ) -> None:
-        if refusal and self._pruning.is_in_focus(task.job, *(outer.job for outer in task.within)):
+        if refusal and self._pruning.is_in_focus(task.job, *task.outer):
             self._outputs.refuse(task.job.entry, refusal, task.job.files)
         taken_over = frozenset[str]().union(*(job.files for job in below))
         self._outputs.pass_over(task.job, but=taken_over or self._merge(task))
 
     def _merge(self, task: _Task) -> frozenset[str]:
         """Let its merged values stand in for a release. Returns the files that they stand for."""
-        job = task.job
-        if not (task.deployed and isinstance(job, Release) and self._pruning.is_worth_merging(job)):
+        job, doubts = task.job, task.deployed.doubts
+        if not (task.deployer and isinstance(job, Release)):
+            return frozenset()
+        is_layered = doubts or task.deployer.has_layers() or (job.chart and not job.remote)
+        if not (is_layered and self._pruning.is_worth_merging(job)):
             return frozenset()
         output = job.merged()
+        output.documents = [doubted(d, doubts) if doubts else d for d in output.documents]
         self._outputs.record(output)
         return frozenset(at.span.path for at in output.consumed if at.parent is None)

@@ -49,6 +49,8 @@ class Pruning:
             return False
         if download_of(path) or request.holds_placement(path) or self._holds_nodes(path):
             return True
+        if any(map(kind_of, self._catalog.repository.scan.documents.get(path, ()))):
+            return True  # Only the build shows which remote chart it names, and with what.
         # What a template sets shows only once it is rendered.
         is_unknown = "templates/" in path
         return path.endswith(".tgz") or (
@@ -71,6 +73,8 @@ class Pruning:
     def matters(self, job: Job, outer: list[Job]) -> bool:
         """`outer` are the renderings that led to it, whose files may have shaped it."""
         if self.leads_on(job):
+            return True
+        if not (job.files or job.programs):  # It costs nothing.
             return True
         if not self.is_in_focus(job, *outer):
             return any(map(self._holds_nodes, job.files))

@@ -41,6 +41,8 @@ class Rendered:
     """Whether `documents` stand for a scanned document, which then needs no check of its own."""
     included: set[str] = field(default_factory=set)
     """The files that some rendering read."""
+    evaluated: set[str] = field(default_factory=set)
+    """The templates whose output is among the documents."""
     passed_over: set[str] = field(default_factory=set)
     """The files of the renderings that were not made."""
     gaps: list[Gap] = field(default_factory=list)

@@ -142,15 +142,20 @@ def written(field: Field) -> Trace:
     host = field.document.host
     if host is None:
         return field.trace()
-    string, sure = outer = written(host)
+    string, sure = outer = written(real if (real := in_its_place(host)).children() else host)
     if isinstance(outer, Inherited):
         return outer
     if string is host:
         return Trace(field)
-    documents = embedded_documents(string) if string.raw else [string.document]
-    finds = [locate(Layered(document.top), field) for document in documents]
+    tops = [document.top for document in embedded_documents(string)] if string.raw else [string]
+    finds = [locate(Layered(top), field) for top in tops]
     found = max(finds, key=lambda found: found.sure, default=Found(Layered(string), False))
     return Trace(found.value.source, sure and found.sure)
+
+
+def in_its_place(field: Field) -> Field:
+    """What its document holds there, for a field to which a deployer gave another value."""
+    return Layered(field.document.top).at(field.route).source
 
 
 def stages(field: Field) -> Iterator[Field]:

@@ -166,12 +166,6 @@ def test_a_layer_that_cannot_be_read_may_hold_the_toleration(repo, first, found)
     assert len(repo.write({"a.yaml.gotmpl": "{{ . }}"}).found()) == found
 
 
-def test_an_application_set_is_said_to_be_skipped(repo):
-    repo.write({"set.yaml": "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\n"})
-    (skip,) = repo.run("check", "--format=json").json["skipped"]
-    assert skip == {"path": "set.yaml", "reason": "not rendered: an ApplicationSet"}
-
-
 @pytest.mark.parametrize("writer", ["tempfile.mkdtemp", "tempfile.TemporaryFile"])
 def test_a_full_temporary_folder_exits_2(repo, monkeypatch, writer):
     def full(*arguments, **options):

@@ -9,30 +9,7 @@ import pytest
 TREES = Path(__file__).parents[1] / "data" / "trees"
 PROGRAMS = {"Chart.yaml": "helm", "kustomization.yaml": "kustomize"}
 STILL_WRONG = """
-argo-components-order
-argo-components-order-bad
-argo-hydrator
-argo-hydrator-bad
-argo-multisource-override
-argo-parameter-list
-argo-source-override-file
-argo-source-override-file-bad
-flux-chartref
-flux-components-order
-flux-components-order-bad
-flux-ignore-missing-components
-flux-targetpath-quoted
-flux-valuesfiles-replace-defaults
-flux-valuesfiles-replace-defaults-bad
-helmfile-inherit
-helmfile-patches
-helmfile-set-values
-helmfile-set-values-bad
-helmfile-setstring
-helmfile-setstring-bad
 karpenter-spread-tainted-zone-bad
-helm-kube-version-default
-helm-kube-version-default-bad
 """.split()  # noqa: SIM905
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from placement_lint.render.deployers.flux.kustomization import Variables
+from placement_lint.render.deployers.flux.substitution import Variables
 
 FLUX = """\
 apiVersion: kustomize.toolkit.fluxcd.io/v1
@@ -104,11 +104,6 @@ def test_flux_bootstrap_deploys_itself_and_the_rest(repo, where, kustomize):
     )
     assert where(repo.pod()["tolerations"]) == "apps/web/web.yaml:11"
     assert repo.only().home == "prod/apps.yaml"
-
-
-def test_path_in_another_repository_is_passed_over(repo):
-    repo.render({"web.yaml": FLUX.format(name="web", path="./elsewhere")})
-    assert (repo.labels, repo.skipped, repo.standing) == ([], {}, ["web.yaml"])
 
 
 @pytest.mark.parametrize(

@@ -120,7 +120,9 @@ def test_failure_gives_helms_reason(repo):
 
 def test_kubernetes_version(repo):
     body = "      nodeSelector: {v: '{{ .Capabilities.KubeVersion.Minor }}'}\n"
-    repo.render({"chart/templates/web.yaml": HEAD.format(name="web") + body}, version=(1, 29))
+    repo.render(
+        {"chart/templates/web.yaml": HEAD.format(name="web") + body}, version_for=lambda _: (1, 29)
+    )
     assert repo.pod()["nodeSelector"].data == {"v": "29"}
 
 

@@ -1,17 +1,23 @@
 """What all deployers share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
 from placement_lint.model.document import Document, Field
+from placement_lint.model.paths import join, parent
+from placement_lint.model.remote import Remote
 from placement_lint.render.catalog import Catalog
-from placement_lint.render.deployers.flux.config_maps import Data
+from placement_lint.render.deployers.objects import Data
+from placement_lint.render.doubts import Doubt
 from placement_lint.render.helm.chart import Chart
-from placement_lint.render.job import Job, Output
-from placement_lint.render.tracing import Site
+from placement_lint.render.job import Job, Output, Reader
+from placement_lint.render.refusal import NotRenderedError
+from placement_lint.render.runner import Runner
+from placement_lint.render.tracing import Site, written
 
 
 class Rendering(NamedTuple):
@@ -19,6 +25,33 @@ class Rendering(NamedTuple):
 
     job: Job
     output: Output
+
+
+class Deployed(NamedTuple):
+    """A job, and what its deployer does with the output."""
+
+    job: Job
+    doubts: Sequence[Doubt] = ()
+    amend: Callable[[Document], Document | None] | None = None
+    """Gives each object as it is applied, or None for one that is not."""
+    overrides: Sequence[Job] = ()
+    """Those whose objects give way to its own of the same name."""
+    consumed: Sequence[Field] = ()
+    """More fields that the output stands for."""
+
+    def under(self, doubts: Iterable[Doubt], consumed: Iterable[Field] = ()) -> "Deployed":
+        """With what holds for all that its deployer deploys."""
+        return self._replace(doubts=[*self.doubts, *doubts], consumed=[*self.consumed, *consumed])
+
+
+class _Lack(Job):
+    files = frozenset()
+
+    def __init__(self, site: Site, why: NotRenderedError) -> None:
+        self.site, self.entry, self.missing = site, site.entry_points[-1], [why]
+
+    def start(self, runner: Runner, reader: Reader) -> Callable[[], Output]:
+        return lambda: Output([])
 
 
 @dataclass(eq=False)
@@ -31,9 +64,29 @@ class Deployer(ABC):
     is_often_local: ClassVar[bool] = True
     """Whether a template that makes such an object is taken to deploy other files."""
 
+    @classmethod
+    def in_files(cls, paths: list[str], catalog: Catalog) -> Iterable[Self]:
+        """For a kind that goes by the names of its files."""
+        documents = catalog.repository.snapshot.documents
+        return (cls(document, catalog) for path in paths for document in documents(path))
+
     @abstractmethod
-    def jobs(self) -> Iterator[Job]:
-        """What it deploys. Raises `NotRenderedError`."""
+    def jobs(self) -> Iterator[Job | Deployed | NotRenderedError]:
+        """What it deploys, and its gaps. It may also end by raising one."""
+
+    def deployed(self) -> Iterator[Deployed]:
+        """Its jobs. A gap is one too, so that it counts only if this very object is followed."""
+        try:
+            for job in self.jobs():
+                if isinstance(job, NotRenderedError):
+                    job = _Lack(self.site(""), job)
+                yield job if isinstance(job, Deployed) else Deployed(job)
+        except NotRenderedError as refusal:
+            yield Deployed(_Lack(self.site(""), refusal))
+
+    def paths(self) -> Iterable[tuple[str, Field]]:
+        """The paths that it names in git repositories, each after its source."""
+        return ()
 
     def is_local(self) -> bool:
         """Whether it may deploy other files of the repository."""
@@ -51,18 +104,21 @@ class Deployer(ABC):
     def written_at(self) -> Field:
         return self.document.top["kind"].trace().field
 
+    @property
+    def outputs(self) -> list[Output]:
+        """Those that led to it, nearest first."""
+        return [rendering.output for rendering in reversed(self.within)]
+
     def site(
-        self, namespace: str, destination: str = "", via: str = "", read: Iterable[Data | None] = ()
+        self, namespace: str, destination: str = "", via: str = "", read: Iterable[Field] = ()
     ) -> Site:
         """`via` is how labels name the object; by default, by the outermost thing above it.
 
-        `read` is the `data` that has a say in what it deploys.
+        `read` are the fields of other documents that have a say in what it deploys.
         """
         path, title = self.written_at.span.path, f"{self.document.kind} {self.document.name}"
         origin = self.document.origin
-        inputs = frozenset(
-            at.trace().field.span.path for data in read if data for at in data.values()
-        )
+        inputs = frozenset(at.trace().field.span.path for at in read)
         inputs = inputs.union(origin.inputs(self.document) if origin else ())
         outer = self.within[-1].job.site if self.within else Site(path, ())
         entry_points = tuple(dict.fromkeys((*outer.entry_points, path)))
@@ -72,14 +128,58 @@ class Deployer(ABC):
     def find(self, path: Field, name: str | None = None) -> str | None:
         """What a path from the top of the source means, if the source is this repository."""
         name = path.text if name is None else name
-        return self.catalog.repository.resolve_from_top(name, path.trace().field) if name else None
+        return self.catalog.repository.resolve_from_top(name, written(path).field) if name else None
+
+    def sources_with_a_path_here(self) -> Iterator[str]:
+        with suppress(NotRenderedError):
+            yield from (s for s, path in self.paths() if path.raw.strip("./") and self.find(path))
+
+    def locate(self, path: Field, *sources: str) -> str | None:
+        """The file or folder at a path; None if it is in another repository.
+
+        Raises `NotRenderedError` if it should be here and is not.
+        """
+        if path.unknown:
+            remedy = "Define what it refers to in the repository, or write the path out."
+            raise NotRenderedError("unknown-value", f"the path {path.raw}".strip(), path, remedy)
+        name = join(".", path.raw.lstrip("/"))
+        if name == ".":  # Every repository has a top.
+            return self.find(path, ".") if self.catalog.sources.is_own(*sources) else None
+        if found := self.find(path, name):
+            return found
+        known = self.catalog.sources
+        has_siblings = "/" in name and self.find(path, parent(name))
+        if known.is_own(*sources) or (has_siblings and not known.is_another(*sources)):
+            remedy = "Correct the path, or add the folder."
+            raise NotRenderedError("missing-file", f"no {name} in this repository", path, remedy)
+        return None
+
+    def copy_of(self, remote: Remote) -> str:
+        """Where we have a path of another repository. Raises `NotRenderedError` if nowhere."""
+        try:
+            return self.catalog.repository.remotes.path(remote, "path")
+        except NotRenderedError as refusal:
+            if refusal.kind != "remote-base":
+                raise
+            title = remote.title if remote.url else remote.at.raw
+            at = self.catalog.sources.first_use(title, remote.at)
+            reason = f"paths in another repository, {title}"
+            raise NotRenderedError(refusal.kind, reason, at, refusal.remedy) from None
+
+    def downloaded(self, remote: Remote | None) -> Chart | None:
+        """A remote chart, if the cache has it. If not, its release says so."""
+        with suppress(NotRenderedError):
+            return self.catalog.charts.downloaded(remote) if remote else None
+        return None
 
     def chart(self, folder: str | None) -> Chart | None:
         charts = self.catalog.charts
         return charts.load(folder) if folder and charts.is_chart(folder, self.written_at) else None
 
+    def named(self, reference: Field, user: Document | None = None) -> Document | None:
+        """The object that a reference means. `user` has the reference, if not this object."""
+        return self.catalog.objects.named(reference, user or self.document, self.outputs)
+
     def data(self, reference: Field) -> Data | None:
         """The entries of the ConfigMap or Secret that it refers to, if that is known."""
-        outputs = [rendering.output for rendering in reversed(self.within)]
-        kind, name = reference["kind"].raw, reference["name"].raw
-        return self.catalog.config_maps.data(kind, name, self.document, outputs)
+        return self.catalog.objects.data(reference, self.document, self.outputs)

@@ -1,53 +1,72 @@
 """What Flux and Argo CD make of a folder, with or without a kustomization."""
 
 from collections.abc import Callable, Iterator
+from fnmatch import fnmatchcase
 
 from placement_lint.model.document import Field
 from placement_lint.model.paths import join
-from placement_lint.render.deployers.deployer import Deployer
+from placement_lint.render.deployers.assembling import with_items
 from placement_lint.render.job import Job, Output, Reader
-from placement_lint.render.kustomize.kustomization import Kustomization
-from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
 from placement_lint.render.runner import Runner
 from placement_lint.render.tracing import Copied, Site
 from placement_lint.sources.relevance import has_directive
-from placement_lint.sources.scan import KUSTOMIZATION_NAMES
-from placement_lint.sources.walk import is_manifest_name
+from placement_lint.sources.walk import is_noise
 
 
-def wrap(deployer: Deployer, folder: str, settings: dict[str, Field]) -> Kustomization:
-    """The folder's kustomization, or else the one that Flux would generate, with settings added."""
-    graph, at = deployer.catalog.graph, deployer.written_at
-    base = graph.load(folder)
-    wrapper = Kustomization(base.path if base else at.span.path, folder, at)
-    try:
-        for path in [folder] if base else manifests(graph.repository, folder, at, True):
-            graph.add(wrapper, path, at)
-    except NotRenderedError as refusal:
-        wrapper.refusal = refusal
-    graph.fill(wrapper, settings)
-    return wrapper
+def files_in(
+    repository: Repository, folder: str, enter: Callable[[str], bool] = lambda folder: True
+) -> Iterator[str]:
+    """The files at and below a folder, in order. One that it may not `enter` comes itself."""
+    for name in repository.listing(folder):
+        path = join(folder, name)
+        if not repository.is_folder(path):
+            yield path
+        elif repository.snapshot.kind(path) != "link" and not is_noise(f"{name}/"):
+            yield from files_in(repository, path, enter) if enter(path) else [path]
 
 
-def manifests(repository: Repository, folder: str, at: Field, recurse: bool) -> Iterator[str]:
-    """The files that hold objects. A folder that has a kustomization comes whole instead."""
-    pending = [folder]
-    while pending:
-        here = pending.pop()
-        names = repository.listing(here)
-        if here != folder and not set(names).isdisjoint(KUSTOMIZATION_NAMES):
-            yield here
+def matching(repository: Repository, folder: str, pattern: str, at: Field) -> list[str]:
+    """The files and folders that a glob means in `folder`. Only `**` spans folders."""
+    found = [folder]
+    for part in pattern.split("/"):
+        folders = [path for path in found if repository.is_folder(path)]
+        if part == "**":
+            found = [inner for path in folders for inner in _with_subfolders(repository, path)]
             continue
-        for name in names if "Chart.yaml" not in names else ():
-            if repository.is_folder(join(here, name)):
-                is_link = repository.snapshot.kind(join(here, name)) == "link"
-                if recurse and not is_link and not name.startswith("."):
-                    pending.append(join(here, name))
-            elif is_manifest_name(name) and (path := repository.resolve(here, name, at)):
-                text = repository.snapshot.text(path)
-                if "apiVersion" in text and "kind" in text:
-                    yield path
+        names = [
+            (path, name)
+            for path in folders
+            for name in (repository.listing(path) if is_glob(part) else [part])
+            if name == part or (fnmatchcase(name, part.replace("[^", "[!")) and name != ".git")
+        ]
+        found = [*dict.fromkeys(join(*pair) for pair in names if repository.resolve(*pair, at))]
+    return found
+
+
+def is_glob(name: str) -> bool:
+    return not set(name).isdisjoint("*?[")
+
+
+def _with_subfolders(repository: Repository, folder: str) -> Iterator[str]:
+    yield folder
+    for path in files_in(repository, folder, lambda _: False):
+        if repository.is_folder(path):
+            yield from _with_subfolders(repository, path)
+
+
+def holds_objects(repository: Repository, path: str, at: Field) -> bool:
+    folder, _, name = f"./{path}".rpartition("/")
+    text = repository.snapshot.text(path) if repository.resolve(folder, name, at) else ""
+    return "apiVersion" in text and "kind" in text
+
+
+def components(repository: Repository, folder: str, options: Field) -> Field:
+    """Flux and Argo CD spell these two options alike."""
+    listed = options["components"]
+    if not (listed and options["ignoreMissingComponents"].boolean):
+        return listed
+    return with_items(listed, (c for c in listed.items() if repository.resolve(folder, c.raw, c)))
 
 
 class PlainFolder(Job):

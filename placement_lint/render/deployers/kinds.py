@@ -24,9 +24,10 @@ class Kind(NamedTuple):
 
 DEPLOYERS = (
     Kind("argo.application", "Application", "argoproj.io"),
+    Kind("argo.application_set", "ApplicationSet", "argoproj.io"),
     Kind("flux.helm_release", "HelmRelease", "helm.toolkit.fluxcd.io"),
     Kind("flux.kustomization", "Kustomization", "kustomize.toolkit.fluxcd.io"),
-    Kind("helmfile", "Helmfile", files=r"helmfile[^/]*(?:/[^/]+)?\.ya?ml$"),
+    Kind("helmfile.helmfile", "Helmfile", files=r"helmfile[^/]*(?:/[^/]+)?\.ya?ml(?:\.gotmpl)?$"),
 )
 _OBJECTS = {(kind.group, kind.name): kind for kind in DEPLOYERS if kind.group}
 # By these the scan knows what to parse. Every kustomization file has the kind of Flux's object.

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -23,6 +23,8 @@ from placement_lint.render.runner import Runner
 from placement_lint.render.tracing import Site
 
 _SOURCE = re.compile(r"# Source: [^/\n]*/(.*)")
+_VERSION = re.compile(r"v?(\d{1,3})\.(\d{1,3})")
+_API = re.compile(r"[\w./-]{1,300}")
 _NAME = re.compile(r"[a-z0-9](?:[a-z0-9.-]{0,51}[a-z0-9])?")
 
 
@@ -40,6 +42,7 @@ class Release(Job):
     remote: Remote | None = None
     """Where the chart comes from, if not from this repository."""
     skips_hooks: bool = False
+    api_versions: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         for _, part in self.chart.scopes() if self.chart else ():
@@ -62,6 +65,12 @@ class Release(Job):
             refusals += self.missing
         self.refusal = next(filter(None, refusals), None)
 
+    def render_for(self, version: str, api_versions: Iterable[str]) -> None:
+        """What a deployer tells the chart of the cluster, in place of the truth."""
+        if match := _VERSION.match(version):
+            self.version = (int(match[1]), int(match[2]))
+        self.api_versions = tuple(filter(_API.fullmatch, api_versions))
+
     @cached_property
     def all_values(self) -> Layered:
         given = self.values.merged
@@ -70,10 +79,10 @@ class Release(Job):
     def merged(self) -> Output:
         """The values as one document, for when there is no rendering."""
         layers, sources = self.values.merged, list(self.values.sources)
-        if self.chart and not self.remote and "values.yaml" in self.chart.files:
-            defaults = self.repository.snapshot.documents(self.chart.files["values.yaml"].path)
-            for document in defaults[:1]:
-                layers = merge(Layered(document.top), layers)
+        own = self.chart.files.get("values.yaml") if self.chart and not self.remote else None
+        if own:
+            for document in self.repository.snapshot.documents(own.path)[:1]:
+                layers = merge(Layered(document.top), layers) if own.text() else layers
                 sources.append(document.top)
         merged = MergedValues(self.site, layers, partial=bool(self.values.missing))
         return Output([merged.document()], consumed=sources)
@@ -91,6 +100,7 @@ class Release(Job):
             str(runner.stage(chart, chart.contents)),
             f"--values={runner.stage(values, lambda: [('values', values)]) / 'values'}",
             f"--namespace={namespace if _NAME.fullmatch(namespace) else 'default'}",
+            *(f"--api-versions={name}" for name in self.api_versions),
             "--no-hooks" if self.skips_hooks else "--skip-tests",
             *([f"--kube-version={self.version[0]}.{self.version[1]}.0"] if self.version else []),
         )

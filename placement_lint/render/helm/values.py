@@ -11,6 +11,8 @@ from placement_lint.sources import limits
 from placement_lint.sources.documents import embedded_documents
 
 _STEP = re.compile(r"\[(\d{1,4})\]|((?:\\.|[^.\[\\])+)")
+_ESCAPE = re.compile(r"\\(.)")
+_COMMA = re.compile(r"(?<!\\),")
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _WORDS = {"true": True, "false": False, "null": None}
 
@@ -48,19 +50,28 @@ class Values:
         for document in documents:
             self.add(document.top)
 
-    def set(self, name: str, value: Field, typed: bool = True) -> None:
-        """One value, as `--set` takes it: `tolerations[0].key`, `labels.example\\.com/pool`."""
-        route: Route = tuple(
-            int(index) if index else re.sub(r"\\(.)", r"\1", key)
-            for index, key in _STEP.findall(name)[: limits.DEPTH]
-        )
-        if route and isinstance(route[0], str) and isinstance(value.node, Scalar):
-            text = value.raw
+    def set(self, name: str, value: Field, typed: bool = True, literal: bool = False) -> None:
+        """One value, as `--set` takes it. Unless it is `literal`, `{a,b}` is a list."""
+        route, node, text = route_of(name), value.node, value.raw
+        if not (route and isinstance(route[0], str) and isinstance(node, Scalar)):
+            return
+
+        def scalar(text: str) -> Layered:
+            text = text if literal else _ESCAPE.sub(r"\1", text)
             number = int(text) if _WHOLE_NUMBER.fullmatch(text) else text
             meaning = _WORDS.get(text.lower(), number) if typed else text
-            typed_value = replace(value, node=replace(value.node, value=meaning))
-            self.merged = self.merged.put(route, Layered(typed_value))
-            self.sources.append(value)
+            return Layered(replace(value, node=replace(node, value=meaning, text=text)))
+
+        is_list = not literal and text[:1] + text[-1:] == "{}" and not value.unknown
+        items = [*map(scalar, _COMMA.split(text[1:-1]))] if is_list else []
+        self.merged = self.merged.put(route, Layered(value, items) if is_list else scalar(text))
+        self.sources.append(value)
+
+
+def route_of(name: str) -> Route:
+    """A name as `--set` takes it: `tolerations[0].key`, `labels.example\\.com/pool`."""
+    steps = _STEP.findall(name)[: limits.DEPTH]
+    return tuple(int(index) if index else _ESCAPE.sub(r"\1", key) for index, key in steps)
 
 
 class MergedValues(LayeredOrigin):

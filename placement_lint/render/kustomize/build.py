@@ -53,7 +53,7 @@ class Build(Job):
         self.refusal = wrapper.refusal
         self.missing = [missing.why for member in family for missing in member.missing]
         self.missing += (why for chart in self._charts for why in chart.missing)
-        self.inline = [patch.body for patch in wrapper.patches]
+        self.inline = [patch.body for member in family for patch in member.added_patches]
         self.inline += (at for chart in self._charts for at in chart.inline)
         self._wrapper = wrapper
         self._repository = repository
@@ -111,7 +111,7 @@ class Build(Job):
                 text = snapshot.text(patch.path) if patch.path else patch.body.raw
                 if not reader.vocabulary.has_word(text):
                     continue
-                if kustomization is self._wrapper and not patch.path:
+                if patch in kustomization.added_patches:
                     output.consumed += [patch.body] if met_an_object(patch) else []
                 else:
                     key = (patch.path, 0) if patch.path else patch.body.span[:2]

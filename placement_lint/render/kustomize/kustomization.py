@@ -64,6 +64,12 @@ class Kustomization:
     def patches_under(self, *settings: str) -> list[Patch]:
         return [patch for name in settings for patch in self.patches if patch.setting == name]
 
+    @property
+    def added_patches(self) -> list[Patch]:
+        """Those that a deploying object holds."""
+        inline = (patch for patch in self.patches if not patch.path)
+        return [p for p in inline if self.is_wrapper or p.body.document is not self.top.document]
+
     def listed(self, setting: str) -> list[Field]:
         appended = self.appended.get(setting.lower())
         return self[setting].items() + (appended.items() if appended else [])

@@ -1,97 +1,79 @@
 """Argo CD's Application."""
 
-import posixpath
-import re
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
+from dataclasses import dataclass, replace
 
-from placement_lint.model.document import Field
-from placement_lint.render.deployers import folders
-from placement_lint.render.deployers.deployer import Deployer
-from placement_lint.render.helm.chart import Chart
-from placement_lint.render.helm.values import Values
+from placement_lint.model.document import Document, Field, is_literal
+from placement_lint.render.deployers.argo.source import Source
+from placement_lint.render.deployers.assembling import Given, with_value
+from placement_lint.render.deployers.deployer import Deployed, Deployer
+from placement_lint.render.deployers.fields import Fields
 from placement_lint.render.job import Job
-from placement_lint.render.kustomize.build import Build
+from placement_lint.render.merging import Layered
+from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.tracing import Site
 
-_KUSTOMIZE_SETTINGS = "commonLabels components namePrefix nameSuffix namespace patches replicas"
+_SPEC = Fields(
+    evaluated="destination source sourceHydrator sources syncPolicy",
+    harmless="ignoreDifferences info project revisionHistoryLimit",
+)
+_HYDRATOR = Fields("drySource", harmless="hydrateTo syncSource")
+_SYNC_POLICY = Fields("managedNamespaceMetadata syncOptions", harmless="automated retry")
 
 
+def sources_of(spec: Field) -> list[Field]:
+    dry = spec.at("sourceHydrator.drySource")
+    return [dry] if dry.is_mapping else spec["sources"].items() or [spec["source"]]
+
+
+@dataclass(eq=False)
 class Application(Deployer):
-    @property
-    def _sources(self) -> list[Field]:
-        return self.spec["sources"].items() or [self.spec["source"]]
+    chosen_by: tuple[str, ...] = ()
+    """The files from which an ApplicationSet made it."""
 
-    def has_layers(self) -> bool:
-        return any(source["helm"] for source in self._sources)
+    def paths(self) -> list[tuple[str, Field]]:
+        return [(source["repoURL"].raw, source["path"]) for source in sources_of(self.spec)]
 
     def is_local(self) -> bool:
-        return any(source["path"] for source in self._sources)
+        return any(path for _, path in self.paths())
 
-    def jobs(self) -> Iterator[Job]:
-        destination = self.spec["destination"]
-        cluster = destination["name"].text or destination["server"].text or ""
-        via = f"Application {self.document.name}"
+    def has_layers(self) -> bool:
+        return any(source["helm"] for source in sources_of(self.spec))
+
+    def jobs(self) -> Iterator[Deployed | NotRenderedError]:
+        spec, site = self.spec, self._site()
+        doubts = [*_SPEC.doubts(spec), *_HYDRATOR.doubts(spec["sourceHydrator"])]
+        doubts += _SYNC_POLICY.doubts(spec["syncPolicy"])
+        earlier: tuple[Job, ...] = ()
+        metadata = spec.at("syncPolicy.managedNamespaceMetadata")
+        if metadata.data and "CreateNamespace=true" in spec.at("syncPolicy.syncOptions").strings:
+            earlier = (Given(site, self._namespace(metadata)),)
+            yield Deployed(earlier[0])
+        for written in filter(None, sources_of(spec)):
+            source = Source(self, written, site)
+            if job := source.job():
+                yield Deployed(job, doubts + source.doubts, _unless_skipped, earlier)
+                earlier += (job,)
+            yield from source.gaps
+
+    def _site(self) -> Site:
+        destination, name = self.spec["destination"], self.document.name
+        via = f"Application {name}" if is_literal(name) else ""
+        cluster = destination["name"].raw or destination["server"].raw
         site = self.site(destination["namespace"].text or "", cluster, via)
-        for source in self._sources:
-            # Every repository has a top, so that path does not show that the source is this one.
-            folder = self.find(source["path"]) if source["path"].raw.strip("./") else None
-            chart = self.chart(folder)
-            if source["plugin"].node is not None:
-                continue
-            if chart or source["helm"]:
-                name = source["helm"]["releaseName"].raw or self.document.name
-                yield self.catalog.release(site, name, chart, self._values(source["helm"], chart))
-            elif folder and self.catalog.repository.is_folder(folder):
-                yield self._folder(site, source, folder)
+        return replace(site, entry_points=(*site.entry_points, *self.chosen_by))
 
-    def _folder(self, site: Site, source: Field, folder: str) -> Job:
-        repository = self.catalog.repository
-        if own := self.catalog.graph.load(folder):
-            settings = {name: source["kustomize"][name] for name in _KUSTOMIZE_SETTINGS.split()}
-            wrapper = folders.wrap(self, folder, settings)
-            return Build(site.deploying(folder, own.path), wrapper, repository)
-        options, recurse = source["directory"], bool(source.at("directory.recurse").boolean)
-        found = folders.manifests(repository, folder, self.written_at, recurse)
-        paths = [
-            path
-            for path in found
-            if not repository.is_folder(path)
-            and _matches(posixpath.relpath(path, folder), options["include"].raw or "*")
-            and not _matches(posixpath.relpath(path, folder), options["exclude"].raw)
-        ]
-        return folders.PlainFolder(site.deploying(folder, None), paths, repository)
-
-    def _values(self, helm: Field, chart: Chart | None) -> Values:
-        values = Values.starting_at(helm)
-        for entry in helm["valueFiles"].items():
-            paths = self._value_files(entry, chart)
-            for path in paths:
-                self.catalog.add_values_file(values, path)
-            if not paths and not helm["ignoreMissingValueFiles"].boolean:
-                values.missing.append(entry.raw)
-        values.add(helm["valuesObject"] or helm["values"])  # Argo CD never merges the two.
-        for entry in helm["parameters"].items():
-            values.set(entry["name"].raw, entry["value"], not entry["forceString"].boolean)
-        return values
-
-    def _value_files(self, entry: Field, chart: Chart | None) -> list[str]:
-        repository, at = self.catalog.repository, entry.trace().field
-        name = re.sub(r"\$\{?ARGOCD_APP_NAME\b\}?", lambda _: self.document.name, entry.raw)
-        folder, pattern = posixpath.split(name)
-        if "://" in name:
-            return []
-        if name.startswith(("$", "/")):
-            found = self.find(entry, folder.partition("/")[2] or ".")
-        else:
-            found = repository.resolve(chart.folder, folder, at) if chart else None
-        if found is None or not repository.is_folder(found):
-            return []
-        names = [name for name in repository.listing(found) if fnmatchcase(name, pattern)]
-        paths = (repository.resolve(found, name, at) for name in names)
-        return [path for path in paths if path and not repository.is_folder(path)]
+    def _namespace(self, metadata: Field) -> Layered:
+        """Its annotations can give every pod a selector and tolerations."""
+        name = Layered(self.spec.at("destination.namespace"))
+        entries = {
+            "apiVersion": Layered(with_value(metadata, "v1")),
+            "kind": Layered(with_value(metadata, "Namespace")),
+            "metadata": Layered(metadata, Layered(metadata).entries() | {"name": name}),
+        }
+        return Layered(metadata, entries)
 
 
-def _matches(name: str, patterns: str) -> bool:
-    """One glob, or several as in `{a.yaml,b/*}`."""
-    return any(fnmatchcase(name, pattern.strip()) for pattern in patterns.strip("{}").split(","))
+def _unless_skipped(document: Document) -> Document | None:
+    hook = document.top.at("metadata.annotations")["argocd.argoproj.io/hook"]
+    return None if hook.raw == "Skip" else document

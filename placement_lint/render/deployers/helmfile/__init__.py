@@ -1,0 +1,1 @@
+"""helmfile: its state files, their environments, and the releases in them."""
