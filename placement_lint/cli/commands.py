@@ -2,7 +2,8 @@
 
 from argparse import Namespace
 from contextlib import nullcontext
-from dataclasses import fields
+from dataclasses import fields, replace
+from pathlib import Path
 from typing import Any, cast
 
 from placement_lint.cli.output import deliver, remark, tell, wants_color
@@ -12,12 +13,15 @@ from placement_lint.engine.pipeline import analyse
 from placement_lint.engine.registry import all_rules, find_rule, page_of
 from placement_lint.engine.start import start
 from placement_lint.model.errors import PlacementLintError
+from placement_lint.model.explanation import Explanation
 from placement_lint.model.options import Options
 from placement_lint.model.prose import counted, listed
 from placement_lint.report import formats
 from placement_lint.report.escaping import printable
 from placement_lint.report.text.check import format_summary
 from placement_lint.report.text.progress import progress_bar
+from placement_lint.sources.scope import Scope
+from placement_lint.sources.snapshot import Snapshot
 
 
 def _options(arguments: Namespace, **more: Any) -> Options:
@@ -36,6 +40,14 @@ def _report(text: str) -> tuple[str, str]:
     return name, file
 
 
+def _with_provenance(explanation: Explanation | None, arguments: Namespace) -> Explanation:
+    """Only a page names the commit, so only a page waits for git."""
+    from placement_lint.sources.provenance import provenance_of
+
+    scope = Scope(Snapshot(Path.cwd()), tuple(arguments.paths), arguments.context)
+    return replace(explanation or Explanation(()), provenance=provenance_of(scope))
+
+
 def check(arguments: Namespace) -> int:
     reports = [*map(_report, arguments.report), (arguments.format, arguments.output)]
     outputs = [Output(f"--report {name}", file) for name, file in reports[:-1]]
@@ -43,6 +55,8 @@ def check(arguments: Namespace) -> int:
     with nullcontext() if arguments.quiet else progress_bar() as progress:
         html = any(name == "html" for name, _ in reports)
         result = run_check(_options(arguments, progress=progress, with_explanation=html), outputs)
+    if html:
+        result = replace(result, explanation=_with_provenance(result.explanation, arguments))
     if arguments.diff:
         # The patch takes the report's place on stdout.
         reports = [(name, file) for name, file in reports if file not in (None, "-")]
@@ -63,6 +77,8 @@ def explain(arguments: Namespace) -> int:
     with progress_bar() as progress:
         analysis = analyse(*start(_options(arguments, progress=progress)))
         explanation = explain(analysis, arguments.workload, arguments.pending)
+    if arguments.format == "html":
+        explanation = _with_provenance(explanation, arguments)
     color = wants_color(arguments.output)
     deliver(formats.format_explanation(arguments.format, explanation, color), arguments.output)
     return 0

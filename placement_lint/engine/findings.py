@@ -13,7 +13,7 @@ from placement_lint.engine.judging import RuleProblem
 from placement_lint.model.document import Field, Trace
 from placement_lint.model.edit import Append, Edit, Fix, Move
 from placement_lint.model.finding import Finding, Former, Location
-from placement_lint.model.inputs import UnreadValue
+from placement_lint.model.inputs import Unreadable, UnreadValue
 from placement_lint.model.origins import inputs_of
 from placement_lint.model.prose import listed
 from placement_lint.model.tree import Span
@@ -98,6 +98,8 @@ class Locator:
         subjects = [one.subject for one in alike]
         workloads = sorted({s.workload.key for s in subjects if isinstance(s, Placement)})
         location = self._excerpts.locate(trace.field)
+        if isinstance(worst.subject, Unreadable):
+            location = self._excerpts.in_context(location)
         agreed = all(one.problem.paste == problem.paste for one in alike)
         subject = str(worst.subject.workload) if isinstance(worst.subject, Placement) else ""
         before, _, predicate = problem.message.partition(f"{subject} ")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from operator import attrgetter
 
 from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.findings import location_of, source_of
@@ -146,13 +147,15 @@ def _outcomes(placement: Placement) -> tuple[GroupOutcome, ...]:
     """Groups that fare alike for this workload are shown as one."""
     at_home = placement.pinned and placement.pod.node_name in placement.state.nodes
     alike: dict[GroupOutcome, list[Pool]] = {}
-    for group in placement.usable if at_home else placement.groups:
+    for group in (at_home and placement.usable) or placement.groups:
         alike.setdefault(_outcome(placement, group), []).extend(group.members)
+    for pools in alike.values():
+        pools.sort(key=attrgetter("name"))
     numbers = placement.state.numbers
     return tuple(
         replace(
             outcome,
-            nodes=tuple(sorted(pool.name for pool in pools)),
+            nodes=tuple(pool.name for pool in pools),
             members=tuple(numbers[pool] for pool in pools),
         )
         for outcome, pools in alike.items()

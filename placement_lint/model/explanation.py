@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import field
 from typing import Literal
 
+from placement_lint.model.provenance import Provenance
 from placement_lint.model.finding import Location
 from placement_lint.model.gap import Skipped
 from placement_lint.model.record import record
@@ -20,7 +21,7 @@ class GroupOutcome:
     eviction: str = ""
     """When a pod there would be evicted: `evicted after 30 s by dedicated:NoExecute`."""
     members: tuple[int, ...] = ()
-    """Which of the cluster's pools these are, counted from 0. Two may have one name."""
+    """Which of the cluster's pools these are, in the same order. Two may have one name."""
 
 
 @record
@@ -163,3 +164,5 @@ class Explanation:
     pools: tuple[PoolExplanation, ...] = ()
     """Under `--pool`, those asked for; for the audit page, all."""
     outage: Outage | None = None
+    provenance: Provenance | None = None
+    """For the audit page's header and its links."""

@@ -82,6 +82,8 @@ class Location:
     end_column: int
     message: str = ""
     lines: tuple[SourceLine, ...] = field(default=(), repr=False)
+    around: tuple[SourceLine, ...] = field(default=(), repr=False)
+    """For a syntax error, the lines above and below, less any value that may be secret."""
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}:{self.column}"

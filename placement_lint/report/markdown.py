@@ -9,7 +9,7 @@ from placement_lint.model.result import PlacementDiff, Result
 from placement_lint.report.escaping import clipped, inert, printable, printable_lines
 from placement_lint.report.wording import coverage, plan, summary
 from placement_lint.report.wording.causes import MOST_ROWS, Cause, Row, causes, more_rows
-from placement_lint.report.wording.quoting import quotes
+from placement_lint.report.wording.quoting import in_context
 
 # A comment on GitHub holds 65,536 characters. Each part has a share, so that none crowds out the
 # next, and the table of findings takes what is left.
@@ -121,7 +121,7 @@ def _brief(cause: Cause) -> str:
 
 
 def _source(place: Location) -> str:
-    return _fenced("\n".join(line.before + line.marked + line.after for line in quotes(place)))
+    return _fenced("\n".join(line.before + line.marked + line.after for line in in_context(place)))
 
 
 def _bullets(statements: Iterable[summary.Statement], room: int) -> Iterator[str]:

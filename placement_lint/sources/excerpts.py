@@ -1,6 +1,7 @@
 """The source lines that reports quote."""
 
 import re
+from dataclasses import replace
 
 from placement_lint.model.document import Field
 from placement_lint.model.finding import Location, SourceLine
@@ -33,6 +34,18 @@ class Excerpts:
             return Location(*field.head, message)
         return Location(*span, message, self.quote(span))
 
+    def in_context(self, location: Location) -> Location:
+        """With the lines around it, since the cause of a syntax error is seldom on its own."""
+        if len(location.lines) != 1:
+            return location
+        from placement_lint.sources.surroundings import surroundings
+
+        shown = surroundings(location.path, self.lines(location.path), location.line)
+        own = self.lines(location.path)[location.line - 1].rstrip()
+        line = _cut(location.line, own, location.span, shown.pop(location.line) != own)
+        around = tuple(SourceLine(number, text, 0, 0) for number, text in shown.items())
+        return replace(location, lines=(line,), around=around)
+
     def quote(self, span: Span) -> tuple[SourceLine, ...]:
         if span[1:3] == span[3:5]:
             return ()
@@ -41,13 +54,13 @@ class Excerpts:
         return tuple(_cut(number, text, span) for number, text in enumerate(texts, span.line))
 
 
-def _cut(number: int, text: str, span: Span) -> SourceLine:
+def _cut(number: int, text: str, span: Span, is_private: bool = False) -> SourceLine:
     """The line, less whatever else shares it with the span if that is long or may hold secrets."""
     length = len(text) - text.endswith("\r")
     end = min(span.end_column - 1, length) if number == span.end_line else length
     start = span.column - 1 if number == span.line else len(text) - len(text.lstrip())
     start = min(start, end)
-    if length <= _WIDTH and not _PRIVATE.search(text[:start] + text[end:]):
+    if length <= _WIDTH and not is_private and not _PRIVATE.search(text[:start] + text[end:]):
         return SourceLine(number, text[:length], start, end)
     lead = text[:start] if start < _DEEPEST_INDENT and not text[:start].strip(" \t-") else "… "
     marked = text[start : min(end, start + _WIDTH)]

@@ -38,6 +38,7 @@ def test_each_workload_that_moves_is_shown_before_and_after(repo):
       pools:    gpu -> none
       replicas: 1 -> 0 of 1 placed
       evicted from gpu by dedicated=ml:NoExecute
+      cause:    gpu.yaml:12:11
 
   ~ Deployment shop/any  any.yaml:4:3
       pools:    general and gpu -> general

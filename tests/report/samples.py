@@ -2,11 +2,15 @@
 
 from dataclasses import replace
 
+from placement_lint.model.provenance import Provenance
 from placement_lint.model.edit import Fix
 from placement_lint.model.explanation import (
     Explanation,
     GroupOutcome,
     InForce,
+    PoolExplanation,
+    PoolRoom,
+    Tenant,
     WorkloadExplanation,
 )
 from placement_lint.model.finding import Finding, Location, Severity, SourceLine
@@ -122,8 +126,12 @@ WEB = WorkloadExplanation(
     "",
     "",
     groups=(
-        GroupOutcome(("b-1", "a-1"), "schedules", eviction="evicted after 30 s by spot:NoExecute"),
-        GroupOutcome(("gpu-1", "gpu-2"), "blocked", ("untolerated taint gpu:NoSchedule",)),
+        GroupOutcome(
+            ("b-1", "a-1"), "schedules", (), "evicted after 30 s by spot:NoExecute", (1, 0)
+        ),
+        GroupOutcome(
+            ("gpu-1", "gpu-2"), "blocked", ("untolerated taint gpu:NoSchedule",), "", (2, 3)
+        ),
     ),
     tolerations=(InForce("spot:NoExecute for 30 s", "written"),),
     wanted=3,
@@ -138,8 +146,14 @@ TRAIN = WorkloadExplanation(
     "",
     "overlays/prod",
     groups=(
-        GroupOutcome(("gpu-1",), "blocked", ("untolerated taint gpu:NoSchedule",)),
-        GroupOutcome(("a-1", "b-1", "gpu-2"), "blocked", ("not named gpu-1", "too little memory")),
+        GroupOutcome(("gpu-1",), "blocked", ("untolerated taint gpu:NoSchedule",), "", (2,)),
+        GroupOutcome(
+            ("a-1", "b-1", "gpu-2"),
+            "blocked",
+            ("not named gpu-1", "too little memory"),
+            "",
+            (0, 1, 3),
+        ),
     ),
     selectors=(InForce("metadata.name=gpu-1", "added by RuntimeClass gpu"),),
     event="0/4 nodes are available: 1 node(s) had untolerated taint {gpu: }.",
@@ -175,7 +189,7 @@ def everywhere(text):
     texts, skipped, in_force = (text,), (Skipped(text, text),), (InForce(text, text),)
     workload = WorkloadExplanation(
         *(text, text, text, place, text, text),
-        groups=(GroupOutcome(texts, "blocked", texts, text),),
+        groups=(GroupOutcome(texts, "blocked", texts, text, (0,)),),
         tolerations=in_force,
         selectors=in_force,
         event=text,
@@ -183,7 +197,19 @@ def everywhere(text):
         changes=texts,
         snippet=text,
         notes=texts,
+        title=text,
+        closest_title=text,
+        closest_member=0,
     )
+    tenants = (Tenant(text, place, text, 1, {text: 1}),)
+    pool = PoolExplanation(
+        *(text, text, text, place, 1, 2, tenants),
+        room=(PoolRoom(text, 1, 2, 3),),
+        members=(0,),
+        labels=texts,
+        taints=texts,
+    )
+    provenance = Provenance(text, text, text, True)
     move = Move(text, place, text, text, texts, (), evictions=texts, causes=(place,))
     gaps = (Gap("template", text, 1, text, text),)
     return result_of(
@@ -195,5 +221,5 @@ def everywhere(text):
         clusters=(ClusterSummary(text, False, 1, {text: 1}, texts),),
         notices=texts,
         diff=PlacementDiff(text, (move, move), (finding,), skipped),
-        explanation=Explanation((workload,), texts, skipped),
+        explanation=Explanation((workload,), texts, skipped, (pool,), provenance=provenance),
     )

@@ -32,7 +32,7 @@ def test_gaps_that_one_step_closes_go_together_the_largest_first():
         "  no-nodes: no nodes are known for cluster dev",
         "    help: Give --nodes.",
         "  remote-chart (8):",
-        "    0.yaml:9, 1.yaml:9 and 2 more: chart 3",
+        "    0.yaml:9 and 3 more: chart 3",
         "    4.yaml:9: chart 4",
         "    5.yaml:9: chart 5",
         "    and 2 more",

@@ -1,58 +1,46 @@
-"""An explanation as tables of workloads against groups of nodes, one table for each cluster."""
+"""The columns of one cluster's table of workloads against nodes."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
-from placement_lint.model.explanation import GroupOutcome, WorkloadExplanation
-
-Column = tuple[str, ...]
+from placement_lint.model.explanation import GroupOutcome, PoolExplanation, WorkloadExplanation
 
 
-class Cell(NamedTuple):
-    """Neighbouring columns in one group. None where the workload has no verdict for them."""
+class Column(NamedTuple):
+    """A pool, or as many of its nodes as every workload treats alike."""
 
-    group: GroupOutcome | None
-    span: int
-
-
-class Row(NamedTuple):
-    workload: WorkloadExplanation
-    cells: list[Cell]
+    pool: PoolExplanation | None
+    members: tuple[int, ...]
+    nodes: tuple[str, ...]
 
 
-class Matrix(NamedTuple):
-    cluster: str
-    columns: list[Column]
-    rows: list[Row]
-
-
-def matrices(workloads: Iterable[WorkloadExplanation]) -> list[Matrix]:
-    by_cluster = defaultdict(list)
-    for workload in workloads:
-        by_cluster[workload.cluster].append(workload)
-    return [_matrix(cluster, by_cluster[cluster]) for cluster in sorted(by_cluster)]
-
-
-def _matrix(cluster: str, workloads: Sequence[WorkloadExplanation]) -> Matrix:
-    columns = _common_refinement(group.nodes for each in workloads for group in each.groups)
-    return Matrix(cluster, columns, [_row(workload, columns) for workload in workloads])
-
-
-def _common_refinement(groups: Iterable[Column]) -> list[Column]:
-    """The largest sets of nodes that no group divides, with those of one group side by side."""
+def columns(
+    workloads: Iterable[WorkloadExplanation], pools: Sequence[PoolExplanation]
+) -> list[Column]:
+    """The largest sets of nodes that no verdict and no pool divides."""
+    groups = {group.members: group.nodes for each in workloads for group in each.groups}
+    names: dict[int, str] = {}
     memberships = defaultdict(list)
-    for index, nodes in enumerate(dict.fromkeys(groups)):
-        for node in nodes:
-            memberships[node].append(index)
-    columns = defaultdict(list)
-    for node, indexes in memberships.items():
-        columns[tuple(indexes)].append(node)
-    return [tuple(sorted(columns[indexes])) for indexes in sorted(columns)]
+    for index, (members, nodes) in enumerate(groups.items()):
+        names.update(zip(members, nodes, strict=True))
+        for member in members:
+            memberships[member].append(index)
+    pool_of = {member: index for index, pool in enumerate(pools) for member in pool.members}
+    alike = defaultdict(list)
+    for member in sorted(names, key=lambda member: (pool_of.get(member, -1), names[member])):
+        alike[pool_of.get(member), *memberships[member]].append(member)
+    return [
+        Column(
+            None if key[0] is None else pools[key[0]],
+            tuple(ids),
+            tuple(map(names.__getitem__, ids)),
+        )
+        for key, ids in alike.items()
+    ]
 
 
-def _row(workload: WorkloadExplanation, columns: Sequence[Column]) -> Row:
-    group_of = {node: group for group in workload.groups for node in group.nodes}
-    runs = groupby(group_of.get(column[0]) for column in columns)
-    return Row(workload, [Cell(group, len(list(run))) for group, run in runs])
+def cells(workload: WorkloadExplanation, columns: Sequence[Column]) -> list[GroupOutcome | None]:
+    """None where there is no verdict: a pod that names its node is not tried on the others."""
+    group_of = {member: group for group in workload.groups for member in group.members}
+    return [group_of.get(column.members[0]) for column in columns]

@@ -7,7 +7,7 @@ from placement_lint.model.result import PlacementDiff, Result
 from placement_lint.report.text.terminal import Screen, Style
 from placement_lint.report.wording import coverage, plan, summary
 from placement_lint.report.wording.causes import MOST_ROWS, Cause, Row, causes, more_rows
-from placement_lint.report.wording.quoting import Quote, cells, is_cut_short, quotes
+from placement_lint.report.wording.quoting import Quote, above, below, cells, is_cut_short, quotes
 
 _SEVERITY_STYLES = {
     Severity.ERROR: Style.RED,
@@ -71,7 +71,7 @@ def _write_gaps(screen: Screen, outline: coverage.Outline) -> None:
 def _write_cause(screen: Screen, cause: Cause) -> None:
     finding, style = cause.lead, _SEVERITY_STYLES[cause.lead.severity]
     places = filter(None, (cause.primary, *cause.related))
-    last_number = max((line.number for place in places for line in place.lines), default=0)
+    last_number = max((line.number for p in places for line in (*p.lines, *p.around)), default=0)
     margin = " " * len(str(last_number))
     screen.write(
         style.on(f"{finding.severity}[{finding.rule}]"), ": ", Style.BOLD.on(cause.message)
@@ -109,6 +109,7 @@ def _write_place(screen: Screen, place: Location, margin: str, style: Style, mar
         return
     screen.write(arrow, str(place))
     screen.write(gutter)
+    _write_context(screen, above(place), margin)
     for index, line in enumerate(lines):
         number = Style.BLUE.on(f"{line.number:>{len(margin)}} | ")
         bracket = "" if len(lines) == 1 else "| " if index else "/ "
@@ -116,6 +117,12 @@ def _write_place(screen: Screen, place: Location, margin: str, style: Style, mar
     if is_cut_short(place):
         screen.write(gutter, " ", style.on("| ..."))
     screen.write(gutter, " ", style.on(f"{_underline(lines, mark)} {place.message}".rstrip()))
+    _write_context(screen, below(place), margin)
+
+
+def _write_context(screen: Screen, lines: list[Quote], margin: str) -> None:
+    for line in lines:
+        screen.write(Style.BLUE.on(f"{line.number:>{len(margin)}} | "), line.after)
 
 
 def _underline(lines: list[Quote], mark: str) -> str:

@@ -32,7 +32,7 @@ class Step(NamedTuple):
             by_reason[gap.reason].append(gap)
         ranked = sorted(by_reason.items(), key=lambda item: -len(item[1]))
         for reason, gaps in ranked[:_MOST_REASONS]:
-            places = listed(filter(None, map(place, gaps)), limit=2)
+            places = listed(filter(None, map(place, gaps)), limit=1)
             yield f"{places}: {reason}" if places and reason != self.kind else places or reason
         if rest := sum(len(gaps) for _, gaps in ranked[_MOST_REASONS:]):
             yield f"and {rest:,} more"

@@ -64,7 +64,7 @@ def who(move: Move) -> str:
     return f"{move.workload} ({context})" if context else move.workload
 
 
-def remarks(diff: PlacementDiff) -> list[Statement]:
+def remarks(diff: PlacementDiff, whole: bool = False) -> list[Statement]:
     """The changed files that were not checked, and the findings that the change resolves."""
     unchecked = [f"{path}: {reason}" for path, reason in diff.unchecked]
     resolved = [f"{old.location}: {old.rule}: {old.message}" for old in diff.resolved]
@@ -73,7 +73,9 @@ def remarks(diff: PlacementDiff) -> list[Statement]:
         f"Resolves {counted(len(resolved), 'finding')}:": resolved,
     }
     return [
-        Statement(text, tuple(filter(None, (*lines[:MOST_ROWS], more_rows(lines)))))
+        Statement(
+            text, tuple(lines if whole else filter(None, (*lines[:MOST_ROWS], more_rows(lines))))
+        )
         for text, lines in both.items()
         if lines
     ]

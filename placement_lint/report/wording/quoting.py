@@ -22,6 +22,18 @@ def quotes(location: Location) -> list[Quote]:
     return [_quote(line) for line in location.lines]
 
 
+def above(location: Location) -> list[Quote]:
+    return [_quote(line) for line in location.around if line.number < location.line]
+
+
+def below(location: Location) -> list[Quote]:
+    return [_quote(line) for line in location.around if line.number > location.line]
+
+
+def in_context(location: Location) -> list[Quote]:
+    return [*above(location), *quotes(location), *below(location)]
+
+
 def is_cut_short(location: Location) -> bool:
     """Whether the span goes on below its quoted lines."""
     last_line = location.end_line - (location.end_column == 1)

@@ -63,12 +63,16 @@ def is_clean(result: Result) -> bool:
 
 def statements(result: Result) -> list[Statement]:
     """What follows the gaps: what was read, and what is not shown. Nothing that a gap says."""
-    return [
-        *map(Statement, _checked(result)),
-        *skips(skipped(result)),
-        *map(Statement, (*_hidden(result), *_set_aside(result), *_fixable(result.findings))),
-        *map(Statement, notices(result)),
-    ]
+    return [*read(result), *skips(skipped(result)), *not_shown(result)]
+
+
+def read(result: Result) -> list[Statement]:
+    return [*map(Statement, _checked(result))]
+
+
+def not_shown(result: Result) -> list[Statement]:
+    said = (*_hidden(result), *_set_aside(result), *_fixable(result.findings), *notices(result))
+    return [*map(Statement, said)]
 
 
 def skipped(result: Result) -> list[Skipped]:

@@ -37,10 +37,25 @@ def reasons(group: GroupOutcome) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, (*group.reasons, group.eviction))))
 
 
+def overall(workload: WorkloadExplanation) -> str:
+    """The best of its verdicts, or `short` if some replicas have no node, or `nodeless`."""
+    outcomes = {group.outcome for group in workload.groups}
+    wanted, placed = workload.wanted, workload.placed
+    if outcomes & {"schedules", "stays"}:
+        return "short" if wanted and placed is not None and placed < wanted else "schedules"
+    return next(
+        (name for name in ("evicted", "unknown", "blocked") if name in outcomes), "nodeless"
+    )
+
+
 def replicas(workload: WorkloadExplanation) -> str:
+    """The count takes what is unknown as open, so with no pool that is sure it is only a bound."""
+    is_bound = bool(workload.placed) and overall(workload) == "unknown"
     if workload.wanted is None:
-        return "" if workload.placed is None else f"{workload.placed:,} placed"
-    if workload.placed is None:
+        return "" if workload.placed is None or is_bound else f"{workload.placed:,} placed"
+    if is_bound and workload.placed != workload.wanted:
+        return f"{workload.wanted:,} wanted; at most {workload.placed:,} fit"
+    if workload.placed is None or is_bound:
         return f"{workload.wanted:,} wanted; how many fit is not known"
     return f"{workload.placed:,} of {workload.wanted:,} placed"
 
