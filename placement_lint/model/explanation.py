@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import field
 from typing import Literal
 
-from placement_lint.model.provenance import Provenance
 from placement_lint.model.finding import Location
 from placement_lint.model.gap import Skipped
+from placement_lint.model.provenance import Provenance
 from placement_lint.model.record import record
 
 Outcome = Literal["schedules", "blocked", "unknown", "stays", "evicted"]

@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
-from placement_lint.model.provenance import Provenance
 from placement_lint.model.errors import PlacementLintError
+from placement_lint.model.provenance import Provenance
 from placement_lint.sources.git import Git
 from placement_lint.sources.scope import Scope
 
@@ -33,7 +33,7 @@ def provenance_of(scope: Scope) -> Provenance | None:
 def _provenance(git: Git, root: Path, scope: Scope) -> Provenance:
     log = git.output("log", "-1", "--no-show-signature", "--format=%H %cI")
     commit, date = log.decode().split()
-    status = git.names("status", "--porcelain", "--no-renames", "--untracked-files=no")
+    status = git.names("status", "--porcelain", "--no-renames", "-uno", "--ignore-submodules")
     changed = {line[3:] for line in status}
     server, name = _remote(git.answer("config", "--get", "remote.origin.url"))
     provenance = Provenance(name or root.name, commit, date, bool(changed))

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from placement_lint.model.provenance import Provenance
 from placement_lint.model.edit import Fix
 from placement_lint.model.explanation import (
     Explanation,
@@ -15,6 +14,7 @@ from placement_lint.model.explanation import (
 )
 from placement_lint.model.finding import Finding, Location, Severity, SourceLine
 from placement_lint.model.gap import Coverage, Gap, Skipped
+from placement_lint.model.provenance import Provenance
 from placement_lint.model.result import ClusterSummary, Move, PlacementDiff, Result, RulePage
 
 

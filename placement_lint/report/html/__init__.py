@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import jinja2
 
-from placement_lint.model.provenance import Provenance
 from placement_lint.model.explanation import Explanation
 from placement_lint.model.finding import Severity
 from placement_lint.model.prose import counted
+from placement_lint.model.provenance import Provenance
 from placement_lint.model.result import Result
 from placement_lint.model.version import VERSION
 from placement_lint.report.escaping import printable
