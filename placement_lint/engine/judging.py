@@ -76,6 +76,8 @@ def _one_for_each_cause(found: list[RuleProblem]) -> Iterator[RuleProblem]:
             for scope in _scopes(specific):
                 for cause in _causes(specific, specific.places):
                     claims.setdefault((general, scope, cause), []).append(number)
+            for victim in specific.problem.victims:
+                claims.setdefault((general, victim, "stranded"), []).append(number)
     heard: dict[int, RuleProblem] = {}
     silenced: dict[int, list[RuleProblem]] = {}
     for number, candidate in enumerate(found):

@@ -10,7 +10,7 @@ from placement_lint.clusters import OPENSHIFT_MARKS
 from placement_lint.engine.config import NAMES
 from placement_lint.engine.ignores import IGNORE_MARK
 from placement_lint.inventory import declarations as pools
-from placement_lint.inventory.declarations.registry import POOL_FILE_KIND
+from placement_lint.inventory.pool_file.marks import is_pool_file
 from placement_lint.model.config import ClusterEntry, Config
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
@@ -122,7 +122,7 @@ def request(
         holds_nodes=cache(holds_nodes),
         nodes_known=bool(options.nodes)
         or any(entry.nodes for entry in config.clusters)
-        or any(pools.declares_nodes(d) or d.kind == POOL_FILE_KIND for d in found.written),
+        or any(pools.declares_nodes(d) or is_pool_file(d) for d in found.written),
         focus=frozenset(filter(scope.is_asked_about, found.paths)) if scope.context else None,
         excluded=excluded,
         version_for=config.version_finder(),

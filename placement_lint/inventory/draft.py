@@ -1,7 +1,7 @@
 """A pool while its declaration is being read."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from placement_lint.inventory.known_keys import default_settings
 from placement_lint.inventory.known_labels import known_labels
@@ -25,7 +25,9 @@ from placement_lint.model.pool import (
     Setter,
     Taint,
 )
-from placement_lint.model.pool_spec import NodeTemplate, PoolSpec, Stray
+from placement_lint.model.pool_spec import Fault, NodeTemplate, PoolSpec, Stray
+from placement_lint.model.prose import quoted
+from placement_lint.scheduling.validation.names import key_fault, value_fault
 
 KUBELET_LABELS = (HOSTNAME, OS, ARCH)
 EVERY_LABEL = ""
@@ -63,6 +65,7 @@ class Draft:
     labels_at: Field | None = None
     lookalikes: tuple[Field, ...] = ()
     strays: tuple[Stray, ...] = ()
+    faults: tuple[Fault, ...] = ()
     max_pods: Field | None = None
     prefix_delegation: Field | None = None
     node_template: NodeTemplate | None = None
@@ -98,8 +101,29 @@ class Draft:
         for key, value in mapping.entries().items():
             if is_literal(key):
                 self.label(key, value, string(value), set_by)
+                if self.kind != "Node":
+                    self.vet_label(key)
             else:
                 self.open_labels.append(EVERY_LABEL)
+
+    def vet_label(self, key: str) -> None:
+        """A label that no node can have is a fault of the pool. What was meant is unknown."""
+        label = self.labels[key]
+        remedy = (
+            "Use up to 63 letters, digits, '-', '_' and '.', with a letter or digit at each end."
+        )
+        if fault := key_fault(key):
+            message = f"No node of {self} can have the label {quoted(key)}: {fault}."
+            self.faults += (Fault(label.at, message, "Write the key as prefix/name, or name."),)
+            self.open_labels.append(EVERY_LABEL)
+            del self.labels[key]
+            return
+        for value in label.values or ():
+            if fault := value_fault(value):
+                at = next((item for item in label.at.walk() if item.raw == value), label.at)
+                message = f"No node of {self} can have {quoted(value)} as its {key}: {fault}."
+                self.faults += (Fault(at, message, remedy),)
+                self.labels[key] = replace(label, values=None)
 
     def not_labels(self, mapping: Field) -> None:
         """A mapping that may be mistaken for the labels of the nodes."""
@@ -230,6 +254,7 @@ class Draft:
                 self.labels_at,
                 self.lookalikes,
                 self.strays,
+                self.faults,
                 self.max_pods,
                 self.prefix_delegation,
                 self.node_template,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from placement_lint.inventory.declarations import KINDS, WORDS, pools_in
 from placement_lint.inventory.pool_file import format as pool_file
+from placement_lint.inventory.pool_file.marks import is_pool_file
 from placement_lint.inventory.terraform import plan as terraform_json
 from placement_lint.inventory.terraform.resources import terraform_inventory
 from placement_lint.model.document import Document
@@ -35,7 +36,7 @@ def read_inventory(snapshot: Snapshot, path: str) -> Inventory:
         if matters and contents.gaps and not contents.documents:
             unread.append(f"{file} was skipped ({contents.gaps[0].reason})")
         for document in contents.documents:
-            if pool_file.is_pool_file(document, by_shape=True):
+            if is_pool_file(document, by_shape=True):
                 parts.append(pool_file.read_pool_file(document).inventory(complete=True))
             else:
                 documents.append(document)

@@ -52,6 +52,8 @@ class Problem:
     """Where the rule may have pointed before. Baselines and ignore comments still hold there."""
     speaks_for: tuple[tuple[str, Field], ...] = ()
     """The rules and places of the problems that gave way to this one. The engine fills it in."""
+    victims: tuple[object, ...] = ()
+    """The `Placement`s that a fault in a pool leaves with no node, and that it speaks for."""
 
 
 class Former(NamedTuple):

@@ -15,6 +15,14 @@ class Stray(NamedTuple):
     home: Field
 
 
+class Fault(NamedTuple):
+    """What is wrong as written, though the declaration could be read."""
+
+    at: Field
+    message: str
+    remedy: str
+
+
 class NodeTemplate(NamedTuple):
     """What a group's tags tell Cluster Autoscaler of its nodes. `at` is the group's tags.
 
@@ -33,6 +41,7 @@ class PoolSpec:
     not_labels: tuple[Field, ...] = ()
     """Mappings that look like labels and reach no node, such as cloud tags."""
     strays: tuple[Stray, ...] = ()
+    faults: tuple[Fault, ...] = ()
     max_pods: Field | None = None
     prefix_delegation: Field | None = None
     """The VPC CNI's setting for the whole cluster, where it stands beside the pool."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from placement_lint.inventory.declarations.registry import POOL_FILE_KIND
 from placement_lint.inventory.pool_file.condense import condense
 from placement_lint.inventory.pool_file.format import VERSION
+from placement_lint.inventory.pool_file.marks import KIND
 from placement_lint.inventory.pool_file.spelling import Data, entry_data, lines
 from placement_lint.model.cluster import Cluster
 from placement_lint.report.escaping import without_inline_commands
@@ -22,7 +22,7 @@ def format_pool_file(clusters: Sequence[Cluster]) -> str:
             for entry in entries:
                 shared[key] = entry.pop(key)
     text = [
-        *lines({"kind": POOL_FILE_KIND, "version": VERSION}),
+        *lines({"kind": KIND, "version": VERSION}),
         "complete: true" if complete else "complete: false" + _PARTIAL,
         *lines(shared | {"pools": entries}),
     ]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from placement_lint.inventory import declarations as pools
-from placement_lint.inventory.declarations.registry import POOL_FILE_KIND
+from placement_lint.inventory.pool_file import marks
 from placement_lint.model.cluster import Objects
 from placement_lint.model.config import Config
 from placement_lint.model.document import Document
@@ -47,7 +47,7 @@ def vocabulary(
         (*PLACEMENT_WORDS, *pools.WORDS, *spawned["words"], *spellings),
         (*TEMPLATES, *pools.KINDS, *spawned["kinds"]),
         (*objects.GROUPS, *policies.KINDS, *other_kinds, "NodeList", "PodList"),
-        other_words,
+        (*other_words, *marks.WORDS),
         shortcuts=shortcuts,
     )
 
@@ -111,9 +111,7 @@ class Extractor:
 
     def extract(self, documents: list[Document], defaults: Iterable[Document] = ()) -> Extract:
         """`defaults` are the values of rendered charts, over which other values may lie."""
-        pool_files = _pool_files(
-            [d for d in documents if d.kind == POOL_FILE_KIND and not d.origin]
-        )
+        pool_files = _pool_files([d for d in documents if marks.is_pool_file(d) and not d.origin])
         documents = [document for document in documents if document not in pool_files]
         found = Extract(
             documents=list(documents),

@@ -10,15 +10,17 @@ from placement_lint.rule_api import (
     Problem,
     Related,
     Severity,
+    Survey,
     rule,
 )
 from placement_lint.rule_api.advice import respelled
 from placement_lint.rule_api.names import PLACEMENT_FIELDS
-from placement_lint.rule_api.questions import misplaced, misplaced_in_pod
-from placement_lint.rule_api.values import Misplaced
+from placement_lint.rule_api.pools import Stray, with_victims
+from placement_lint.rule_api.questions import has_labels, misplaced, misplaced_in_pod
+from placement_lint.rule_api.values import Misplaced, Pool, Requirement
 
 
-@rule("misplaced-field", on=Document)
+@rule("misplaced-field", on=Document, supersedes=("no-eligible-node",))
 def check(document: Document) -> Iterator[Problem]:
     for stray in misplaced(document):
         if stray.at:
@@ -79,3 +81,53 @@ def _discarded(document: Document) -> Iterator[Problem]:
                     related=(Related(field, "this is discarded"),),
                 )
                 break
+
+
+@check.also(on=Survey)
+def _in_pools(survey: Survey) -> Iterator[Problem]:
+    """Fields of a pool's declaration that never reach its nodes."""
+    for pool in survey.cluster.pools:
+        for stray in pool.spec.strays:
+            if all(told.at.node is not stray.at.node for told in misplaced(stray.at.document)):
+                yield _stray(survey, pool, stray)
+        for mapping in pool.spec.not_labels:
+            for key, entry in mapping.entries().items():
+                if pool.label(key) is None:
+                    yield from _not_a_label(survey, pool, key, entry)
+
+
+def _stray(survey: Survey, pool: Pool, stray: Stray) -> Problem:
+    at, name, home = stray
+    is_home = at.parent is not None and at.parent.node is home.node
+    problem = Problem(
+        at,
+        f"{at.name} is not a field here, so {pool} is refused, or made without it.",
+        f"Write {name}." if is_home else f"Move it to {home[name].dotted}.",
+    )
+    keys = at.entries().keys()
+    return with_victims(problem, survey, pool, lambda r: bool(r.demand and r.demand.key in keys))
+
+
+def _not_a_label(survey: Survey, pool: Pool, key: str, entry: Field) -> Iterator[Problem]:
+    """Objects and cloud resources have labels of their own, so it takes a pod that asks for it."""
+    asking = [
+        demand
+        for placement in survey.placements
+        for demand in placement.pod.demands
+        if demand.key == key and (demand.operator == "Exists" or _names(demand, entry.raw))
+    ]
+    if not asking or any(has_labels(other, (asking[0],)) for other in survey.cluster.pools):
+        return
+    home = pool.spec.labels_at
+    where = entry.parent.dotted if entry.parent is not None else ""
+    problem = Problem(
+        entry,
+        f"{key}={entry.raw} under {where} does not reach the nodes of {pool}, and pods select it.",
+        f"Write it under {home.dotted}." if home is not None else "Write it among the node labels.",
+        related=tuple(Related(demand.at, "this selects it") for demand in asking[:4]),
+    )
+    yield with_victims(problem, survey, pool, lambda reason: reason.demand in asking)
+
+
+def _names(demand: Requirement, value: str) -> bool:
+    return demand.operator == "In" and value in demand.values

@@ -1,9 +1,12 @@
 from collections.abc import Iterator
 
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
-from placement_lint.rule_api.names import ZONE
+from placement_lint.rule_api.names import COMPUTE_TYPE, ZONE
 from placement_lint.rule_api.questions import class_of, meets
 from placement_lint.rule_api.values import Mount, Requirement, StorageClass
+
+_EBS = ("ebs.csi.aws.com", "kubernetes.io/aws-ebs")
+_AUTO_MODE_EBS = "ebs.csi.eks.amazonaws.com"
 
 
 @rule("volume-binding", on=Placement, needs_nodes=True)
@@ -16,6 +19,8 @@ def check(placement: Placement) -> Iterator[Problem]:
             continue
         if storage.waits_for_pod and placement.pinned and not workload.live:
             yield _never_bound(placement, mount, storage)
+        if problem := _no_driver(placement, mount, storage):
+            yield problem
         zonal = (
             storage.provisioner in cluster.settings.zonal_provisioners and not storage.spans_zones
         )
@@ -31,6 +36,31 @@ def check(placement: Placement) -> Iterator[Problem]:
                     Related(mount.at, "the claim"),
                 ),
             )
+
+
+def _no_driver(placement: Placement, mount: Mount, storage: StorageClass) -> Problem | None:
+    """Auto Mode's nodes attach disks through a driver of their own, and only they run it."""
+    if storage.provisioner not in (*_EBS, _AUTO_MODE_EBS) or not placement.usable:
+        return None
+    pools = [group.pool for group in placement.usable]
+    is_sure = placement.sees_all_it_can_use
+    if storage.provisioner in _EBS:
+        nodes, meant = "EKS Auto Mode nodes, which do not", _AUTO_MODE_EBS
+        is_wrong = all(
+            pool.is_auto_mode for pool in (pools if is_sure else placement.cluster.pools)
+        )
+    else:
+        nodes, meant = "nodes outside EKS Auto Mode, which do not", _EBS[0]
+        is_wrong = is_sure and all(pool.label(COMPUTE_TYPE) is None for pool in pools)
+    if not is_wrong:
+        return None
+    return Problem(
+        storage.at.document.top["provisioner"],
+        f"{placement.workload} can run only on {nodes} run the driver {storage.provisioner}. "
+        f"Claim {mount.claim} never gets its disk there, and the pod does not start.",
+        f"Use a StorageClass with the provisioner {meant}.",
+        related=(Related(mount.at, "the claim"), Related(pools[0].at, "the nodes")),
+    )
 
 
 def _never_bound(placement: Placement, mount: Mount, storage: StorageClass) -> Problem:

@@ -8,14 +8,9 @@ import pytest
 CASES = Path(__file__).parents[1] / "data" / "cases"
 RANK = {"note": 0, "warning": 1, "error": 2}
 STILL_MISSED = {
-    "auto-mode-wrong-provisioner",
     "hpa-max-exceeds-pool",
-    "karpenter-waits-for-dns",
-    "linux-pods-on-windows",
-    "max-pods-above-addresses",
     "nodepool-limit-too-low",
     "retired-do-not-evict",
-    "scale-from-zero-no-tag",
 }
 
 

@@ -20,13 +20,12 @@ from placement_lint.inventory.declarations import (
 )
 from placement_lint.inventory.declarations.declaration import Declaration, Neighbours
 from placement_lint.inventory.draft import EVERY_LABEL
+from placement_lint.inventory.pool_file import marks
 from placement_lint.inventory.reading import each, said
 from placement_lint.model.document import Document, Field
 from placement_lint.model.inputs import Block
 from placement_lint.model.pool import Pool
 from placement_lint.sources.snapshot import Snapshot
-
-POOL_FILE_KIND = "PlacementLintPools"
 
 _MODULES = (
     ack,
@@ -49,7 +48,7 @@ for _one in (declaration for module in _MODULES for declaration in module.DECLAR
         _DECLARATIONS.setdefault((_one.kind, _group), []).append(_one)
 _PLACEMENT_WORDS = ("label", "taint", "requirements")
 
-KINDS = frozenset({POOL_FILE_KIND, *(name for name, _ in _DECLARATIONS if name)})
+KINDS = frozenset({marks.KIND, *(name for name, _ in _DECLARATIONS if name)})
 """The kinds whose documents must be parsed to find every pool."""
 WORDS = (*talos.WORDS, *talhelper.WORDS)
 """Lower-case text that marks a declaration which has no kind."""

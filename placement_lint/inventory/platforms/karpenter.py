@@ -90,9 +90,11 @@ def require(draft: Draft, requirement: Requirement) -> None:
             values = requirement.values
         limits += (replace(requirement, key=key),)
     if values is not None:
-        # Requirements that leave no value are refused or ignored: nothing is known then.
-        values = tuple(v for v in values if all(meets(bound, v) for bound in limits)) or None
-        limits = ()
+        left = tuple(value for value in values if all(meets(bound, value) for bound in limits))
+        # With no value left, no machine will do. Of any other label, nothing is known then.
+        is_void = not left and (key == ARCH or "/instance-" in key or "/sku-" in key)
+        limits = (Requirement(so_far.at, key, "In", values), *limits) if is_void else ()
+        values = left or None
     # Mirrors `Requirements.Intersects`: under NotIn, a node may be launched without the label.
     optional = operator == "NotIn" and so_far.optional
     draft.labels[key] = Label(requirement.at, values, limits, optional, "Karpenter")

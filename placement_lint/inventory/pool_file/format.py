@@ -1,11 +1,12 @@
 """Reads our own pool file, whose format `schemas/pools.schema.json` fixes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple, cast
 
 from placement_lint.inventory import taints
-from placement_lint.inventory.declarations.registry import POOL_FILE_KIND
 from placement_lint.inventory.draft import Draft
+from placement_lint.inventory.pool_file.marks import KIND, is_pool_file
 from placement_lint.inventory.reading import amounts, first
 from placement_lint.model.document import Document, Field
 from placement_lint.model.pod import Requirement
@@ -19,7 +20,10 @@ from placement_lint.model.pool import (
     Pool,
     Taint,
 )
+from placement_lint.model.pool_spec import Fault
+from placement_lint.model.prose import quoted
 from placement_lint.model.quantity import parse_milli
+from placement_lint.model.tree import Mapping
 from placement_lint.sources.own_files import reject, validate
 
 VERSION = 1
@@ -51,13 +55,6 @@ def pool_file_pools(document: Document) -> Inventory | None:
     return read_pool_file(document).inventory(complete=False) if is_pool_file(document) else None
 
 
-def is_pool_file(document: Document, by_shape: bool = False) -> bool:
-    """`by_shape` also takes one that leaves out its `kind`, for a file that the user pointed at."""
-    top = document.top
-    unmarked = not top["kind"] and top["pools"].node is not None
-    return document.kind == POOL_FILE_KIND or (by_shape and unmarked and bool(top["version"]))
-
-
 def read_pool_file(document: Document) -> PoolFile:
     """Raises `PlacementLintError` at the first mistake."""
     top = document.top
@@ -69,7 +66,7 @@ def read_pool_file(document: Document) -> PoolFile:
         )
     for duplicate in document.duplicates:
         reject(Field(document, duplicate.lost_value), f"the key {duplicate.key!r} is written twice")
-    validate(top, "pools")
+    validate(_without_kind(top), "pools")
     entries: dict[tuple[str, str], Entry] = {}
     for written in top["pools"].items():
         name, cluster = written["name"].raw, first(written["cluster"], top["cluster"]).raw
@@ -78,6 +75,15 @@ def read_pool_file(document: Document) -> PoolFile:
         platform = cast(Platform, first(written["platform"], top["platform"]).raw)
         entries[name, cluster] = Entry(name, cluster, tuple(_pools(written, platform, cluster)))
     return PoolFile(top, list(entries.values()))
+
+
+def _without_kind(top: Field) -> Field:
+    """A misspelled kind is a finding, and no reason to leave the file unread."""
+    root = top.node
+    if not isinstance(root, Mapping):
+        return top
+    entries = {key: entry for key, entry in root.entries.items() if key != "kind"}
+    return Field(top.document, replace(root, entries=entries))
 
 
 def _pools(entry: Field, platform: Platform, cluster: str) -> Iterator[Pool]:
@@ -111,6 +117,11 @@ def _pool(draft: Draft, entry: Field, member: Field) -> Pool:
         draft.serves = tuple(map(_pod_filter, entry["serves"].items()))
     for layer in (entry, member):
         _add(draft, layer)
+    for key in [key for key in draft.labels if key != HOSTNAME]:
+        draft.vet_label(key)
+    if (kind := entry.document.top["kind"]) and kind.raw != KIND:
+        message = f"This is read as a pool file, but its kind is {quoted(kind.raw)}."
+        draft.faults += (Fault(kind, message, f"Write {KIND}."),)
     if entry["exact"].boolean:
         return draft.exactly()
     return draft.declared(lists_startup_taints=True, settles_labels=False)

@@ -1,0 +1,43 @@
+from collections.abc import Iterator
+
+from placement_lint.rule_api import Problem, Related, Survey, rule
+from placement_lint.rule_api.advice import listed
+from placement_lint.rule_api.names import ARCH
+from placement_lint.rule_api.pools import Machines, with_victims
+from placement_lint.rule_api.values import Pool
+
+
+@rule("no-instance-type", on=Survey, supersedes=("no-eligible-node",), needs_nodes=True)
+def check(survey: Survey) -> Iterator[Problem]:
+    for pool in survey.cluster.pools:
+        if pool.machines and not pool.machines.types:
+            yield _unmet(survey, pool, pool.machines)
+        elif pool.machines:
+            yield from _wrong_image(pool, pool.machines)
+
+
+def _unmet(survey: Survey, pool: Pool, machines: Machines) -> Problem:
+    asked = {key: one for key, one in pool.labels.items() if key in machines.keys and one.set_by}
+    problem = Problem(
+        machines.at,
+        f"{pool} launches no node: no instance type meets all its requirements on "
+        f"{listed(key.rpartition('/')[2] for key in asked)}.",
+        "Loosen or drop one of them.",
+        related=tuple(Related(label.at, "this narrows the choice") for label in asked.values()),
+    )
+    return with_victims(problem, survey, pool, lambda reason: reason.offered is machines.at)
+
+
+def _wrong_image(pool: Pool, machines: Machines) -> Iterator[Problem]:
+    """EKS makes no node group whose AMI type and instance types differ in architecture."""
+    label = pool.labels.get(ARCH)
+    if label is None or label.value is None or "_64" not in label.at.raw:
+        return
+    if others := [one for one in machines.types if one.known and one.labels[ARCH] != label.value]:
+        yield Problem(
+            label.at,
+            f"{pool} cannot be made: {label.at.raw} is an {label.value} image, and "
+            f"{listed(one.name for one in others)} needs one for {others[0].labels[ARCH]}.",
+            "Choose an AMI type and instance types of one architecture.",
+            related=(Related(machines.at, "the instance types"),),
+        )

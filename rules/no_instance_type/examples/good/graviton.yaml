@@ -1,0 +1,20 @@
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata:
+  name: general
+spec:
+  template:
+    spec:
+      nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: default}
+      requirements:
+        - {key: kubernetes.io/arch, operator: In, values: [arm64]}
+        - {key: karpenter.k8s.aws/instance-family, operator: In, values: [m6g]}
+---
+apiVersion: eks.services.k8s.aws/v1alpha1
+kind: Nodegroup
+metadata: {name: general}
+spec:
+  name: general
+  clusterName: shop
+  amiType: AL2023_ARM_64_STANDARD
+  instanceTypes: [m7g.large]
