@@ -10,6 +10,7 @@ from placement_lint.model.origins import inputs_of
 from placement_lint.model.paths import parent
 from placement_lint.model.pod import Requirement
 from placement_lint.model.pool import EVERY_NODES_LABELS, Pool
+from placement_lint.model.prose import listed
 from placement_lint.scheduling.gates.node_affinity import mismatches
 from placement_lint.scheduling.index import ClusterIndex
 from placement_lint.sources.scope import Scope
@@ -61,9 +62,19 @@ class Mentions:
         self._suppliers = cache(self._find_suppliers)
 
     def of(self, cluster: Cluster) -> dict[str, Gap]:
-        """Each value that its workloads seek in vain and such a file has, with that place."""
-        sought = () if cluster.complete else _unoffered(cluster)
-        return {value: self._mentioned[value] for value in sought if value in self._mentioned}
+        """Each value that its workloads seek in vain and such a file has, with the file's gap."""
+        sought = set() if cluster.complete else set(_unoffered(cluster))
+        by_path: dict[str, list[tuple[int, str]]] = {}
+        for value in sought & self._mentioned.keys() if sought else ():
+            path, line = self._mentioned[value]
+            by_path.setdefault(path, []).append((line, value))
+        gaps: dict[str, Gap] = {}
+        for path, places in by_path.items():
+            values = [value for _, value in sorted(places)]
+            reason = f"not evaluated: it may declare nodes labelled {listed(values, 'or')}"
+            gap = Gap("not-evaluated", path, min(places)[0], reason, _REMEDY)
+            gaps |= dict.fromkeys(values, gap)
+        return gaps
 
     def _paths(self) -> Iterable[str]:
         root, snapshot = self._scope.repository, self._scope.snapshot
@@ -94,7 +105,7 @@ class Mentions:
         return set[str]().union(*(inputs_of(d.at.document) for d in self._by_value[value]))
 
     @cached_property
-    def _mentioned(self) -> dict[str, Gap]:
+    def _mentioned(self) -> dict[str, tuple[str, int]]:
         sought, found = set(self._by_value), {}
         for path in self._unevaluated():
             text = self._scope.snapshot.text(path)
@@ -104,8 +115,7 @@ class Mentions:
             for index, line in enumerate(lines) if _could_declare(path, lines) else ():
                 for value in sought.intersection(_WORD.findall(line)):
                     if path not in self._suppliers(value) and not _selects(lines, index):
-                        reason = f"not evaluated: it may declare nodes labelled {value}"
-                        found[value] = Gap("not-evaluated", path, index + 1, reason, _REMEDY)
+                        found[value] = path, index + 1
                         sought.remove(value)
         return found
 

@@ -6,10 +6,12 @@ from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
 from placement_lint.rule_api.advice import listed, near_spelling, sentence, tolerations_for
 from placement_lint.rule_api.names import NO_SCHEDULE
 from placement_lint.rule_api.questions import is_extended, singles_out, tolerates
-from placement_lint.rule_api.values import Pod, Requirement, Taint, Toleration
+from placement_lint.rule_api.values import Pod, Requirement, Taint, Toleration, Workload
 
 _SEVERAL = 3
-_MOST_COMPARED = 30
+_NEIGHBOURS = 15
+"""How many workloads on each side, in the order of their files, are compared."""
+_LOCATIONS = ("/zone", "/region")
 
 
 @rule("usual-toleration-missing", on=Placement, supersedes=("no-eligible-node",))
@@ -20,7 +22,7 @@ def check(placement: Placement) -> Iterator[Problem]:
     for demand in placement.aims:
         known = placement.index.label_values.get(demand.key, {}).keys()
         is_declared = not known.isdisjoint(demand.values) if demand.values else bool(known)
-        if is_declared or demand.added_by or demand.key.endswith(("/zone", "/region")):
+        if is_declared or demand.added_by or demand.key.endswith(_LOCATIONS):
             continue
         if problem := next(chain(_implied(placement, demand), _usual(placement, demand)), None):
             yield problem
@@ -42,38 +44,44 @@ def _implied(placement: Placement, demand: Requirement) -> Iterator[Problem]:
 def _usual(placement: Placement, demand: Requirement) -> Iterator[Problem]:
     """Workloads of one name, as in several overlays, count once."""
     index, own = placement.index, placement.workload
-    others = index.by_demand[demand][:_MOST_COMPARED]
-    if all(other.pod.tolerations in ((), own.pod.tolerations) for other in others):
+    selecting = index.by_demand[demand]
+    place = selecting.index(own)
+    near = selecting[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS + 1]
+    if all(other.pod.tolerations in ((), own.pod.tolerations) for other in near):
         return
-    peers = {
-        other.title: other
-        for other in others
-        if other.title != own.title and _shares_nodes(placement, index.pods[other])
-    }
+    peers = {w.title: w for w in near if w.title != own.title and _asks_alike(placement, w)}
+    # Folders may be clusters that nothing else tells apart.
+    beside = {title: w for title, w in peers.items() if _folder(w) == _folder(own)}
+    peers = beside if len(beside) >= _SEVERAL else peers
     for toleration in dict.fromkeys(t for w in peers.values() for t in w.pod.tolerations):
         effect = toleration.effect or NO_SCHEDULE
         taint = Taint(toleration.at, toleration.key, toleration.value, effect)
         if not _may_be_a_pools(placement, taint) or _is_tolerated(placement.pod, toleration, taint):
             continue
+        if not all(_is_tolerated(index.pods[w], toleration, taint) for w in peers.values()):
+            continue
         having = [w for w in peers.values() if any(t.key == taint.key for t in w.pod.tolerations)]
-        lacking = sum(not _is_tolerated(index.pods[w], toleration, taint) for w in peers.values())
         slip = _slip(placement, taint)
-        is_usual = len(having) >= _SEVERAL - bool(slip) and lacking * 2 * _SEVERAL <= len(having)
-        if is_usual and _goes_with(placement, demand, taint):
-            reason = f"{listed(map(str, having), limit=2)} select it too and all tolerate that"
+        if len(having) >= _SEVERAL - bool(slip) and _goes_with(placement, demand, taint):
+            reason = f"the others that select it do: {listed(map(str, having), limit=2)}"
             related = [Related(toleration.at, "the usual toleration")]
             related += [Related(slip.at, "this is not quite it")] if slip else []
             yield replace(_problem(placement, demand, taint, reason), related=tuple(related))
 
 
-def _shares_nodes(placement: Placement, other: Pod) -> bool:
-    """A pod that asks for more, such as a GPU, may need tolerations that this one does not."""
-    devices = {r.resource for r in other.requests if is_extended(r.resource)}
-    return (
-        len(other.node_terms) < 2
-        and all(demand in placement.aims for demand in other.demands if singles_out(demand))
-        and devices <= {request.resource for request in placement.pod.requests}
-    )
+def _folder(workload: Workload) -> str:
+    return workload.document.home.rpartition("/")[0]
+
+
+def _asks_alike(placement: Placement, other: Workload) -> bool:
+    """A pod that asks for another label too, or a GPU, may be on nodes with other taints."""
+
+    def asked(pod: Pod) -> set[object]:
+        aims = (d for d in pod.demands if singles_out(d) and not d.key.endswith(_LOCATIONS))
+        return {*aims, *(r.resource for r in pod.requests if is_extended(r.resource))}
+
+    pod = placement.index.pods[other]
+    return len(pod.node_terms) < 2 and asked(pod) == asked(placement.pod)
 
 
 def _may_be_a_pools(placement: Placement, taint: Taint) -> bool:

@@ -1,0 +1,1 @@
+nodeSelector: {kubernetes.io/arch: arm64}
