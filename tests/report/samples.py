@@ -92,7 +92,7 @@ RESULT = result_of(
     ),
     baselined=2,
     clusters=(ClusterSummary("prod", True, 4, {"Node": 3}, ("nodes.yaml",)),),
-    notices=("Install helm to check 1 chart.",),
+    notices=("With helm on PATH, 1 chart would be checked.",),
     rules=(PAGE,),
     coverage=Coverage(4, 3, (NO_NODES, REMOTE, TEMPLATE)),
 )

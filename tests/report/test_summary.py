@@ -1,6 +1,6 @@
 from placement_lint.model.gap import Coverage, Skipped
 from placement_lint.model.result import ClusterSummary, PlacementDiff
-from placement_lint.report.wording.summary import headline, statements, verdict
+from placement_lint.report.wording.summary import headline, skips, statements, verdict
 from tests.report.samples import ERROR, REMOTE, result_of
 
 
@@ -57,7 +57,7 @@ def test_what_was_set_aside_is_counted():
 def test_skips_stay_short_however_many_there_are():
     templates = [Skipped(f"{n}.yaml", f"template: line {n}") for n in range(1200)]
     tags = [Skipped(f"tag-{n}.yaml", f"custom tag !T{n}") for n in range(9)]
-    text, details = statements(result_of(skipped=(*tags, *templates)))[-1]
+    ((text, details),) = skips([*tags, *templates])
     assert text == "Skipped all or part of 1,209 files:"
     assert details[0] == "template (1,200): 0.yaml, 1.yaml and 1,198 more"
     assert details[6:] == ("and 4 other reasons; --format json lists them all",)

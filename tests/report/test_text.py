@@ -51,9 +51,7 @@ Not judged (3 gaps):
     help: Install helm to check 1 chart.
 Read 12 files.
 Nodes of prod: 3 Nodes from nodes.yaml (complete inventory).
-Skipped all or part of 2 files:
-  encrypted (1): secret.yaml
-  template (1): chart/b.yaml
+Passed over as no gap: encrypted (1) and template (1).
 3 notes hidden (2 unused-toleration, 1 empty-key-exists); show with --min-severity note.
 2 findings accepted by the baseline.
 Fixable: 1 with --fix --unsafe-fixes.

@@ -1,5 +1,6 @@
 """The sentences that sum up a run, for every format that people read."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from placement_lint.report.wording.coverage import reach
 WORST_FIRST = (Severity.ERROR, Severity.WARNING, Severity.NOTE)
 
 _MOST_SKIP_KINDS = 6
+_WITH_A_PROGRAM = re.compile("With [a-z ]+ on PATH, ")
 
 
 class Statement(NamedTuple):
@@ -63,7 +65,7 @@ def is_clean(result: Result) -> bool:
 
 def statements(result: Result) -> list[Statement]:
     """What follows the gaps: what was read, and what is not shown. Nothing that a gap says."""
-    return [*read(result), *skips(skipped(result)), *not_shown(result)]
+    return [*read(result), *_passed_over(skipped(result)), *not_shown(result)]
 
 
 def read(result: Result) -> list[Statement]:
@@ -82,8 +84,8 @@ def skipped(result: Result) -> list[Skipped]:
 
 
 def notices(result: Result) -> list[str]:
-    remedies = {gap.remedy for gap in result.coverage.gaps}
-    return [notice for notice in result.notices if notice not in remedies]
+    """What more a program on PATH would check is said by its gaps, or was accepted with them."""
+    return [notice for notice in result.notices if not _WITH_A_PROGRAM.match(notice)]
 
 
 def inventory(complete: bool) -> str:
@@ -111,6 +113,12 @@ def skips(skipped: Sequence[Skipped]) -> Iterator[Statement]:
         details.append(f"and {counted(len(rest), 'other reason')}; --format json lists them all")
     files = counted(len({path for path, _ in skipped}), "file")
     yield Statement(f"Skipped all or part of {files}:", tuple(details))
+
+
+def _passed_over(skipped: Sequence[Skipped]) -> Iterator[Statement]:
+    kinds = Counter(reason.partition(":")[0] for _, reason in skipped)
+    if reasons := listed(f"{kind} ({number:,})" for kind, number in _most_first(kinds)):
+        yield Statement(f"Passed over as no gap: {reasons}.")
 
 
 def _checked(result: Result) -> Iterator[str]:
