@@ -29,7 +29,7 @@ _POOL = re.compile(r"node[-_]?(group|pool|config)|worker[-_]?(group|pool)|machin
 _LABELS = re.compile("labels", re.I)
 
 _PLAN = "Terraform is not evaluated; give --nodes the output of `terraform show -json PLAN`"
-_GENERATE = "jsonnet is not evaluated; check its output, with the earlier nodes as --nodes-before"
+_GENERATE = "some jsonnet failed; check its output, with the earlier nodes as --nodes-before"
 _HIDDEN_POOLS = "it is no longer read, so what became of its pools is not known"
 _NO_NODES = "it alters where {} may run, but no nodes are known for it; give them with --nodes"
 _DEFAULTS = "it starts or stops placing {}, and what its chart or operator does alone is not known"
@@ -49,7 +49,9 @@ def new_gaps(then: Iterable[Gap], today: Iterable[Gap], revision: Revision) -> l
 def unchecked(analysis: Analysis, revision: Revision) -> Iterator[Skipped]:
     advice: dict[tuple[str, ...], str] = {}
     if not analysis.options.nodes_before:
-        advice = {_JSONNET: _GENERATE} | ({} if analysis.nodes.has_plan else {TERRAFORM: _PLAN})
+        advice = {} if analysis.nodes.has_plan else {TERRAFORM: _PLAN}
+        if any(gap.path and gap.path.endswith(_JSONNET) for gap in analysis.scan.gaps):
+            advice[_JSONNET] = _GENERATE
     reasons = dict(skip for skip in analysis.skipped if skip.path in analysis.unread)
 
     for path in sorted(revision.changed | revision.deleted):

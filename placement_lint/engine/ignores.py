@@ -12,7 +12,7 @@ from placement_lint.sources.documents import place
 from placement_lint.sources.snapshot import Snapshot
 
 IGNORE_MARK = "placement-lint:"
-_COMMENT = re.compile(rf"(?<!\S)#\s*{IGNORE_MARK}\s*ignore\b\s*(?:\[([^\]]*)\])?")
+_COMMENT = re.compile(rf"(?<!\S)(?:#|//)\s*{IGNORE_MARK}\s*ignore\b\s*(?:\[([^\]]*)\])?")
 
 
 @dataclass(slots=True, eq=False)
@@ -23,7 +23,7 @@ class _Ignore:
 
 
 class Ignores:
-    """A comment holds for its own line. Alone on a line, or after a bare key, also for the next."""
+    """A comment holds for its own line. Alone, or after a bare key or `{`, also for the next."""
 
     def __init__(self, snapshot: Snapshot, paths: Iterable[str]) -> None:
         self._snapshot = snapshot
@@ -66,11 +66,11 @@ def _read(path: str, text: str) -> dict[int, list[_Ignore]]:
         if match := _COMMENT.search(line):
             own = list(_ignores(path, number, match))
         code = (line[: match.start()] if match else line).strip()
-        if code.startswith("#") or (match and not code):
+        if code.startswith(("#", "//")) or (match and not code):
             waiting += own
         else:
             by_line[number] = waiting + own
-            waiting = own if code.endswith(":") else []
+            waiting = own if code.endswith((":", "{", "[")) else []
     by_line[0] = waiting
     return {number: ignores for number, ignores in by_line.items() if ignores}
 

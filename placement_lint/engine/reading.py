@@ -85,7 +85,13 @@ def load(scope: Scope, words: Vocabulary, excluded: _Test, progress: Progress | 
         named = (path for path in targets if not (is_noise(path) or _is_template(snapshot, path)))
         targets = [*named, scope.context]
     marks = (IGNORE_MARK, *OPENSHIFT_MARKS)
-    return scan(snapshot, targets, words, excluded, progress, marks)
+    found = scan(snapshot, targets, words, excluded, progress, marks)
+    if programs := [path for path in found.paths if path.endswith(".jsonnet")]:
+        from placement_lint.render.jsonnet.programs import evaluate_all
+
+        for path, contents in evaluate_all(snapshot, programs, words):
+            found.take_evaluated(path, snapshot.text(path), contents)
+    return found
 
 
 def _is_template(snapshot: Snapshot, path: str) -> bool:
@@ -106,6 +112,8 @@ def request(
     excluded: _Test,
 ) -> Request:
     scanned = set(found.files)
+    # Those that jsonnet made pools of.
+    evaluated = {p for d in found.written if d.origin and _alters_all_pods(d) for p in inputs_of(d)}
 
     def documents(path: str) -> list[Document]:
         return found.documents.get(path, []) if path in scanned else scope.snapshot.documents(path)
@@ -113,7 +121,7 @@ def request(
     def holds_nodes(path: str) -> bool:
         if "templates/" in path and _POOL_KINDS.names_placement(scope.snapshot.text(path)):
             return True
-        return any(map(_alters_all_pods, documents(path)))
+        return path in evaluated or any(map(_alters_all_pods, documents(path)))
 
     return Request(
         options.render,

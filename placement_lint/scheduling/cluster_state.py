@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from placement_lint.model.origins import inputs_of
 from placement_lint.model.pod import Pod
 from placement_lint.model.pool import HOSTNAME, Pool
 from placement_lint.model.record import entity
@@ -32,8 +33,10 @@ class Group:
 
     @cached_property
     def paths(self) -> frozenset[str]:
-        """The files that declare the members."""
-        return frozenset(member.at.trace().field.span.path for member in self.members)
+        """The files that declare the members, and those that a program made them from."""
+        places = [member.at for member in self.members]
+        read = (inputs_of(at.document) for at in places if at.document.template)
+        return frozenset(at.trace().field.span.path for at in places).union(*read)
 
 
 @entity

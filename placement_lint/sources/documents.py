@@ -29,7 +29,9 @@ _Part = tuple[int, str]
 """A document's first line, and its text."""
 
 _MOST_ERRORS = 20
-_HELM_CODE = re.compile(r"""\.(?:Values|Release|Chart)\b|\{\{-? *include +"|\{\{-? *define """)
+_HELM_CODE = re.compile(
+    r"""\.(?:Values|Release|Chart|Files)\b|\b(?:include|template|define) +"[^"]*" *[-.$(}]"""
+)
 _YAML_NAME = re.compile(r"(?i)\.(?:ya?ml|json)(?:\.\w+)?$|(?:^|/)[^./]*(?:\.\w+)?$")
 _RUNNER_CONFIG = re.compile(r"^\[\[runners\]\]", re.M)
 _SEPARATOR = re.compile(r"\n---(?![^\s#])")
@@ -77,7 +79,7 @@ def read_documents(text: str, path: str, vocabulary: Vocabulary = EVERYTHING) ->
     else:
         reasons += _read(text, path, vocabulary, contents)
     # Any of a chart's templates may print a pod, through a named one.
-    if "templates/" not in path and reasons and not vocabulary.names_anything(text):
+    if reasons and not (vocabulary.names_anything(text) or _is_of_a_chart(text, path)):
         reasons = [reason for reason in reasons if not reason.startswith(TEMPLATE)]
     contents.gaps = [file_gap(path, reason) for reason in reasons[:1]]
     return contents
@@ -87,7 +89,7 @@ def read_template(text: str, path: str, vocabulary: Vocabulary) -> Contents:
     """The literal parts of a team's own template. A chart's are left to Helm."""
     if not vocabulary.names_placement(text):
         return Contents()
-    if not _YAML_NAME.search(path) or ("templates/" in path and _HELM_CODE.search(text)):
+    if not _YAML_NAME.search(path) or _is_of_a_chart(text, path):
         return Contents(gaps=[file_gap(path, TEMPLATE)])
     from placement_lint.sources.templates.variants import literal_parts
 
@@ -101,6 +103,10 @@ def read_template(text: str, path: str, vocabulary: Vocabulary) -> Contents:
     parts = literal_parts(text, vocabulary, read)
     reasons = [TEMPLATE] if not parts.documents else [] if parts.whole else [_PARTLY_LITERAL]
     return Contents(literal_parts=parts.documents, gaps=[file_gap(path, r) for r in reasons])
+
+
+def _is_of_a_chart(text: str, path: str) -> bool:
+    return "templates/" in path and bool(_HELM_CODE.search(text))
 
 
 def file_gap(path: str, reason: str) -> Gap:

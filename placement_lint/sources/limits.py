@@ -12,6 +12,7 @@ ALIASED_PER_CHARACTER = 50
 EMBEDDING = 4
 """Levels of YAML inside strings."""
 RENDER_SECONDS = 60
+JSONNET_SECONDS = 5
 
 _ENTRY_MARKS = ("\n", ",", "[", "{", "- ", "? ")
 

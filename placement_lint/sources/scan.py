@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from bisect import insort
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,7 +23,7 @@ from placement_lint.sources.documents import (
 )
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode
-from placement_lint.sources.walk import is_manifest_name, is_template_name, walk
+from placement_lint.sources.walk import is_jsonnet_name, is_manifest_name, is_template_name, walk
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _SECRET_NAME = re.compile(r"(secret|credential|password|token|vault)[^/]*$", re.I)
@@ -64,6 +65,14 @@ class Scan:
         self.unreadable += contents.unreadable
         if contents.literal_parts:
             self.literal_parts[path] = contents.literal_parts
+
+    def take_evaluated(self, path: str, text: str, contents: Contents) -> None:
+        """What a program in the repository makes counts as that file's documents."""
+        self.take(path, text, contents)
+        if contents.documents:
+            insort(self.files, path)
+            self.manifests.add(path)
+            self.documents[path] = contents.documents
 
     def refuse(self, path: str, reason: str) -> None:
         at = place(Span(path, 1, 1, 1, 1), reason)
@@ -113,7 +122,7 @@ def _expand(
         raise PlacementLintError(f"{target}: no such file or directory")
     if target in snapshot.buffers or not snapshot.is_folder(target):
         if not excluded(target):
-            yield target, True
+            yield target, not is_jsonnet_name(target)
         return
     for relative, error in walk(snapshot, location):
         path = posixpath.normpath(f"{target}/{relative}") if target != "." else relative

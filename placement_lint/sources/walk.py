@@ -29,6 +29,10 @@ def is_terraform_name(path: str) -> bool:
     return is_terraform_module_name(path) or path.endswith((".tfvars", ".tfvars.json", ".hcl"))
 
 
+def is_jsonnet_name(path: str) -> bool:
+    return path.endswith((".jsonnet", ".libsonnet"))
+
+
 def is_template_name(path: str) -> bool:
     """A template by its name alone. A chart's `_helpers.tpl` is no document of its own."""
     return path.endswith(TEMPLATE_FILES) and "templates/_" not in path

@@ -124,8 +124,8 @@ def test_nodes_before_gives_the_earlier_nodes(repo, since):
     [
         ("infra/main.tf", TERRAFORM, "terraform show -json"),
         ("prod.tfvars", 'node_groups = { gpu = { labels = { pool = "gpu" } } }\n', "--nodes"),
-        ("pools.jsonnet", "{ nodeTaints: [] }\n", "--nodes-before"),
-        ("web.yaml.j2", "nodeSelector:\n  pool: {{ pool }}\n", "template"),
+        ("pools.jsonnet", "{ tolerations: std.extVar('t') }\n", "--nodes-before"),
+        ("web.yaml.j2", "nodeSelector:\n  {{ selector }}\n", "template"),
         ("deploy.yaml", "nodeSelector:\n  pool: {{ .pool }}\n", "template"),
         ("labels.tf", 'resource "google_storage_bucket" "a" { labels = {} }\n', None),
         ("owners.tf", "# Ask the maintainers.\n", None),

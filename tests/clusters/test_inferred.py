@@ -135,7 +135,7 @@ def test_no_nodes_are_never_complete(repo):
         ("main.tf", '# pool = "gpu"', "warning"),
         ("main.tf", 'labels = { pool = "gpu-large" }', "warning"),
         ("README.md", "Run it on gpu nodes.", "warning"),
-        ("other/values.yaml", "{{ if x }}\nnodeSelector:\n  pool: gpu\n{{ end }}", "warning"),
+        ("other/values.yaml", "{{ if x }}\nnodeSelector:\n  pool: gpu\n", "warning"),
     ],
 )
 def test_an_undefined_pool_may_be_declared_elsewhere(repo, file, text, severity):
