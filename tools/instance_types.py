@@ -1,8 +1,9 @@
 """Rewrites the tables in `placement_lint/inventory/machines/` from files of three projects.
 
-    python -m tools.instance_types --ec2 FILE --gce FILE --azure FILE
+    python -m tools.instance_types --ec2 FILE... --gce FILE --azure FILE
 
-`docs/instance-types.md` says where each file is, and credits it.
+`docs/instance-types.md` says where each file is, and credits it. Of several files for one cloud,
+the last that has a type gives its row, so an older one can supply types that are now retired.
 """
 
 import argparse
@@ -92,7 +93,7 @@ def azure(source: str) -> Iterator[Row]:
 
 
 def write(rows: Iterable[Row], table: Path) -> int:
-    ordered = sorted(rows, key=lambda row: str(row["type"]))
+    ordered = [row for _, row in sorted({str(row["type"]): row for row in rows}.items())]
     if not ordered:
         raise SystemExit(f"found no instance types for {table.name}, which is left as it was")
     columns = list(dict.fromkeys(column for row in ordered for column in row))
@@ -107,10 +108,11 @@ def main() -> None:
     readers: dict[str, Callable[[str], Iterator[Row]]] = {"ec2": ec2, "gce": gce, "azure": azure}
     parser = argparse.ArgumentParser(description="Rewrite the tables of instance types.")
     for cloud in readers:
-        parser.add_argument(f"--{cloud}", type=Path, metavar="FILE")
-    for cloud, source in vars(parser.parse_args()).items():
-        if source:
-            count = write(readers[cloud](source.read_text("utf-8")), TABLES / f"{cloud}.csv")
+        parser.add_argument(f"--{cloud}", type=Path, nargs="+", metavar="FILE")
+    for cloud, sources in vars(parser.parse_args()).items():
+        if sources:
+            rows = (row for source in sources for row in readers[cloud](source.read_text("utf-8")))
+            count = write(rows, TABLES / f"{cloud}.csv")
             print(f"{cloud}.csv: {count:,} types")
 
 

@@ -4,20 +4,22 @@ from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from placement_lint.inventory.draft import EVERY_LABEL, GIVE_NODES
+from placement_lint.inventory.draft import EVERY_LABEL
 from placement_lint.inventory.known_labels import known_labels
 from placement_lint.inventory.platforms import gke
 from placement_lint.model.gap import Gap
 from placement_lint.model.pool import Pool, undeclared_sources
 
+_DECLARE_THEM = "Add them with `--nodes`, or say that there are none with `--complete-inventory`."
 
-def gaps_in(pools: Collection[Pool]) -> Iterator[Gap]:
+
+def gaps_in(pools: Collection[Pool], complete: bool) -> Iterator[Gap]:
     """What was not evaluated of one cluster's pools, and the nodes that they show to be missing."""
     yield from (gap for pool in pools for gap in pool.gaps)
-    for source in sorted(undeclared_sources(pools)):
+    for source in () if complete else sorted(undeclared_sources(pools)):
         span = next(pool for pool in pools if source in pool.beside).at.trace().field.head
-        reason = f"the cluster also gets nodes from {source}, which no file here declares"
-        yield Gap("no-nodes", span.path, span.line, reason, GIVE_NODES)
+        reason = f"the cluster may also get nodes from {source}, which no file here declares"
+        yield Gap("no-nodes", span.path, span.line, reason, _DECLARE_THEM)
 
 
 def together(pools: Iterable[Pool], complete: bool = False) -> tuple[Pool, ...]:

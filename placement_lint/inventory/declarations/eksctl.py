@@ -26,7 +26,7 @@ def _read(top: Field, _: Neighbours) -> Iterator[Pool]:
     cluster, auto_mode = top.at("metadata.name").text or "", top["autoModeConfig"]
     yield from eks.auto_mode_pools(auto_mode["enabled"], auto_mode["nodePools"], cluster)
     if remote := top.at("remoteNetworkConfig.remoteNodeNetworks"):
-        yield eks.hybrid_nodes(Draft(remote, "hybrid nodes of", cluster, cluster=cluster))
+        yield eks.hybrid_nodes(Draft(remote, "remote network", "hybrid", cluster=cluster))
 
 
 def _draft(top: Field, entry: Field, kind: str) -> Draft:

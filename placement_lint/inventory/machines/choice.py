@@ -1,6 +1,6 @@
 """The machines of a pool: those that it names, or all that meet Karpenter's requirements."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ _BETA = {ARCH: "beta.kubernetes.io/arch", INSTANCE_TYPE: "beta.kubernetes.io/ins
 _KEYS = frozenset({*_BETA, *_BETA.values()})
 _CLOUDS = {"eks": "ec2", "gke": "gce", "aks": "azure"}
 
+Row = dict[str, str]
 Devices = tuple[tuple[str, int | None], ...]
 """Devices that a pool attaches, with how many a node offers, or None where that is unknown."""
 
@@ -49,18 +50,27 @@ def required_machines(
 ) -> Machines:
     """The types whose labels are among those that a Karpenter pool allows."""
     keys = _KEYS | {scheme.prefix + trait for trait in scheme.traits}
-    rows, names = _offer(scheme)
-    for key in sorted(keys & (labels.keys() | absent)):
-        values = {row.get(key) for row in rows}
-        good = {value for value in values if _allows(labels.get(key), value)}
-        rows = [row for row in rows if row.get(key) in good]
+    offer, names = _offer(scheme)
+    generation = scheme.prefix + scheme.generation
+    alike = _allowed(offer, (keys & (labels.keys() | absent)) - {generation}, labels)
+    rows = _allowed(alike, {generation} & labels.keys(), labels)
     types = [_machine(row[INSTANCE_TYPE], setup) for row in rows]
     types += _unlisted(labels, names)
-    naming = (INSTANCE_TYPE, *(scheme.prefix + trait for trait in ("family", "name")))
-    # Azure's families are single letters, which gain new sizes all the time.
-    spelled_out = naming[:2] if scheme.cloud == "ec2" else naming[::2]
-    is_closed = any(labels[key].values for key in spelled_out if key in labels)
-    return Machines(at, _largest_first(types), keys, {} if is_closed else names)
+    spelled_out = (INSTANCE_TYPE, scheme.prefix + scheme.exact)
+    if any(labels[key].values for key in spelled_out if key in labels):
+        return Machines(at, _largest_first(types), keys)
+    if alike and not types:
+        newest = max(int(row.get(generation, 0)) for row in alike)
+        if any(_allows(labels[generation], str(newest + step)) for step in range(1, 10)):
+            types = [Machine(f"generation after {newest}", {})]
+    return Machines(at, _largest_first(types), keys, names)
+
+
+def _allowed(rows: list[Row], keys: Set[str], labels: Mapping[str, Label]) -> list[Row]:
+    for key in keys:
+        good = {value for value in {row.get(key) for row in rows} if _allows(labels.get(key), value)}
+        rows = [row for row in rows if row.get(key) in good]
+    return rows
 
 
 def _allows(label: Label | None, value: str | None) -> bool:
@@ -82,7 +92,7 @@ def _unlisted(
 
 
 @cache
-def _offer(scheme: Scheme) -> tuple[list[dict[str, str]], dict[str, frozenset[str]]]:
+def _offer(scheme: Scheme) -> tuple[list[Row], dict[str, frozenset[str]]]:
     """The labels of every type of a cloud, and all values of those that name hardware."""
     rows = [_labels(machine, scheme) for machine in instance_types(scheme.cloud)]
     keys = (INSTANCE_TYPE, _BETA[INSTANCE_TYPE], *(scheme.prefix + trait for trait in scheme.name))

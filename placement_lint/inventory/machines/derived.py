@@ -15,7 +15,8 @@ _AZURE_NAME = re.compile(
 class Scheme(NamedTuple):
     """Each label is `prefix` and one of the `traits`, which `derive` gives for a type.
 
-    The traits that `name` hardware get new values whenever the cloud gains types.
+    The traits that `name` hardware get new values whenever the cloud gains types. A pool that
+    lists values of the `exact` one gets no new types.
     """
 
     cloud: Cloud
@@ -23,6 +24,8 @@ class Scheme(NamedTuple):
     traits: tuple[str, ...]
     name: tuple[str, ...]
     derive: Callable[[InstanceType], dict[str, str]]
+    exact: str = "family"
+    generation: str = "generation"
 
     def labels(self, machine: InstanceType) -> dict[str, str]:
         derived = self.derive(machine)
@@ -103,6 +106,8 @@ SCHEMES = {
         (*_AZURE_NAMES, "cpu", "memory", "gpu-count", "gpu-manufacturer"),
         _AZURE_NAMES,
         _azure,
+        exact="name",
+        generation="version",
     ),
 }
 """By the API group of the provider."""

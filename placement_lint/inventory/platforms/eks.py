@@ -75,7 +75,8 @@ def hybrid_nodes(draft: Draft) -> Pool:
     draft.platform = "eks"
     draft.label(COMPUTE_TYPE, draft.at, "hybrid")
     draft.absent_labels |= {_NODE_GROUP, CAPACITY_TYPE}
-    draft.leave_open(draft.at, "hybrid nodes are set up elsewhere")
+    draft.leave_open()
+    draft.unsure(draft.at, "hybrid nodes are set up elsewhere: their labels and taints are unknown")
     return draft.declared()
 
 

@@ -188,4 +188,4 @@ def _taint(written: Field) -> Taint:
 
 def _pod_filter(written: Field) -> PodFilter:
     labels = tuple((key, value.raw) for key, value in written["labels"].entries().items())
-    return PodFilter(written["namespace"].raw, labels)
+    return PodFilter(written["namespace"].raw, labels, sure=written["namespace"].raw != ANY)

@@ -92,6 +92,8 @@ def _write_group(screen: Screen, group: list[Pool]) -> None:
         "names": [listed(member.name for member in group)] if len(group) > 1 else [],
         "note": ["only a label or two: perhaps a patch on a node that is not shown"] * pool.stub,
         "size": [] if pool.is_node else _size(pool),
+        "machines": _machines(pool),
+        "limits": [", ".join(f"{one.resource} {format_milli(one.milli)}" for one in pool.limits)],
         "zones": [", ".join(sorted(set(zones)))],
         "labels": _labels(group),
         "taints": taints or ["none"] * (not pool.stub),
@@ -104,6 +106,18 @@ def _write_group(screen: Screen, group: list[Pool]) -> None:
     for name, values in rows.items():
         for number, value in enumerate(filter(None, values)):
             screen.write("    ", Style.DIM.on(f"{'' if number else name:<9}"), value)
+
+
+def _machines(pool: Pool) -> list[str]:
+    """The types, and what pods can have of the largest."""
+    if pool.machines is None:
+        return []
+    types = pool.machines.types
+    lines = [listed(machine.name for machine in types) or "no instance type meets its requirements"]
+    if types and (room := types[0].allocatable):
+        amounts = ", ".join(f"{name} {format_milli(n)}" for name, n in room.items() if n)
+        lines.append(f"estimated room on {types[0].name}: {amounts}")
+    return lines
 
 
 def _size(pool: Pool) -> list[str]:
@@ -152,6 +166,8 @@ def _pool(pool: Pool) -> dict[str, object]:
         "unknown_taints": pool.unknown_taints,
         "cordoned": pool.cordon is not None,
         "capacity": capacity and {name: format_milli(capacity[name]) for name in sorted(capacity)},
+        "instance_types": pool.machines and sorted(one.name for one in pool.machines.types),
+        "limits": {limit.resource: format_milli(limit.milli) for limit in pool.limits},
     }
 
 

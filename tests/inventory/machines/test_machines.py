@@ -88,6 +88,12 @@ CASES = {
     "a GPU outside the category": (karpenter(*SMALL_C), pod({AWS + "gpu-name": "t4"}), "warning"),
     "a family in no table": (karpenter(*SMALL_C), pod({AWS + "family": "c99"}, cpu=2), "fits"),
     "a pool of a new family": (karpenter((AWS + "family", "In", "m99")), pod(cpu=999), "fits"),
+    "a generation to come": (
+        karpenter((AWS + "category", "In", "t"), (AWS + "generation", "Gt", "5")),
+        pod(cpu=1),
+        "fits",
+    ),
+    "a retired type": (eksctl("p3.2xlarge"), pod(**{GPU: 2}), "error"),
     "outside the named family": (
         karpenter((AWS + "family", "In", "m5")),
         pod({TYPE: "m99.large"}),
