@@ -55,7 +55,12 @@ class Analysis:
         gaps += self.rendered.gaps
         said = {gap.path for gap in gaps}
         gaps += (gap for gap in self.extract.gaps if gap.path not in said)
-        gaps += (gap for one in self.clusters if one.workloads for gap in gaps_in(one.pools, one.complete))
+        gaps += (
+            gap
+            for one in self.clusters
+            if one.workloads
+            for gap in gaps_in(one.pools, one.complete)
+        )
         gaps += (gap for one in self.clusters for gap in one.declared_elsewhere.values())
         return gaps + [gap for inventory in self.nodes.values() for gap in inventory.gaps]
 

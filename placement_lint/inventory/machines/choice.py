@@ -68,7 +68,9 @@ def required_machines(
 
 def _allowed(rows: list[Row], keys: Set[str], labels: Mapping[str, Label]) -> list[Row]:
     for key in keys:
-        good = {value for value in {row.get(key) for row in rows} if _allows(labels.get(key), value)}
+        good = {
+            value for value in {row.get(key) for row in rows} if _allows(labels.get(key), value)
+        }
         rows = [row for row in rows if row.get(key) in good]
     return rows
 
