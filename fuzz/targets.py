@@ -8,7 +8,7 @@ from pathlib import Path
 from placement_lint.commands.result import result_of
 from placement_lint.engine.config import load_config
 from placement_lint.engine.pipeline import analyse, lint
-from placement_lint.explain.workloads import explain
+from placement_lint.explain.questions import explain
 from placement_lint.inventory import taints
 from placement_lint.inventory.paths import read_inventory
 from placement_lint.model.errors import PlacementLintError

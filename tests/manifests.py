@@ -68,3 +68,38 @@ BLANKET = deployment(tolerations=[{"operator": "Exists"}])
 ON_GPU = deployment(nodeSelector={"pool": "gpu"})
 """Selects, on line 17, the pool that `TAINTED_GPU` closes."""
 TAINTED_GPU = node_pool("gpu", "dedicated=ml:NoSchedule")
+
+
+def requesting(**requests):
+    """The `containers` of a pod."""
+    return [{"name": "main", "image": "app:1", "resources": {"requests": requests}}]
+
+
+def policy(kind, name="web", namespace="shop", **spec):
+    """A budget, a quota, a LimitRange or an autoscaler. Its `spec` starts on line 6."""
+    version = {
+        "PodDisruptionBudget": "policy/v1",
+        "HorizontalPodAutoscaler": "autoscaling/v2",
+        "ScaledObject": "keda.sh/v1alpha1",
+    }.get(kind, "v1")
+    metadata = {"name": name, **({"namespace": namespace} if namespace else {})}
+    return yaml({"apiVersion": version, "kind": kind, "metadata": metadata, "spec": spec})
+
+
+def budget(name="web", namespace="shop", app=None, **spec):
+    selector = {"matchLabels": {"app": app or name}}
+    return policy(
+        "PodDisruptionBudget",
+        name,
+        namespace,
+        **{**spec, "selector": spec.get("selector", selector)},
+    )
+
+
+def node_group(name, most, instance_type="m5.large", zones=("a", "b"), **more):
+    """It has the label `pool`. Its instance type is on line 8, and its maximum on line 9."""
+    group = {"name": name, "instanceType": instance_type, "maxSize": most, "minSize": 1}
+    group |= {"labels": {"pool": name}, "availabilityZones": [f"eu-west-1{z}" for z in zones]}
+    metadata = {"name": "shop", "region": "eu-west-1"}
+    config = {"apiVersion": "eksctl.io/v1alpha5", "kind": "ClusterConfig", "metadata": metadata}
+    return yaml(config | {"managedNodeGroups": [group | more]})

@@ -26,6 +26,8 @@ exit status: 0 passed, 1 a finding at or above --fail-on or a gap under --fail-o
 2 could not do the job""",
     "explain": """
   placement-lint explain . --workload shop/web
+  placement-lint explain . --without topology.kubernetes.io/zone=eu-west-1a
+  placement-lint explain . --pool gpu
   kubectl get nodes,pods,pvc,pv,ns -A -o yaml | placement-lint explain - --pending""",
     "nodes": """
   placement-lint nodes .
@@ -191,6 +193,15 @@ def _explain(parser: argparse.ArgumentParser) -> None:
     _output(parser, EXPLAIN_FORMATS)
     parser.add_argument("--workload", metavar="NAME", help="NAME, NAMESPACE/NAME or KIND/NAME")
     parser.add_argument("--pending", action="store_true", help="only pods that have no node")
+    add = parser.add_argument_group("what if").add_argument
+    add(
+        "--without",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="as if the nodes with this label, or of this pool, were gone; repeatable",
+    )
+    add("--pool", metavar="NAME", help="what can land on this pool, and how full it would be")
 
 
 def _nodes(parser: argparse.ArgumentParser) -> None:

@@ -71,12 +71,19 @@ def check(arguments: Namespace) -> int:
 
 
 def explain(arguments: Namespace) -> int:
-    from placement_lint.explain.workloads import explain
+    from placement_lint.explain.questions import explain
 
     refuse_overwrites([Output("--output", arguments.output)], _options(arguments))
     with progress_bar() as progress:
         analysis = analyse(*start(_options(arguments, progress=progress)))
-        explanation = explain(analysis, arguments.workload, arguments.pending)
+        explanation = explain(
+            analysis,
+            arguments.workload,
+            arguments.pending,
+            arguments.without,
+            arguments.pool,
+            every_pool=arguments.format == "html",
+        )
     if arguments.format == "html":
         explanation = _with_provenance(explanation, arguments)
     color = wants_color(arguments.output)

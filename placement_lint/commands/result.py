@@ -42,9 +42,9 @@ def result_of(review: Review) -> Result:
         coverage=coverage,
     )
     if options.with_explanation:
-        from placement_lint.explain.workloads import explain
+        from placement_lint.explain.questions import explain
 
-        result = replace(result, explanation=explain(analysis))
+        result = replace(result, explanation=explain(analysis, every_pool=True))
     return result
 
 

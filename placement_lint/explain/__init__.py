@@ -1,1 +1,1 @@
-"""`explain`: where each workload can run, and why not elsewhere."""
+"""`explain`: each workload against each node, one pool, or the cluster without some nodes."""

@@ -4,20 +4,27 @@ from collections.abc import Iterator
 from dataclasses import replace
 from operator import attrgetter
 
-from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.findings import location_of, source_of
-from placement_lint.model.errors import PlacementLintError
+from placement_lint.explain.pending import (
+    Obstacle,
+    claim_notes,
+    holders,
+    last_failure,
+    obstacle,
+    waits,
+)
 from placement_lint.model.explanation import (
     Disruption,
-    Explanation,
     GroupOutcome,
     InForce,
     Outcome,
     WorkloadExplanation,
 )
+from placement_lint.model.origins import rendering_of
 from placement_lint.model.pod import Requirement, Toleration
+from placement_lint.model.policies import title_of
 from placement_lint.model.pool import Pool
-from placement_lint.model.prose import listed, near_spelling, sentence
+from placement_lint.model.prose import listed, sentence
 from placement_lint.rule_api import Placement
 from placement_lint.rule_api.advice import tolerations_for
 from placement_lint.scheduling import replicas
@@ -34,66 +41,22 @@ _OUTCOMES: dict[Verdict, Outcome] = {
 }
 
 
-def explain(analysis: Analysis, name: str | None = None, pending: bool = False) -> Explanation:
-    """`name` keeps the workloads so called, and `pending` those with a pod that has no node."""
-    scope, placements = analysis.scope, analysis.placements
-    if scope.context is not None:
-        placements = [p for p in placements if scope.is_asked_about(location_of(p).path)]
-    if name is not None:
-        placements = _named(placements, name)
-    workloads = [_explain(p) for p in placements if not pending or _is_pending(p)]
-    workloads.sort(
-        key=lambda w: (w.cluster, w.namespace, w.name, w.kind, w.rendering, w.location.span)
-    )
-    skipped = [*analysis.skipped, *(file.as_gap.as_skipped for file in analysis.unreadable)]
-    notices = (*_notices(analysis), *analysis.rendered.notices)
-    if pending and placements and not workloads:
-        notices += ("No pod waits for a node. One that has a node may be Pending all the same.",)
-    return Explanation(tuple(workloads), notices, tuple(skipped))
-
-
-def _named(placements: list[Placement], name: str) -> list[Placement]:
-    def names(placement: Placement) -> set[str]:
-        kind, own, namespace = (
-            placement.workload.kind,
-            placement.workload.name,
-            placement.pod.namespace,
-        )
-        forms = (own, f"{namespace}/{own}", f"{kind}/{own}", f"{kind}/{namespace}/{own}")
-        route = () if placement.workload.whole else (own.rpartition(":")[2],)
-        return {form.lower() for form in (*forms, *route)}
-
-    if chosen := [placement for placement in placements if name.lower() in names(placement)]:
-        return chosen
-    near = near_spelling(name, {placement.workload.name for placement in placements}, 0.6)
-    raise PlacementLintError(
-        f"no workload is named {name!r}" + (f"; did you mean {near!r}?" if near else "")
-    )
-
-
-def _is_pending(placement: Placement) -> bool:
+def is_pending(placement: Placement) -> bool:
     """In a dump, the pods say so themselves. Of a manifest, the verdict does."""
     workload = placement.workload
     if workload.kind == "Pod" and (workload.live or placement.index.scheduler.state.lists_pods):
         return not placement.pinned and not workload.finished
     if workload.is_daemon_set and len(placement.usable) < len(placement.targets.passing):
         return True
-    return placement.stranded or replicas.shortfall(placement) is not None
+    if (cap := placement.creation.cap(workload)) and cap.most < (placement.scale.wanted or 0):
+        return True
+    return placement.stranded or bool(replicas.shortfall(placement) or obstacle(placement))
 
 
-def _notices(analysis: Analysis) -> Iterator[str]:
-    known = [survey for survey in analysis.surveys if survey.cluster.pools]
-    if any(not survey.index.scheduler.state.lists_pods for survey in known):
-        yield "The input holds no running pods, so the nodes were taken as empty."
-    if any(not survey.cluster.complete for survey in known):
-        yield "The inventory is partial, so nodes that it does not list may take these pods."
-
-
-def _explain(placement: Placement) -> WorkloadExplanation:
+def explain_workload(placement: Placement) -> WorkloadExplanation:
     workload, pod = placement.workload, placement.pod
-    origin = workload.document.outermost.origin
     wanted, placed = replicas.counts(placement)
-    if _waits(placement) and placed and (_held_by(placement) or not _has_open_node(placement)):
+    if waits(placement) and placed and (_held_by(placement) or not _has_open_node(placement)):
         placed = 0
     explanation = WorkloadExplanation(
         workload.kind,
@@ -101,7 +64,7 @@ def _explain(placement: Placement) -> WorkloadExplanation:
         workload.name,
         location_of(placement),
         placement.cluster.name,
-        origin.label if origin else "",
+        rendering_of(workload.document),
         _outcomes(placement),
         tuple(_in_force(toleration, workload.live) for toleration in pod.tolerations),
         tuple(_in_force(demand, workload.live) for demand in pod.node_selector),
@@ -111,7 +74,11 @@ def _explain(placement: Placement) -> WorkloadExplanation:
         notes=tuple(_notes(placement, placed)),
         title=str(workload),
         disruption=_disruption(placement),
+        controller=workload.controller,
+        holders=tuple(holders(placement)),
     )
+    if stop := obstacle(placement):
+        explanation = _stopped(explanation, stop, len(placement.cluster.pools))
     if not placement.stranded:
         return explanation
     blockers = placement.blockers(placement.closest)
@@ -123,6 +90,27 @@ def _explain(placement: Placement) -> WorkloadExplanation:
         closest_member=placement.state.numbers[placement.closest.pool],
         changes=tuple(dict.fromkeys(reason.change for reason in blockers)),
         snippet="\n".join(emit.block(tolerations_for(taints))) if taints else "",
+    )
+
+
+def _stopped(explanation: WorkloadExplanation, stop: Obstacle, nodes: int) -> WorkloadExplanation:
+    """No node takes a pod that is never made, or never tried."""
+    alike: dict[tuple[str, ...], list[GroupOutcome]] = {}
+    for group in explanation.groups:
+        own = group.reasons if group.outcome == "blocked" else ()
+        alike.setdefault((stop.reason, *own), []).append(group)
+    groups = tuple(
+        GroupOutcome(
+            tuple(sorted(name for group in some for name in group.nodes)),
+            "blocked",
+            reasons,
+            members=tuple(member for group in some for member in group.members),
+        )
+        for reasons, some in alike.items()
+    )
+    event = stop.event and f"0/{nodes} nodes are available: {stop.event}."
+    return replace(
+        explanation, groups=groups, event=event, placed=0, notes=(), obstacle=stop.reason
     )
 
 
@@ -183,28 +171,31 @@ def _notes(placement: Placement, placed: int | None) -> Iterator[str]:
     workload = placement.workload
     if not workload.whole:
         yield "This is a fragment: its chart or operator may add more."
+    wanted, scale = placement.scale.wanted, placement.scale
+    if (cap := placement.creation.cap(workload)) and cap.most < (wanted or 0):
+        yield f"Only {cap.most:,} are made: {cap}."
     if short := replicas.shortfall(placement):
         yield sentence(short.cause(placement))
-    elif placed and placed != workload.replicas and not workload.is_daemon_set:
+    elif placed and wanted and placed < placement.creation.most_made(workload, wanted):
         yield "That is in one order of placement; in another, more may fit."
     elif stuck := replicas.surge_shortfall(placement):
         rules = listed(map(replicas.describe, stuck.limits)) or "the pod slots"
         yield f"A rolling update never finishes: with {rules}, the surge pod has no node."
+    if scale.autoscaler and scale.most:
+        fit = replicas.shortfall(placement, scale.most)
+        yield f"{title_of(scale.autoscaler)} may take it to {scale.most:,}" + (
+            f", of which {fit.most:,} fit." if fit else "."
+        )
+    yield from claim_notes(placement)
     if placed and not placement.pinned and not _has_open_node(placement):
         yield "The count of replicas takes what is unknown as open."
     if gates := _held_by(placement):
         yield f"The scheduler tries no node until {listed(gates)} is removed from schedulingGates."
-    elif _waits(placement) and not placement.stranded:
-        if said := _last_failure(placement):
+    elif waits(placement) and not placement.stranded:
+        if said := last_failure(placement):
             yield f"The scheduler last said: {said}"
         if _has_open_node(placement):
             yield "By this input a node is open: the scheduler may not have tried again yet."
-
-
-def _waits(placement: Placement) -> bool:
-    """Whether it is a pod from a dump that has no node."""
-    workload = placement.workload
-    return workload.live and not placement.pinned and not workload.finished
 
 
 def _has_open_node(placement: Placement) -> bool:
@@ -213,10 +204,3 @@ def _has_open_node(placement: Placement) -> bool:
 
 def _held_by(placement: Placement) -> list[str]:
     return [gate["name"].raw for gate in placement.workload.at["schedulingGates"].items()]
-
-
-def _last_failure(placement: Placement) -> str:
-    """The first sentence of the pod's own account. What follows it is about preemption."""
-    conditions = placement.workload.document.top.at("status.conditions").items()
-    message = next((c["message"].raw for c in conditions if c["type"].raw == "PodScheduled"), "")
-    return message and message.split(". ")[0].removesuffix(".") + "."

@@ -65,8 +65,12 @@ class WorkloadExplanation:
     notes: tuple[str, ...] = ()
     """Sentences on the replicas left over, the rollout, and what was assumed."""
     disruption: Disruption = field(default_factory=Disruption)
-    alike: tuple[str, ...] = ()
-    """Under `--pending`, the other pods of the same controller that wait for the same reasons."""
+    obstacle: str = ""
+    """What stops its pods before any node is tried, such as a refusal by the API server."""
+    holders: tuple[str, ...] = ()
+    """Clauses that name the pods which hold a node's room, port or domain."""
+    controller: str = ""
+    """For a pod in a dump, what made it."""
     title: str = ""
     """As findings name it. For a fragment, that is its release or its object."""
     closest_title: str = ""
@@ -152,7 +156,9 @@ class Outage:
     losses: tuple[Loss, ...]
     unharmed: int
     unknown: int
-    """How many workloads could not be judged."""
+    """How many workloads could not be judged, or had no node to begin with."""
+    crowding: tuple[str, ...] = ()
+    """On workloads that each fit what is left, but not together."""
 
 
 @record
@@ -166,3 +172,5 @@ class Explanation:
     outage: Outage | None = None
     provenance: Provenance | None = None
     """For the audit page's header and its links."""
+    in_detail: bool = True
+    """Whether text shows each workload, or only the answer on a pool or an outage."""

@@ -38,3 +38,9 @@ class TerraformTarget(NamedTuple):
 def terraform_target(document: Document) -> TerraformTarget | None:
     parts = destination(document).split("\n")
     return TerraformTarget(*parts) if len(parts) == len(TerraformTarget._fields) else None
+
+
+def rendering_of(document: Document) -> str:
+    """Its overlay or environment as reports name it, or the empty string."""
+    origin = document.outermost.origin
+    return origin.label if origin else ""

@@ -32,3 +32,12 @@ def format_milli(milli: int) -> str:
     scales = {**_BINARY, **{suffix: 10**power for suffix, power in _DECIMAL.items() if power > 3}}
     exact = [f"{units // scale}{suffix}" for suffix, scale in scales.items() if units % scale == 0]
     return min([str(units), *exact], key=len)
+
+
+def about(resource: str, milli: int, down: bool = False) -> str:
+    """Rounded, so that two amounts can be compared at a glance; `down`, so that it still fits."""
+    if resource not in ("memory", "ephemeral-storage") and not resource.startswith("hugepages-"):
+        return format_milli(milli) if down else f"{milli / 1000:,.3f}".rstrip("0").rstrip(".")
+    suffix = next((s for s, scale in reversed(_BINARY.items()) if milli >= scale * 1000), "")
+    tenths = milli / 100 / _BINARY.get(suffix, 1)
+    return f"{(int(tenths) if down else round(tenths)) / 10:g}{suffix}"

@@ -108,6 +108,13 @@ class Workload:
         """Its pods' annotations. Charts call them `podAnnotations`."""
         return self.at["podAnnotations"] or (self.at.parent or self.at).at("metadata.annotations")
 
+    @property
+    def controller(self) -> str:
+        """For a pod in a dump, what made it: `ReplicaSet shop/web-5d4f`."""
+        owners = self.document.top.at("metadata.ownerReferences").items() if self.owner else ()
+        names = (item["name"].raw for item in owners if item["controller"].boolean)
+        return next((f"{self.owner} {self.pod.namespace}/{name}" for name in names), "")
+
     def is_controller_of(self, other: Workload) -> bool:
         """Whether the other is a pod, from a dump, that was made from this one's template."""
         return (

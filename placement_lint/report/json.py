@@ -7,7 +7,9 @@ from placement_lint.model.explanation import Explanation, InForce, WorkloadExpla
 from placement_lint.model.finding import Finding, Location
 from placement_lint.model.gap import Coverage, Skipped
 from placement_lint.model.result import ClusterSummary, Move, PlacementDiff, Result, RulePage
+from placement_lint.report import json_what_if
 from placement_lint.report.escaping import without_inline_commands
+from placement_lint.report.json_what_if import start
 
 _VERSION = 1
 
@@ -48,13 +50,14 @@ def format_result(result: Result) -> str:
 
 
 def format_explanation(explanation: Explanation) -> str:
+    report: _Object = {"version": _VERSION}
+    if explanation.outage:
+        report["without"] = json_what_if.outage(explanation.outage)
+    if explanation.pools:
+        report["pools"] = [*map(json_what_if.pool, explanation.pools)]
+    report["workloads"] = [_workload(workload) for workload in explanation.workloads]
     return dumps(
-        {
-            "version": _VERSION,
-            "workloads": [_workload(workload) for workload in explanation.workloads],
-            "skipped": _skipped(explanation.skipped),
-            "notices": explanation.notices,
-        }
+        report | {"skipped": _skipped(explanation.skipped), "notices": explanation.notices}
     )
 
 
@@ -80,10 +83,6 @@ def _finding(finding: Finding) -> _Object:
 
 def _related(place: Location) -> _Object:
     return {**place.span._asdict(), "message": place.message}
-
-
-def _start(place: Location) -> _Object:
-    return {"path": place.path, "line": place.line, "column": place.column}
 
 
 def _skipped(skipped: Sequence[Skipped]) -> list[_Object]:
@@ -129,7 +128,7 @@ def _diff(diff: PlacementDiff) -> _Object:
 def _move(move: Move) -> _Object:
     return {
         "workload": move.workload,
-        **_start(move.location),
+        **start(move.location),
         "cluster": move.cluster,
         "rendering": move.rendering,
         "pools": {"before": move.pools_before, "after": move.pools_after},
@@ -139,7 +138,7 @@ def _move(move: Move) -> _Object:
             "after": move.placed_after,
         },
         "evictions": move.evictions,
-        "causes": [_start(cause) for cause in move.causes],
+        "causes": [start(cause) for cause in move.causes],
     }
 
 
@@ -165,13 +164,16 @@ def _workload(workload: WorkloadExplanation) -> _Object:
             "verdict": workload.disruption.verdict,
             "reasons": workload.disruption.reasons,
         },
-        **_start(workload.location),
+        **start(workload.location),
         "cluster": workload.cluster,
         "rendering": workload.rendering,
         "closest": closest if workload.closest else None,
         "tolerations": _in_force(workload.tolerations),
         "selectors": _in_force(workload.selectors),
         "notes": workload.notes,
+        "obstacle": workload.obstacle or None,
+        "holders": workload.holders,
+        "controller": workload.controller or None,
     }
 
 

@@ -1,22 +1,23 @@
 """Provisional: words for messages, and changes that would open a node or steer a pod to one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from placement_lint.model.document import Field
 from placement_lint.model.edit import Append, Fix
-from placement_lint.model.finding import Problem
+from placement_lint.model.finding import Problem, Related
 from placement_lint.model.pod import Requirement
 from placement_lint.model.policies import title_of
 from placement_lint.model.pool import HOSTNAME, Pool, Taint
 from placement_lint.model.prose import counted, listed, near_spelling, quoted, sentence
-from placement_lint.model.quantity import format_milli
+from placement_lint.model.quantity import about, format_milli
 from placement_lint.model.tree import Plain
 from placement_lint.model.workload import Workload
-from placement_lint.scheduling.cluster_state import Group
+from placement_lint.scheduling.cluster_state import ClusterState, Daemon, Group
 from placement_lint.scheduling.gates.gate import Reason
 from placement_lint.scheduling.index import ClusterIndex
 from placement_lint.scheduling.placement import Placement
-from placement_lint.scheduling.replicas import describe
+from placement_lint.scheduling.replicas import at_its_largest, describe
+from placement_lint.scheduling.room import Overcommitment
 from placement_lint.scheduling.validation.review import respelled
 
 
@@ -121,3 +122,35 @@ def _remedy(placement: Placement, blockers: list[Reason]) -> str:
         advice = f"Label some nodes with {demand}, or drop the demand."
     rest = listed(reason.change for reason in blockers if not reason.demand)
     return f"A toleration will not help with a label. {advice}" + (f" Then {rest}." if rest else "")
+
+
+def what_sets_room(pools: Iterable[Pool], state: ClusterState) -> Iterator[Related]:
+    """The fields that say how many nodes there can be, how large, and what DaemonSets take."""
+    daemons: dict[Daemon, None] = {}
+    for pool in pools:
+        daemons |= dict.fromkeys(state.daemons.get(pool, ()))
+        yield from (Related(limit.at, f"this limits {pool}") for limit in pool.limits)
+        if pool.size_at and not pool.is_node:
+            yield Related(pool.size_at, f"the most nodes of {pool}")
+        if pool.machines and pool.machines.at:
+            yield Related(pool.machines.at, f"the instance types of {pool}")
+    yield from what_daemons_take(daemons)
+
+
+def what_daemons_take(daemons: Iterable[Daemon]) -> Iterator[Related]:
+    for daemon in daemons:
+        label = f"{daemon.workload} takes this on each node"
+        yield from (Related(request.at, label) for request in daemon.pod.requests)
+
+
+def overcommitted(found: Overcommitment) -> str:
+    """A clause, and a sentence without its full stop."""
+    resource, pools = found.resource, found.pools
+    where = listed(map(at_its_largest, pools), limit=2)
+    largest = [f"{one.workload} ({about(resource, share)})" for one, share in found.shares[:3]]
+    estimate = "about " if any(pool.machines for pool in pools) else ""
+    return (
+        f"the {len(found.shares):,} workloads that can run only on {where} need "
+        f"{about(resource, found.requested)} {resource}, and there is room for {estimate}"
+        f"{about(resource, found.room)}. The largest are {listed(largest)}"
+    )

@@ -4,7 +4,7 @@
 from placement_lint.model.policies import Budget, OperatorBudget, Quota
 from placement_lint.model.cluster import StorageClass
 from placement_lint.model.pod import HostPort, Mount, NodeTerm, Pod, PodTerm, Spread
-from placement_lint.model.pod import Requirement, Selector, Toleration
+from placement_lint.model.pod import Request, Requirement, Selector, Toleration
 from placement_lint.model.pool import Pool, Taint
 from placement_lint.model.settings import Deprecation, Reservation
 from placement_lint.model.tree import Plain
@@ -15,3 +15,4 @@ from placement_lint.scheduling.replicas import Shortfall
 from placement_lint.scheduling.validation.layout import Misplaced
 from placement_lint.scheduling.creation import Charge
 from placement_lint.scheduling.eviction import Drain
+from placement_lint.scheduling.room import Overcommitment

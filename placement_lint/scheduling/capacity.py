@@ -6,16 +6,19 @@ With one topology rule the bound is exact.
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from placement_lint.model.machine import Machine
 from placement_lint.model.pod import HostPort, PodTerm, Request, Spread
 from placement_lint.model.pool import HOSTNAME
 from placement_lint.scheduling.cluster_state import Group, domain_of
 from placement_lint.scheduling.gates import resources, spread
 from placement_lint.scheduling.labels import Verdict
+from placement_lint.scheduling.machines import machines_for, most_in_pool
 from placement_lint.scheduling.peers import incoming_term_matches, spread_counts
 from placement_lint.scheduling.placement import Placement
+from placement_lint.scheduling.resources import needs_of
 
 Limit = PodTerm | Spread | HostPort | Request
 """A part of the pod that caps its replicas."""
@@ -49,18 +52,18 @@ class Capacity:
     limits: Sequence[Limit]
     most: float = field(init=False)
     held_back: list[Group] = field(init=False, default_factory=list)
+    _needs: dict[str, int] = field(init=False)
+    _rooms: dict[Group, Mapping[Machine | None, float]] = field(init=False, default_factory=dict)
     _per_node: dict[Group, float] = field(init=False)
     _partitions: list[_Partition] = field(init=False, default_factory=list)
 
     def __post_init__(self) -> None:
         placement = self.placement
-        requests = [limit for limit in self.limits if isinstance(limit, Request)]
+        self._needs = needs_of(limit for limit in self.limits if isinstance(limit, Request))
         one_each = any(isinstance(limit, HostPort) for limit in self.limits)
         spreads = [limit for limit in self.limits if isinstance(limit, Spread)]
         self._per_node = {
-            group: min(
-                resources.room(requests, group.pool, placement.state), 1 if one_each else math.inf
-            )
+            group: min(self._room(group), 1 if one_each else math.inf)
             for group in _open_in_time(placement)
             if all(group.pool.label(s.topology_key) for s in placement.pod.spreads if s.required)
         }
@@ -71,10 +74,22 @@ class Capacity:
             self._spread(limit)
         self.most = self._bound(self._per_node)
 
+    def _room(self, group: Group) -> float:
+        """How many pods a node holds. Where nothing caps the nodes, their size cannot matter."""
+        pool, state = group.pool, self.placement.state
+        machines: tuple[Machine | None, ...] = (None,)
+        if pool.machines and (pool.limits or pool.max_size is not None):
+            machines = machines_for(self.placement.pod, pool) or machines
+        self._rooms[group] = {m: resources.room(self._needs, pool, state, m) for m in machines}
+        return max(self._rooms[group].values())
+
     def _total(self, group: Group) -> float:
-        size = len(group.members) if group.pool.is_node else group.pool.max_size
-        per_node = self._per_node.get(group, 0)
-        return per_node * (math.inf if size is None else size) if per_node and size != 0 else 0
+        pool, per_node = group.pool, self._per_node.get(group, 0)
+        if pool.is_node or not per_node:
+            return per_node * len(group.members)
+        rooms = {machine: min(room, per_node) for machine, room in self._rooms[group].items()}
+        caps = (one.milli // need for one in pool.limits if (need := self._needs.get(one.resource)))
+        return min([most_in_pool(pool, rooms), *caps])
 
     def _bound(self, groups: Iterable[Group]) -> float:
         totals = {group: self._total(group) for group in groups}

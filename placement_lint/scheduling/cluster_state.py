@@ -13,6 +13,7 @@ from placement_lint.model.pool import HOSTNAME, Pool
 from placement_lint.model.record import entity
 from placement_lint.model.version import Version
 from placement_lint.model.workload import Workload
+from placement_lint.scheduling.resources import needs_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,6 +145,18 @@ class ClusterState:
     def occupants(self, pool: Pool) -> tuple[Pod, ...]:
         """The pods that take room and ports on a node: those that run there, and its daemons."""
         return (*self.on(pool), *(daemon.pod for daemon in self.daemons.get(pool, ())))
+
+    @cached_property
+    def _taken(self) -> dict[Pool, Counter[str]]:
+        return {}
+
+    def taken(self, pool: Pool) -> Counter[str]:
+        """What its occupants take from a node."""
+        if pool not in self._taken:
+            self._taken[pool] = Counter()
+            for pod in self.occupants(pool):
+                self._taken[pool].update(needs_of(pod.requests))
+        return self._taken[pool]
 
     def adding(self, pod: Pod, node: Pool) -> ClusterState:
         return replace(self, residents={**self.residents, node.name: (*self.on(node), pod)})

@@ -99,11 +99,7 @@ class Companions:
         return chosen, doubtful
 
     def _goes_with(self, document: Document, workload: Workload) -> bool:
-        """A file beside a kustomization that does not list it is not deployed."""
-        own = workload.document.outermost
-        sources = own.origin.inputs(own) if own.origin and not document.outermost.origin else ()
-        if parent(document.path) in map(parent, sources):
-            return False
+        """Of a workload's variants, only the nearest does."""
         return workload in nearest(self._alternatives[workload.key], lambda w: w.document, document)
 
     def in_namespace(self, kind: type[P], workload: Workload) -> tuple[list[P], bool]:

@@ -35,6 +35,10 @@ class ClusterIndex:
             pods[one] = pods[one] if one.live else with_defaults(pods[one], ranges)
         return pods
 
+    @cached_property
+    def workloads(self) -> dict[Pod, Workload]:
+        return {pod: workload for workload, pod in self.pods.items()}
+
     def fewest_pods(self, workload: Workload) -> int:
         """How many it surely has. For a DaemonSet, on the nodes that are always there."""
         if not workload.is_daemon_set:

@@ -1,6 +1,7 @@
 """The instance types of a pool that can serve a pod. One must pass labels and resources at once."""
 
 import math
+from collections.abc import Mapping
 from functools import lru_cache
 
 from placement_lint.model.machine import Machine, Machines
@@ -65,10 +66,28 @@ def exceeded_limit(pool: Pool, machine: Machine) -> Request | None:
     return next((limit for limit in pool.limits if _share(machine, limit) > limit.milli), None)
 
 
-def most_nodes(pool: Pool, machine: Machine) -> float:
-    """How many nodes of this type the pool can have, under its maximum size and its limits."""
-    caps = [limit.milli // share for limit in pool.limits if (share := _share(machine, limit))]
-    return min([math.inf if pool.max_size is None else pool.max_size, *caps])
+def most_in_pool(pool: Pool, per_node: Mapping[Machine | None, float]) -> float:
+    """At most how much of something a whole pool holds, given what a node of each type holds.
+
+    With one type the bound is exact. A mix may use up a limit where no one type divides it.
+    """
+    amounts = {
+        machine: amount
+        for machine, amount in per_node.items()
+        if amount and not (machine and exceeded_limit(pool, machine))
+    }
+    size = 1 if pool.is_node else math.inf if pool.max_size is None else pool.max_size
+    if not (amounts and size):
+        return 0
+
+    def under(limit: Request, machine: Machine | None) -> float:
+        share = _share(machine, limit) if machine else 0
+        nodes = limit.milli / share if share else math.inf
+        return (nodes // 1 if len(amounts) == 1 and share else nodes) * amounts[machine]
+
+    bounds = [max(under(limit, machine) for machine in amounts) for limit in pool.limits]
+    most = min([size * max(amounts.values()), *bounds])
+    return most if math.isinf(most) else math.floor(round(most, 6))
 
 
 def _share(machine: Machine, limit: Request) -> int:

@@ -14,7 +14,7 @@ from placement_lint.model.workload import Claim, Workload
 from placement_lint.scheduling.admission import claim_of, daemon_tolerations
 from placement_lint.scheduling.budgets import Budgets
 from placement_lint.scheduling.closest import Distance, Standing, distance
-from placement_lint.scheduling.cluster_state import ClusterState, Group
+from placement_lint.scheduling.cluster_state import ClusterState, Daemon, Group
 from placement_lint.scheduling.creation import Creation
 from placement_lint.scheduling.gates import DAEMON_GATES, GATES, node_affinity, node_name, taints
 from placement_lint.scheduling.gates.gate import Gate, Reason
@@ -138,15 +138,22 @@ class Placement:
     @property
     def proven(self) -> bool:
         """Whether it is stranded beyond doubt."""
-        return (
-            self.stranded
-            and self.certain
-            and not any(self._is_estimated(group) for group in self.groups if group.pool.machines)
-        )
+        return self.stranded and self.certain and not any(map(self._may_open, self.groups))
 
-    def _is_estimated(self, group: Group) -> bool:
+    def _may_open(self, group: Group) -> bool:
+        """Whether only estimates close it, or DaemonSets that the pod may preempt."""
+        if not (group.pool.machines or group.pool in self.state.daemons):
+            return False
+        own = self.index.companions.priority(self.workload)
+
+        def may_yield(daemon: Daemon) -> bool:
+            is_lower = own is None or daemon.priority is None or daemon.priority < own
+            return (is_lower and bool(self.pod.priority_class)) or not daemon.workload.complete
+
         blockers = self.blockers(group)
-        return bool(blockers) and all(reason.estimated for reason in blockers)
+        return bool(blockers) and all(
+            r.estimated or any(map(may_yield, r.daemons)) for r in blockers
+        )
 
     @property
     def severity(self) -> Severity:

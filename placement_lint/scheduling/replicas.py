@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import replace
 
 from placement_lint.model.pod import HostPort, PodTerm, Request, Spread
-from placement_lint.model.prose import listed
+from placement_lint.model.pool import Pool
+from placement_lint.model.prose import counted, listed
 from placement_lint.model.quantity import format_milli
 from placement_lint.model.record import record
 from placement_lint.model.workload import REVISION
@@ -33,7 +34,14 @@ class Shortfall:
         rules = listed(map(describe, self.limits)) or "the number of pod slots"
         allow = "allow" if len(self.limits) > 1 else "allows"
         if not self.held_back:
-            return f"on the nodes that it can use, {rules} {allow} no more"
+            pools = [group.pool for group in placement.usable]
+            where = listed(map(at_its_largest, pools), limit=2)
+            if any(pool.is_node for pool in pools):
+                where = "the nodes that it can use"
+            is_crowded = any(pool in placement.state.daemons for pool in pools)
+            if is_crowded and all(isinstance(limit, Request) for limit in self.limits):
+                where += " and beside the DaemonSets there"
+            return f"on {where}, {rules} {allow} no more"
         group = self.held_back[0]
         why = listed(reason.text for reason in placement.blockers(group))
         keys = (limit.topology_key for limit in self.limits if isinstance(limit, Spread))
@@ -42,6 +50,14 @@ class Shortfall:
             f"the domain {domain}, of {group}," if domain and domain != group.pool.name else group
         )
         return f"{rules} still counts {empty} as empty, though {why}"
+
+
+def at_its_largest(pool: Pool) -> str:
+    if pool.limits:
+        limits = listed(f"{format_milli(one.milli)} {one.resource}" for one in pool.limits)
+        return f"{pool} within its limit of {limits}"
+    is_sized = pool.max_size and not pool.is_node
+    return f"{pool} at {counted(pool.max_size or 0, 'node')}" if is_sized else str(pool)
 
 
 def describe(limit: Limit) -> str:

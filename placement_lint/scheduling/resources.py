@@ -6,6 +6,7 @@ from dataclasses import replace
 from placement_lint.model.pod import Request, Resources
 
 Requests = tuple[Request, ...]
+SLOTS = "pods"
 
 
 def is_extended(resource: str) -> bool:
@@ -50,3 +51,9 @@ def added(*amounts: Requests) -> Requests:
 def counted_milli(resource: str, milli: int) -> int:
     """The scheduler counts CPU in thousandths, and all else in whole units, rounded up."""
     return milli if resource == "cpu" else -(-milli // 1000) * 1000
+
+
+def needs_of(requests: Iterable[Request]) -> dict[str, int]:
+    """A request of zero always fits, even on a node that is overcommitted."""
+    needs = {r.resource: counted_milli(r.resource, r.milli) for r in requests if r.milli}
+    return {SLOTS: 1000, **needs}

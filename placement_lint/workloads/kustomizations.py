@@ -10,6 +10,7 @@ from placement_lint.sources.snapshot import Snapshot
 
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]+\.(?:ya?ml|json)\b")
 _ALTERS = re.compile(r"patches|replicas|replacements|components|transformers|\.\./")
+_COMMENT = re.compile(r"(?<!\S)#.*")
 _PATH = re.compile(r"[\w./-]+")
 
 
@@ -45,6 +46,14 @@ class Kustomizations:
         """The files to which a kustomization may add something, or in which it may change it."""
         return self._reach(path for path, text in self._texts.items() if _ALTERS.search(text))
 
+    def is_left_out(self, path: str) -> bool:
+        """Whether the file lies beside a kustomization, and none names it."""
+        return beside(path, ".") in self._by_folder and path not in self._all_named
+
+    @cached_property
+    def _all_named(self) -> set[str]:
+        return self._reach(self._texts)
+
     def _reach(self, kustomizations: Iterable[str]) -> set[str]:
         """At least the files that they include, at any depth: every word is taken for a path."""
         found: set[str] = set()
@@ -56,7 +65,7 @@ class Kustomizations:
         return found
 
     def _read_names(self, kustomization: str) -> set[str]:
-        words = set(_PATH.findall(self._texts[kustomization]))
+        words = set(_PATH.findall(_COMMENT.sub("", self._texts[kustomization])))
         return {beside(kustomization, word) for word in words}
 
     def _read_patches(self, kustomization: str) -> set[str]:

@@ -55,7 +55,8 @@ def policies_in(
             blocks.append(Block(document.top["spec"], kind, title_of(document)))
             if refusals(blocks[-1]):
                 continue
-        if policy := _read(document):
+        is_deployed = document.origin or not kustomizations.is_left_out(document.path)
+        if is_deployed and (policy := _read(document)):
             namespace = "" if isinstance(policy, PriorityClass) else document.namespace or "default"
             by_namespace.setdefault(namespace, []).append(policy)
     policies = Policies(

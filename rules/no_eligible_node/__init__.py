@@ -2,7 +2,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from placement_lint.rule_api import Field, Placement, Problem, Related, Severity, rule
-from placement_lint.rule_api.advice import closed_out
+from placement_lint.rule_api.advice import closed_out, what_daemons_take
 from placement_lint.rule_api.names import EVERY_NODES_LABELS, OS, ZONE
 from placement_lint.rule_api.values import Group, Reason
 
@@ -118,6 +118,7 @@ def _related(
             yield Related(reason.asked, "this is not met either")
         offered = group.pool.at if reason.offered is None else reason.offered
         yield Related(offered, f"{group.pool}: {reason.text}")
+        yield from what_daemons_take(reason.daemons)
         for toleration in placement.tolerations:
             if reason.taint and (toleration.key == reason.taint.key or _is_patched(toleration.at)):
                 yield Related(toleration.at, f"this does not match {reason.taint}")

@@ -1,34 +1,62 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
-from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
-from placement_lint.rule_api.advice import describe, listed, sentence
+from placement_lint.rule_api import Field, Placement, Problem, Related, Severity, rule
+from placement_lint.rule_api.advice import describe, listed, sentence, what_sets_room
 from placement_lint.rule_api.names import PREFERRED
 from placement_lint.rule_api.questions import shortfall
-from placement_lint.rule_api.values import HostPort, Plain, PodTerm, Reason, Shortfall, Spread
+from placement_lint.rule_api.values import (
+    HostPort,
+    Plain,
+    PodTerm,
+    Reason,
+    Request,
+    Shortfall,
+    Spread,
+)
 
 
 @rule("replicas-do-not-fit", on=Placement, needs_nodes=True)
 def check(placement: Placement) -> Iterator[Problem]:
-    workload = placement.workload
-    short = shortfall(placement) if workload.long_running is not False else None
-    if short is None or workload.replicas is None or workload.replicas_at is None:
+    workload, scale = placement.workload, placement.scale
+    if workload.long_running is False or workload.disabled:
         return
+    if (short := shortfall(placement)) and scale.wanted and scale.wanted_at is not None:
+        opening = f"{workload} gets at most {short.most} of {scale.wanted} replicas placed"
+        yield _problem(placement, short, opening, scale.wanted, scale.wanted_at)
+    elif scale.autoscaler and scale.most and (short := shortfall(placement, scale.most)):
+        at = scale.autoscaler.most_at
+        opening = (
+            f"Under load, {workload} gets at most {short.most} of {scale.most} replicas placed"
+        )
+        problem = _problem(placement, short, opening, scale.most, at)
+        related = (Related(problem.at, "this limits the replicas"), *problem.related)
+        yield replace(problem, at=at, severity=Severity.NOTE, related=related)
+
+
+def _problem(
+    placement: Placement, short: Shortfall, opening: str, wanted: int, at: Field
+) -> Problem:
     closed = [reason for group in short.held_back for reason in placement.blockers(group)]
-    related = [Related(workload.replicas_at, f"{workload.replicas} are wanted")]
+    related = [Related(at, f"{wanted} are wanted")]
     related += (Related(limit.at, describe(limit)) for limit in short.limits[1:])
     related += (Related(r.offered, "this closes a domain") for r in closed if r.offered is not None)
+    pools = [group.pool for group in placement.usable]
+    if all(isinstance(limit, Request) for limit in short.limits):
+        related += what_sets_room(pools, placement.state)
+    else:
+        related += (Related(p.size_at, f"the most nodes of {p}") for p in pools if p.size_at)
     role = placement.cluster.settings.role
     by_hand = any(reason.taint and role(reason.taint.key) == "dedicated" for reason in closed)
     remedy, paste = _remedy(short, closed)
-    yield Problem(
-        short.limits[0].at if short.limits else workload.replicas_at,
-        f"{workload} gets at most {short.most} of {workload.replicas} replicas placed, and the "
-        f"rest stay Pending. {sentence(short.cause(placement))}",
+    return Problem(
+        short.limits[0].at if short.limits else at,
+        f"{opening}, and the rest stay Pending. {sentence(short.cause(placement))}",
         remedy,
         Severity.WARNING if placement.sees_all_it_can_use or by_hand else Severity.NOTE,
         paste,
         tuple(related),
-        harm=workload.replicas - short.most,
+        harm=wanted - short.most,
         involves=tuple(group.paths for group in placement.selection.passing),
     )
 

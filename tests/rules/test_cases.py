@@ -7,20 +7,13 @@ import pytest
 
 CASES = Path(__file__).parents[1] / "data" / "cases"
 RANK = {"note": 0, "warning": 1, "error": 2}
-STILL_MISSED = {
-    "hpa-max-exceeds-pool",
-    "nodepool-limit-too-low",
-    "retired-do-not-evict",
-}
 
 
-def cases():
-    for case in csv.DictReader((CASES / "index.tsv").read_text().splitlines(), delimiter="\t"):
-        marks = [pytest.mark.xfail(strict=True)] if case["folder"] in STILL_MISSED else []
-        yield pytest.param(case, id=case["folder"], marks=marks)
-
-
-@pytest.mark.parametrize("case", [*cases()])
+@pytest.mark.parametrize(
+    "case",
+    [*csv.DictReader((CASES / "index.tsv").read_text().splitlines(), delimiter="\t")],
+    ids=lambda case: case["folder"],
+)
 def test_reported_failure(repo, case):
     folder = CASES / case["folder"]
     flags = ("--complete-inventory", "--min-severity", "note")

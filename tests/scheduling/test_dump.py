@@ -72,7 +72,7 @@ def test_where_the_input_does_not_tell_the_scheduler_is_quoted(pending, live):
     waiting = pending(live("waiting", said=f"{said} not found", volumes=volumes))["waiting"]
     assert waiting["nodes"][0]["verdict"] == "unknown"
     assert waiting["replicas"] == {"wanted": 1, "placed": 0}
-    assert waiting["notes"] == [f"The scheduler last said: {said}"]
+    assert waiting["notes"][-1] == f"The scheduler last said: {said}"
 
 
 def test_a_scheduling_gate_is_named(pending, live):
@@ -105,3 +105,45 @@ def test_the_closest_node_is_the_one_that_lacks_least(repo):
     hungry = deployment(containers=[{"image": "app", "resources": {"requests": {"cpu": 8}}}])
     repo.write({"all.yaml": documents(*nodes, hungry)})
     assert "Closest    b\n" in repo.run("explain", ".").out
+
+
+def test_replicas_are_shown_once_with_the_pods_that_hold_the_room(pending, live, repo):
+    waiting = [live(f"web-{n}", requests={"cpu": 2}) for n in range(3)]
+    found = pending(live("db", "Running", nodeName="a", requests={"cpu": 3}), *waiting)
+    assert found["web-2"]["holders"] == ["a: cpu is held by Pod shop/db (3)"]
+    text = repo.run("explain", "--pending").out
+    assert text.count("Event") == 1
+    assert "3 of ReplicaSet shop/web-1 fare alike: web-0, web-1 and web-2" in text
+
+
+def test_the_holders_of_a_port_and_of_a_domain_are_named(pending, live):
+    listening = [{"name": "main", "image": "app", "ports": [{"containerPort": 1, "hostPort": 80}]}]
+    term = {"topologyKey": ZONE, "labelSelector": {"matchLabels": {"app": "db"}}}
+    apart = {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
+    found = pending(
+        live("proxy", "Running", app="db", nodeName="a", containers=listening),
+        live("web", containers=listening, affinity=apart),
+    )
+    assert found["web"]["holders"] == [
+        "a: the port 80 is held by Pod shop/proxy",
+        f"a: the domain {ZONE}=a is held by Pod shop/proxy",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("claims", "said"),
+    [
+        ({}, "Its claim data is missing, or the dump was made without pvc."),
+        ({"other": {}}, "its claim data does not exist"),
+        ({"data": {"storageClassName": ""}}, "its claim data is not bound to a volume"),
+        ({"data": {}}, "Its claim data is not bound; unless its StorageClass waits"),
+    ],
+)
+def test_a_missing_or_unbound_claim_is_said(pending, live, lab, repo, claims, said):
+    listed = (
+        lab.object("PersistentVolumeClaim", name, metadata={"namespace": "shop"}, spec=spec)
+        for name, spec in claims.items()
+    )
+    volumes = [{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}]
+    assert pending(*listed, live("db", volumes=volumes))["db"]["replicas"]["placed"] == 0
+    assert said in repo.run("explain", "--pending").out

@@ -1,6 +1,10 @@
 """`explain` for a terminal."""
 
+from collections.abc import Iterable
+
 from placement_lint.model.explanation import Explanation, Outcome, WorkloadExplanation
+from placement_lint.model.prose import listed, sentence
+from placement_lint.report.text import what_if
 from placement_lint.report.text.check import write_statements
 from placement_lint.report.text.terminal import Screen, Style
 from placement_lint.report.wording import summary, verdicts
@@ -17,10 +21,16 @@ _INDENT = " " * len("  SCHEDULES  ")
 
 def format_explanation(explanation: Explanation, color: bool = False) -> str:
     screen = Screen(color)
-    for workload in explanation.workloads:
-        _write_workload(screen, workload)
+    if explanation.outage:
+        what_if.write_outage(screen, explanation.outage)
         screen.gap()
-    if not explanation.workloads:
+    for pool in explanation.pools:
+        what_if.write_pool(screen, pool)
+        screen.gap()
+    for alike in _replicas_together(explanation.workloads) if explanation.in_detail else ():
+        _write_workload(screen, *alike)
+        screen.gap()
+    if explanation.in_detail and not explanation.workloads:
         screen.write(verdicts.NO_WORKLOADS)
     write_statements(screen, summary.skips(explanation.skipped))
     for notice in explanation.notices:
@@ -28,16 +38,33 @@ def format_explanation(explanation: Explanation, color: bool = False) -> str:
     return str(screen)
 
 
-def _write_workload(screen: Screen, workload: WorkloadExplanation) -> None:
+def _replicas_together(workloads: Iterable[WorkloadExplanation]) -> list[list[WorkloadExplanation]]:
+    """A controller's pods, where all that is said of them is the same."""
+    alike: dict[object, list[WorkloadExplanation]] = {}
+    for one in workloads:
+        said = one.controller, one.cluster, one.groups, one.notes, one.tolerations, one.selectors
+        alike.setdefault(said if one.controller else id(one), []).append(one)
+    return list(alike.values())
+
+
+def _write_workload(
+    screen: Screen, workload: WorkloadExplanation, *others: WorkloadExplanation
+) -> None:
     context = verdicts.deployed_as(workload.cluster, workload.rendering)
     title = Style.BOLD.on(verdicts.title(workload))
     screen.write(title, context and f" ({context})", f"  {workload.location}")
+    if others:
+        names = listed(one.name for one in (workload, *others))
+        pods = f"{len(others) + 1:,} of {workload.controller} fare alike: {names}"
+        screen.write(Style.DIM.on(_label("Pods")), pods)
     for group in workload.groups:
         verdict = _OUTCOME_STYLES[group.outcome].on(_label(group.outcome.upper()))
         screen.write(verdict, verdicts.node_names(group.nodes))
         for reason in verdicts.reasons(group):
             screen.write(_INDENT, "- ", reason)
-    if not workload.groups:
+    if workload.obstacle and not workload.groups:
+        screen.write(_OUTCOME_STYLES["blocked"].on(_label("BLOCKED")), sentence(workload.obstacle))
+    elif not workload.groups:
         screen.write(_OUTCOME_STYLES["unknown"].on(_label("UNKNOWN")), verdicts.NO_NODES)
     for label, lines, snippet in verdicts.facts(workload):
         for index, line in enumerate(lines):

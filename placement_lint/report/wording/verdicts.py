@@ -63,12 +63,15 @@ def replicas(workload: WorkloadExplanation) -> str:
 def facts(workload: WorkloadExplanation) -> list[Fact]:
     """All that is known of a workload besides its verdicts."""
     closest = [workload.closest, *(f"- {change}" for change in workload.changes)]
+    drain = workload.disruption
     every = (
         Fact("Replicas", [replicas(workload)]),
         Fact("Event", [workload.event or ""]),
+        Fact("Held", workload.holders),
         Fact("Closest", closest, workload.snippet),
         Fact("Selects", [_in_force(selector) for selector in workload.selectors]),
         Fact("Tolerates", [_in_force(toleration) for toleration in workload.tolerations]),
+        Fact("Eviction", [f"{drain.verdict}: {reason}" for reason in drain.reasons]),
         Fact("Notes", workload.notes),
     )
     return [fact for fact in every if any(fact.lines) or fact.snippet]

@@ -7,7 +7,7 @@ from placement_lint.model.document import Field
 from placement_lint.model.pod import Pod, Requirement
 from placement_lint.model.pool import Pool, Taint
 from placement_lint.model.record import record
-from placement_lint.scheduling.cluster_state import ClusterState
+from placement_lint.scheduling.cluster_state import ClusterState, Daemons
 from placement_lint.scheduling.labels import Verdict
 
 
@@ -28,6 +28,8 @@ class Reason:
     demand: Requirement | None = None
     gap: float = 0
     """The share of a request that the node lacks."""
+    daemons: Daemons = ()
+    """The DaemonSets that take what the pod lacks."""
     estimated: bool = False
     """It rests on an estimate, so it closes the node and proves nothing."""
 

@@ -6,11 +6,9 @@ from placement_lint.model.machine import Machine, Machines
 from placement_lint.model.pod import Pod, Request, Selector
 from placement_lint.model.pool import Pool
 from placement_lint.model.prose import listed
-from placement_lint.model.quantity import format_milli
+from placement_lint.model.quantity import about, format_milli
 from placement_lint.scheduling.gates.gate import Reason
 from placement_lint.scheduling.machines import exceeded_limit, meeting, selected_machines
-
-_GIB = 2**30 * 1000
 
 
 def label_reasons(
@@ -101,8 +99,10 @@ def _shortages(
         room, capacity = best.allocatable[resource], best.capacity[resource]
         has = f"has {format_milli(capacity) if capacity else 'none'}"
         if needs[resource] <= capacity:
-            has = f"leaves pods about {_rounded(resource, room)}"
-        less = f"request at most {_rounded(resource, room)} of {resource}, or " if room else ""
+            has = f"leaves pods about {about(resource, room, down=True)}"
+        less = (
+            f"request at most {about(resource, room, down=True)} of {resource}, or " if room else ""
+        )
         yield Reason(
             f"the pod requests {format_milli(needs[resource])} of {resource} and its instance "
             f"type {which} {has}",
@@ -113,10 +113,3 @@ def _shortages(
             gap=gap,
             estimated=estimated,
         )
-
-
-def _rounded(resource: str, milli: int) -> str:
-    """An estimate of memory, rounded down so as to claim no more precision than it has."""
-    if resource == "memory" and milli >= _GIB:
-        return f"{milli * 10 // _GIB / 10:g}Gi"
-    return format_milli(milli)

@@ -5,6 +5,7 @@ from placement_lint.scheduling.validation import names
 from placement_lint.scheduling.validation.node_terms import PREFERRED, REQUIRED
 from placement_lint.scheduling.validation.review import Review
 
+PODS_REFUSED = "its pods are refused"
 _TERM_KEYS = (
     "labelSelector",
     "topologyKey",
@@ -120,6 +121,6 @@ def _match_label_keys(review: Review, term: Field) -> dict[str, Field]:
                 if written
                 else f"{key} is in matchLabelKeys twice",
                 "Name it only once.",
-                outcome="" if at_once else "its pods are refused",
+                outcome="" if at_once else PODS_REFUSED,
             )
     return keys
