@@ -86,7 +86,7 @@ def _rendered(folder: Path) -> Row:
     """The loop leaves out roots with a remote base, which would reach for the network."""
     snapshot = Snapshot(folder)
     graph = Catalog(
-        Repository(snapshot, scan(snapshot, ["."], Vocabulary())), lambda files: KUBERNETES
+        Repository(snapshot, scan(snapshot, ["."], Vocabulary())), lambda *_: KUBERNETES
     ).graph
     roots = [
         root.folder

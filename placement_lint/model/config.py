@@ -73,15 +73,23 @@ class Config:
             )
         )
 
-    def version_finder(self) -> Callable[[Iterable[str]], Version]:
-        """Gives the oldest Kubernetes version among the clusters that some files deploy to."""
+    def version_finder(self) -> Callable[[Iterable[str], str], Version]:
+        """Gives the oldest Kubernetes version among the clusters that some files deploy to.
+
+        A cluster that the destination names is the only one.
+        """
         usual, own = self.settings.version, any(entry.version for entry in self.clusters)
         clusters = [
             (entry.version or usual, self.matcher(p.replace("{cluster}", "*") for p in entry.paths))
             for entry in (self.clusters if own else ())
         ]
-        return lambda files: min(
-            (version for file in files for version, takes in clusters if takes(file)), default=usual
+        named = {entry.name: entry.version for entry in self.clusters}
+        return lambda files, destination: (
+            named.get(destination)
+            or min(
+                (version for file in files for version, takes in clusters if takes(file)),
+                default=usual,
+            )
         )
 
 

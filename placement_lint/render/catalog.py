@@ -30,7 +30,7 @@ class Catalog:
     """What it has read, it keeps for all that deploy from the repository."""
 
     def __init__(
-        self, repository: Repository, version_for: Callable[[Iterable[str]], Version]
+        self, repository: Repository, version_for: Callable[[Iterable[str], str], Version]
     ) -> None:
         self.repository = repository
         self.version_for = version_for
@@ -72,7 +72,8 @@ class Catalog:
             label = f"{title} with {shown}" if shown else title
         layers = [*values.files, *([join(chart.folder, "values.yaml")] if chart else [])]
         site = replace(site.deploying(label, entry), inputs=site.inputs.union(layers))
-        renderers, version = [*post_renderers], self.version_for(site.entry_points)
+        renderers = [*post_renderers]
+        version = self.version_for(site.entry_points, site.destination)
         release = Release(site, name, chart, values, self.repository, version, renderers, remote)
         release.refusal = lacking or release.refusal
         return release

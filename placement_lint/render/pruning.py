@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from placement_lint.model.document import is_literal
 from placement_lint.model.paths import download_of
 from placement_lint.render.catalog import Catalog
 from placement_lint.render.deployers.kinds import DEPLOYERS, kind_of
@@ -11,6 +12,9 @@ from placement_lint.render.job import Job
 from placement_lint.render.request import Request
 
 _GROUP = re.compile(r"""^apiVersion: *["']?([\w.-]+)/""", re.M)
+_NAMES_A_CHART = re.compile(
+    r"\b(?:chart\w*|version|\w*[rR]ef|url|valuesFrom|replacements)\b|\$patch"
+)
 
 
 class Pruning:
@@ -49,8 +53,6 @@ class Pruning:
             return False
         if download_of(path) or request.holds_placement(path) or self._holds_nodes(path):
             return True
-        if any(map(kind_of, self._catalog.repository.scan.documents.get(path, ()))):
-            return True  # Only the build shows which remote chart it names, and with what.
         # What a template sets shows only once it is rendered.
         is_unknown = "templates/" in path
         return path.endswith(".tgz") or (
@@ -78,7 +80,23 @@ class Pruning:
             return True
         if not self.is_in_focus(job, *outer):
             return any(map(self._holds_nodes, job.files))
-        return any(map(self._bears, job.files)) or self._has_inline_placement(job)
+        bears = any(map(self._bears, job.files)) or self._has_inline_placement(job)
+        return bears or self._completes_a_release(job)
+
+    def _completes_a_release(self, job: Job) -> bool:
+        """False if each of its releases, as it is written, names a chart that we do not have."""
+        scan, graph = self._catalog.repository.scan, self._catalog.graph
+        documents = (document for path in job.files for document in scan.documents.get(path, ()))
+        deployers = [kind.load()(d, self._catalog) for d in documents if (kind := kind_of(d))]
+        if not deployers:
+            return False
+        patches = job.files & {*scan.kustomizations, *graph.patch_files()}
+        texts = (*map(self._snapshot.text, patches), *(at.raw for at in job.inline))
+        return (
+            any(map(_NAMES_A_CHART.search, texts))
+            or any(deployer.has_layers() for deployer in deployers)
+            or not all(_lacks_its_chart(d.job) for one in deployers for d in one.deployed())
+        )
 
     def is_worth_merging(self, release: Release) -> bool:
         return any(map(self._bears, release.values.files)) or self._has_inline_placement(release)
@@ -89,3 +107,8 @@ class Pruning:
         if isinstance(job, Release):
             words += [str(route[-1]) for route, _ in job.values.merged.walk()]
         return self._request.vocabulary.has_word("\n".join(words))
+
+
+def _lacks_its_chart(job: Job) -> bool:
+    remote = job.remote if isinstance(job, Release) and job.chart is None else None
+    return remote is not None and bool(remote.url) and is_literal(str(remote))

@@ -26,8 +26,8 @@ class Request:
     focus: frozenset[str] | None = None
     """The only files whose findings will be reported."""
     excluded: Callable[[str], bool] = lambda path: False
-    version_for: Callable[[Iterable[str]], Version] = lambda files: KUBERNETES
-    """The version of the cluster that these files deploy to."""
+    version_for: Callable[[Iterable[str], str], Version] = lambda files, destination: KUBERNETES
+    """The version of the cluster that these files deploy to, or that is named."""
     progress: Progress | None = None
     cache_dir: str | None = None
     withheld: frozenset[Naming] = frozenset()

@@ -10,7 +10,7 @@ from placement_lint.model.config import Config
 from placement_lint.model.document import Document
 from placement_lint.model.gap import Gap
 from placement_lint.model.inputs import Block
-from placement_lint.model.origins import deploying_files
+from placement_lint.model.origins import deploying_files, destination
 from placement_lint.model.pool import Inventory, Pool
 from placement_lint.model.version import Version
 from placement_lint.model.workload import Workload
@@ -93,7 +93,7 @@ class Extractor:
         )
 
     def _version(self, document: Document) -> Version:
-        return self._version_for(deploying_files(document))
+        return self._version_for(deploying_files(document), destination(document))
 
     def _search(self, document: Document) -> tuple[list[Workload], list[Document]]:
         template = pod_template(document)

@@ -121,7 +121,7 @@ def test_failure_gives_helms_reason(repo):
 def test_kubernetes_version(repo):
     body = "      nodeSelector: {v: '{{ .Capabilities.KubeVersion.Minor }}'}\n"
     repo.render(
-        {"chart/templates/web.yaml": HEAD.format(name="web") + body}, version_for=lambda _: (1, 29)
+        {"chart/templates/web.yaml": HEAD.format(name="web") + body}, version_for=lambda *_: (1, 29)
     )
     assert repo.pod()["nodeSelector"].data == {"v": "29"}
 

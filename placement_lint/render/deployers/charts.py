@@ -1,6 +1,5 @@
 """What the deployers of charts share: layers that cannot be read, patches, and hooks."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from placement_lint.model.document import Document, Field
@@ -13,24 +12,19 @@ from placement_lint.render.refusal import NotRenderedError
 from placement_lint.sources.documents import embedded_documents
 
 HOOK = "helm.sh/hook"
-_PLACES_PODS = re.compile(r"tolerat|node_?selector|affinity|topology|replica|resources", re.I)
 _DECRYPT = "Check the decrypted rendering too: `RENDER | placement-lint check -`."
 
 
-def may_place_pods(route: str) -> bool:
-    return bool(_PLACES_PODS.search(route))
-
-
-def encrypted(title: str, at: Field) -> NotRenderedError:
-    return NotRenderedError("encrypted", f"the encrypted values in {title}", at, _DECRYPT)
-
-
-def add_secret(values: Values, layer: Field, title: str, at: Field) -> Iterator[Doubt]:
+def add_layer(values: Values, layer: Field, title: str, at: Field) -> Iterator[Doubt]:
     """Add a layer that may be encrypted. SOPS leaves the keys of a YAML file in the clear."""
     tops = [document.top for document in embedded_documents(layer)] if layer.raw else [layer]
     is_whole = any(top["sops"] and top.entries().keys() <= {"sops", "data"} for top in tops)
-    if is_whole or (layer.unknown and not any(top.is_mapping for top in tops)):
-        yield Doubt(encrypted(title, at), values)
+    if is_whole or layer.raw.startswith("ENC["):
+        why = NotRenderedError("encrypted", f"the encrypted values in {title}", at, _DECRYPT)
+        yield Doubt(why, values)
+    elif layer.unknown and not any(top.is_mapping for top in tops):
+        reason = f"the values in {title}, which are known only at run time"
+        yield Doubt(NotRenderedError("unknown-value", reason, at), values)
     else:
         values.add(layer)
 

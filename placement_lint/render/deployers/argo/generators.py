@@ -117,6 +117,9 @@ class Generators:
         folder = self._owner.find(pattern, start)
         if folder is None or not self._repository.is_folder(folder):
             is_above = "/" in start and self._owner.find(pattern, steps[0])
+            if is_own or is_above:
+                reason, remedy = f"no {start} in this repository", "Correct the path."
+                self.gaps.append(NotRenderedError("missing-file", reason, pattern, remedy))
             return {} if is_own or is_above else None
         if are_files:
             paths = [*folders.files_in(self._repository, folder)]

@@ -223,17 +223,18 @@ class Source:
         names = ("namePrefix", "nameSuffix", "namespace", "patches")
         settings = {name: options[name] for name in names}
         settings["components"] = folders.components(self._repository, own.folder, options)
-        replicas, labels = options["replicas"], options["commonLabels"]
+        replicas = options["replicas"]
         settings["replicas"] = with_items(replicas, map(_with_number, replicas.items()))
-        mappings = {"commonAnnotations": options["commonAnnotations"], "commonLabels": labels}
-        if labels and options["labelWithoutSelector"].boolean:
-            del mappings["commonLabels"]
-            entry = {"pairs": labels, "includeTemplates": options["labelIncludeTemplates"]}
-            settings["labels"] = with_items(labels, [with_entries(labels, entry)])
-        for name, given in mappings.items():
-            added = {k: with_value(v, self._expanded(v.raw)) for k, v in given.entries().items()}
-            both = merge(Layered(own[name]), Layered(with_entries(given, added)))
-            settings[name] = Assembled(self._site, both).document.top if added else given
+        for name in filter(lambda name: options[name].data, ("commonAnnotations", "commonLabels")):
+            entries = options[name].entries().items()
+            texts = {key: with_value(at, self._expanded(at.raw)) for key, at in entries}
+            added = with_entries(options[name], texts)
+            if name == "commonLabels" and options["labelWithoutSelector"].boolean:
+                entry = {"pairs": added, "includeTemplates": options["labelIncludeTemplates"]}
+                settings["labels"] = with_items(added, [with_entries(added, entry)])
+            else:
+                both = merge(Layered(own[name]), Layered(added))
+                settings[name] = Assembled(self._site, both).document.top
         given_settings = {name: setting for name, setting in settings.items() if setting.data}
         edited = self._application.catalog.graph.edit(own, given_settings)
         return Build(self._site.deploying(own.folder, own.path), wrapping(edited), self._repository)

@@ -151,7 +151,7 @@ class HelmRelease(FluxObject):
                 reason = f"the values in {title}, which is not in the repository"
                 yield Doubt(NotRenderedError("unknown-value", reason, reference, remedy), values)
             else:
-                yield from charts.add_secret(values, layer, title, reference)
+                yield from charts.add_layer(values, layer, title, reference)
         values.add(self.spec["values"])
         for entry in late:
             _set(values, *entry)
@@ -184,7 +184,8 @@ class HelmRelease(FluxObject):
 def _edits_inline(route: Route, inline: Layered, earlier: Layered) -> bool:
     """A `targetPath` beats the inline values only where Flux's merge has not copied them."""
     lists = (route[:depth] for depth, step in enumerate(route) if isinstance(step, int))
-    is_shared = inline.at(route[:-1]).is_mapping and not earlier.at(route[:-1]).is_mapping
+    is_copied = not route[:-1] or route[:-1] in dict(earlier.walk())
+    is_shared = inline.at(route[:-1]).is_mapping and not is_copied
     return is_shared or any(inline.at(holder).is_list for holder in lists)
 
 
@@ -203,9 +204,10 @@ def _without_deleted(value: Layered, defaults: Layered) -> Layered:
     """A null deletes a default. Helm cannot do that for those that it gets as values."""
     if not (value.is_mapping and defaults.is_mapping):
         return value
+    weaker = defaults.entries()
     kept = {
-        name: _without_deleted(entry, defaults[name])
+        name: _without_deleted(entry, weaker[name]) if name in weaker else entry
         for name, entry in value.entries().items()
-        if entry or not defaults[name]
+        if entry or name not in weaker
     }
     return replace(value, parts=kept)

@@ -203,7 +203,7 @@ class Entry:
             self._doubts.append(Doubt(not_evaluated(reused), values))
         for entry in self._listed("valuesTemplate", "values", "secrets"):
             for layer in self._tops(entry, values):
-                self._doubts += charts.add_secret(values, layer, layer.span.path, entry)
+                self._doubts += charts.add_layer(values, layer, layer.span.path, entry)
         for entry in self._listed("env"):
             values.set(entry["name"].raw, with_value(entry["value"], str(UNKNOWN)))
         entries = [(self._filled(e), True) for e in self._listed("setTemplate")]
