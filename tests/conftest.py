@@ -100,3 +100,10 @@ def pytest_runtest_makereport(item, call):
         report.outcome = "failed"
         report.longrepr = f"skipped, though FAIL_ON_SKIP is set: {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    """An empty cache of the test's own."""
+    monkeypatch.setenv("PLACEMENT_LINT_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"

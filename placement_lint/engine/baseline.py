@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from placement_lint.engine.registry import all_rules
 from placement_lint.model.document import Field
-from placement_lint.model.finding import Finding, Severity
+from placement_lint.model.finding import Finding, Former, Severity
 from placement_lint.model.inputs import Suppression
 from placement_lint.sources.own_files import load, reject, validate
 from placement_lint.sources.scope import Scope
@@ -53,19 +53,18 @@ class Baseline:
 
     def unaccepted(self, findings: list[Finding]) -> list[Finding]:
         """An entry goes to the finding that it names, or else to one that has since moved."""
-        left = [f for f in findings if not self._take(f, f.rule, f.path, f.identity)]
-        return [
-            finding
-            for finding in left
-            if not any(self._take(finding, f.rule, f.span.path, f.identity) for f in finding.former)
+        left = [
+            f for f in findings if not self._take(f, Former(f.rule, f.location.span, f.identity))
         ]
+        return [f for f in left if not any(self._take(f, former) for former in f.former)]
 
-    def _take(self, finding: Finding, rule: str, path: str, identity: str) -> bool:
+    def _take(self, finding: Finding, named: Former) -> bool:
         """A finding that is graver than when it was accepted is not."""
-        key = (self._scope.stable_path(path, self._folder), rule, identity)
-        entries = self._unused.get(key, [])
+        path = self._scope.stable_path(named.span.path, self._folder)
+        entries = self._unused.get((path, named.rule, named.identity), [])
+        rank = min(finding.severity.rank, named.gravest.rank)
         for entry in entries:
-            if Severity(entry["severity"].raw).rank >= finding.severity.rank:
+            if Severity(entry["severity"].raw).rank >= rank:
                 entries.remove(entry)
                 return True
         return False

@@ -9,10 +9,11 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
+from placement_lint.engine.inherited import advised, is_inherited
 from placement_lint.engine.judging import RuleProblem
-from placement_lint.model.document import Field, Trace
+from placement_lint.model.document import Field, Inherited, Trace
 from placement_lint.model.edit import Append, Edit, Fix, Move
-from placement_lint.model.finding import Finding, Former, Location
+from placement_lint.model.finding import Finding, Former, Location, Severity
 from placement_lint.model.inputs import Unreadable, UnreadValue
 from placement_lint.model.origins import inputs_of
 from placement_lint.model.prose import listed
@@ -76,6 +77,8 @@ class Locator:
                 ):  # A rendering has read it even so.
                     continue
                 missing = "" if trace.field.node else str(trace.field.name)
+                if isinstance(trace, Inherited):  # All of a chart meets there, whatever the cause.
+                    missing = f"{one.problem.remedy} {one.problem.paste}"
                 meeting.setdefault((one.rule.id, trace.field.span, missing), []).append(
                     (trace, one)
                 )
@@ -103,13 +106,19 @@ class Locator:
         agreed = all(one.problem.paste == problem.paste for one in alike)
         subject = str(worst.subject.workload) if isinstance(worst.subject, Placement) else ""
         before, _, predicate = problem.message.partition(f"{subject} ")
+        same = (one.subject for one in alike if one.problem.paste == problem.paste)
+        pods = [s.workload for s in same if isinstance(s, Placement)]
+        advice, paste = advised(problem, pods)
+        # In a remote chart or base, the user has no file in which to look up the others.
+        others = {str(w) for w in pods if is_inherited(w.document.top["kind"])} - {subject}
+        also = f" The same holds for {listed(sorted(others), limit=8)}." if others else ""
         return Finding(
             worst.rule.id,
             problem.severity,
-            problem.message + _reach(alike, renderings) + ("" if trace.sure else _UNSURE),
-            problem.remedy,
+            problem.message + also + _reach(alike, renderings) + ("" if trace.sure else _UNSURE),
+            advice,
             location,
-            "" if problem.paste is None else "\n".join(emit.block(problem.paste)),
+            "" if paste is None else "\n".join(emit.block(paste)),
             self._related([worst, *alike], location),
             clusters=tuple(
                 sorted(
@@ -123,7 +132,7 @@ class Locator:
             harm=max(one.problem.harm for one in alike),
             strands=any(one.problem.strands for one in alike),
             subject=subject,
-            predicate=predicate if subject and not before else "",
+            predicate=predicate if subject and not (before or also) else "",
             former=tuple(dict.fromkeys(former for one in alike for former in _former(one))),
         )
 
@@ -167,6 +176,10 @@ def _former(found: RuleProblem) -> Iterator[Former]:
     for rule, at in (*own, *found.problem.speaks_for):
         field = source_of(at).field
         yield Former(rule, field.span, identity_of(field))
+    if is_inherited(found.problem.at.document.top["kind"]):
+        # Before its chart or base was downloaded, it was a fragment, which proves no error.
+        field = source_of(found.problem.at).field
+        yield Former(found.rule.id, field.span, identity_of(field), Severity.WARNING)
 
 
 def _in_source(edit: Edit) -> Edit | None:

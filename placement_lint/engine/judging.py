@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from placement_lint.engine.inherited import excused
 from placement_lint.engine.registry import Rules
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.options import Progress
@@ -31,7 +32,10 @@ def judge(
         for kind, check in ((rule.subject, rule.check), *rule.further.items()):
             for subject in subjects.get(kind, ()):
                 problems = _call(rule, check, subject)
-                found += (RuleProblem(rule, _rated(rules, rule, p), subject) for p in problems)
+                found += (
+                    RuleProblem(rule, excused(rule.id, _rated(rules, rule, p)), subject)
+                    for p in problems
+                )
     return list(_one_for_each_cause(found))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
@@ -74,6 +75,14 @@ class Origin(Protocol):
 
     def replaced(self, field: Field) -> tuple[Field, ...]:
         """The values of weaker layers that `field` replaced whole, weakest first."""
+
+
+class BesideRendering(ABC):
+    """The origin of values whose chart was rendered. Only some of their fragments still count."""
+
+    @abstractmethod
+    def is_for_later(self, fields: list[Field], is_spawned: bool) -> bool:
+        """Whether they are for a pod that no rendered object describes."""
 
 
 class Duplicate(NamedTuple):

@@ -62,6 +62,8 @@ class Former(NamedTuple):
     rule: str
     span: Span
     identity: str
+    gravest: Severity = Severity.ERROR
+    """What could be proven of it then."""
 
 
 class SourceLine(NamedTuple):

@@ -56,13 +56,17 @@ class Block:
 
 @record
 class UnreadValue:
-    """A placement value, set for a local chart, that reaches no rendered object."""
+    """A placement value, set for a chart, that reaches no rendered object."""
 
     at: Field
     chart: str
     enabled: bool
     """Whether its component is switched on in some rendering that leaves the value unread."""
     renderings: tuple[str, ...] = ()
+    key: str = ""
+    """Its route within the values, such as `webhook.tolerations`."""
+    near: tuple[str, ...] = ()
+    """The keys that it may have been meant for. A rendering has shown the chart to read each."""
 
 
 @record

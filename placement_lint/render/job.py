@@ -43,6 +43,8 @@ class Output:
     """The fields of other documents that the output stands for, such as inline values."""
     patches: dict[tuple[str, int], bool] = field(default_factory=dict)
     """Whether each patch with placement fields met an object, by its file and line."""
+    releases: list[Origin] = field(default_factory=list)
+    """Each run of helm that went into it, if that had the whole chart."""
 
     @classmethod
     def of(cls, texts: Iterable[tuple[str, str]], origin: Origin, reader: Reader) -> "Output":

@@ -214,8 +214,7 @@ class Plan:
         if isinstance(job, Release) and job.chart and not (job.missing or doubts):
             vocabulary = self._request.vocabulary
             self._depends_on_helm |= program.has_null_placement(job.chart.defaults, vocabulary)
-            text = "".join(text for _, text in output.texts)
-            self._unread.note(job.site.label, job.chart, job.all_values, text)
+        self._unread.note(output.releases, is_whole=not doubts)
         under_way = {(outer.job.files, outer.job.site.label) for outer in within}
         return [t for t in inner if (t.job.files, t.job.site.label) not in under_way]
 

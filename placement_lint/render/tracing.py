@@ -37,16 +37,6 @@ class Site:
         folder = download_of(path)
         return replace(self, named_at={folder: at} | self.named_at) if folder else self
 
-    def in_repository(self, at: Field) -> Trace:
-        """Where a field was written; for one in a download, where that is named."""
-        source, passed = written(at), set[str]()
-        while folder := download_of(source.field.span.path):
-            named = None if folder in passed else self.named_at.get(folder)
-            passed.add(folder)
-            outer = place(Span(self.entry_points[-1], 1, 1, 1, 1)) if named is None else named
-            source = Inherited(written(outer).field)
-        return source
-
     def deploying(self, label: str, entry_point: str | None) -> "Site":
         """The site of what an object at this site deploys."""
         inner = (entry_point,) if entry_point and not download_of(entry_point) else ()
@@ -82,12 +72,22 @@ class LayeredOrigin:
         own = self.trace(document.top["kind"]).field.span.path
         return {own, *self.entry_points, *self.site.inputs}
 
+    def in_repository(self, at: Field) -> Trace:
+        """Where a field was written; for one in a download, where that is named."""
+        source, passed = written(at), set[str]()
+        while folder := download_of(source.field.span.path):
+            named = None if folder in passed else self.site.named_at.get(folder)
+            passed.add(folder)
+            outer = place(Span(self.entry_points[-1], 1, 1, 1, 1)) if named is None else named
+            source = Inherited(written(outer).field)
+        return source
+
     def trace(self, field: Field) -> Trace:
         value, sure = self.find(field)
-        source = self.site.in_repository(_amendment(value) or value.source)
+        source = self.in_repository(_amendment(value) or value.source)
         if isinstance(source, Inherited) and _is_merged_placement(value):
             parts = (part.source.parent for part in value.entries().values())
-            layers = (self.site.in_repository(part) for part in parts if part is not None)
+            layers = (self.in_repository(part) for part in parts if part is not None)
             source = next((own for own in layers if not isinstance(own, Inherited)), source)
         return (
             source if isinstance(source, Inherited) else Trace(source.field, sure and source.sure)
@@ -103,7 +103,7 @@ class LayeredOrigin:
             if origin := layer.source.document.origin:
                 lists += origin.replaced(layer.source)
             if layer is not value:
-                source = self.site.in_repository(layer.source)
+                source = self.in_repository(layer.source)
                 lists += () if isinstance(source, Inherited) else (source.field,)
         return tuple(lists)
 

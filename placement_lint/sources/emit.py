@@ -10,6 +10,7 @@ from placement_lint.model.tree import Plain
 from placement_lint.sources.scalars import resolve
 
 _NEEDS_NO_QUOTES = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_./-]*")
+_PLAIN_LINES = re.compile(r"\w[ -~]*\n(?:[ -~]*[!-~]\n)+")
 
 
 def flow(value: Plain) -> str:
@@ -40,6 +41,8 @@ def block(value: Plain, indent: int = 2, list_indent: int = 2) -> list[str]:
                 f"{flow(key)}:",
                 *(margin + line for line in block(item, indent, list_indent)),
             ]
+        elif isinstance(item, str) and _PLAIN_LINES.fullmatch(item):
+            lines += [f"{flow(key)}: |", *(" " * indent + line for line in item.splitlines())]
         else:
             lines.append(f"{flow(key)}: {flow(item)}")
     return lines

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
-from placement_lint.model.document import Document, Field
+from placement_lint.model.document import BesideRendering, Document, Field
 from placement_lint.model.inputs import Block, BlockKind
 from placement_lint.model.pod import Pod
 from placement_lint.model.tree import Mapping, Scalar, Sequence
@@ -193,6 +193,17 @@ def _is_switched_off(at: Field) -> bool:
 def _may_tolerate(fragment: Workload, keys: set[str]) -> Workload:
     pod = fragment.pod
     return replace(fragment, pod=replace(pod, unknown_tolerations=pod.unknown_tolerations | keys))
+
+
+def is_judged(workload: Workload) -> bool:
+    """Beside a rendered chart, its values count only for the pods that are made later."""
+    origin = workload.document.outermost.origin
+    if not isinstance(origin, BesideRendering):
+        return True
+    is_spawned = spawned.spelling_at(_place_of(workload.at)) is not None
+    return origin.is_for_later(
+        [workload.at] if is_spawned else [b.at for b in workload.blocks], is_spawned
+    )
 
 
 def key_path(holder: Field) -> str:

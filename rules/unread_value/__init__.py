@@ -1,16 +1,22 @@
 from collections.abc import Iterator
 
 from placement_lint.rule_api import Problem, Severity, UnreadValue, rule
+from placement_lint.rule_api.advice import listed
 
 
 @rule("unread-value", on=UnreadValue)
 def check(value: UnreadValue) -> Iterator[Problem]:
     idle = "" if value.enabled else " Its component is switched off."
     chart = "the chart" if value.chart == "." else f"the chart {value.chart}"
+    remedy = "Move it to a key that the templates read, or remove it."
+    if len(value.near) == 1:
+        remedy = f"Did you mean {value.near[0]}? The chart reads that."
+    elif value.near:
+        remedy = f"Move it to the keys that the chart reads: {listed(value.near, limit=8)}."
     yield Problem(
         value.at,
-        f"{value.at.dotted} reaches nothing that {chart} renders, so it has no "
-        f"effect on where pods run.{idle}",
-        "Move it to a key that the templates read, have a template read it, or remove it.",
+        f"{value.key} reaches nothing that {chart} renders, so it has no effect on where pods "
+        f"run.{idle}",
+        remedy,
         Severity.WARNING if value.enabled else Severity.NOTE,
     )

@@ -106,9 +106,13 @@ class Chart:
         return version
 
     @cached_property
+    def own_defaults(self) -> Field:
+        return self._top("values.yaml")
+
+    @cached_property
     def defaults(self) -> Layered:
         """Its values, over those of its dependencies."""
-        top = self._top("values.yaml")
+        top = self.own_defaults
         inherited = {alias: chart.defaults for alias, (chart, _) in self.dependencies.items()}
         own = Layered(top, Layered(top).entries())
         return Layered(top, merge(Layered(top, inherited), own).entries())

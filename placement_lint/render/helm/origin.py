@@ -6,11 +6,14 @@ credited when that code names it and it equals what was printed.
 
 from typing import NamedTuple
 
-from placement_lint.model.document import Field, Trace
+from placement_lint.model.document import Field, Inherited, Trace
+from placement_lint.model.paths import download_of
 from placement_lint.render.helm.chart import Chart
 from placement_lint.render.helm.outline import Line
 from placement_lint.render.helm.printing import Code, ValueIndex
 from placement_lint.render.helm.templates import Templates
+from placement_lint.render.helm.trials import Trials
+from placement_lint.render.helm.uses import Uses
 from placement_lint.render.merging import Layered, Route
 from placement_lint.render.tracing import Found, LayeredOrigin, Site, lineage, locate
 
@@ -24,35 +27,62 @@ class Template(NamedTuple):
 
 
 class HelmOrigin(LayeredOrigin):
-    """A rendered document's `path` is a key of `sources`."""
+    """One run of helm. `values` are the `given` ones over the chart's, and `texts` what it printed.
 
-    def __init__(self, site: Site, chart: Chart, values: Layered) -> None:
+    A rendered document's `path` is a key of `sources`. `uses` are known for others' charts only.
+    """
+
+    def __init__(
+        self,
+        site: Site,
+        chart: Chart,
+        given: Layered,
+        values: Layered,
+        trials: Trials,
+        texts: list[str],
+        uses: Uses,
+    ) -> None:
         super().__init__(site)
-        self._chart = chart
-        self._templates = Templates(chart)
-        self._values = ValueIndex(values)
+        self.chart = chart
+        self.given = given
+        self.values = values
+        self.trials = trials
+        self.texts = texts
+        self.uses = uses
         self.sources: dict[str, Template] = {}
+        self._templates = Templates(chart)
+        self._index = ValueIndex(self.values)
 
-    def trace(self, field: Field) -> Trace:
+    @property
+    def title(self) -> str:
+        """The chart as messages name it: by its folder, if that is the user's."""
+        chart = self.chart
+        is_remote = download_of(chart.folder)
+        return f"{chart.name} {chart.metadata['version'].raw}" if is_remote else chart.folder
+
+    def in_repository(self, at: Field) -> Trace:
         """A place inside an archive cannot be shown, so the dependency's entry stands for it."""
-        found = super().trace(field)
+        found = super().in_repository(at)
         if not found.field.span.path.endswith(".tgz"):
             return found
         entries = (
-            at
-            for _, chart in self._chart.scopes()
-            for used, at in chart.dependencies.values()
+            entry
+            for _, chart in self.chart.scopes()
+            for used, entry in chart.dependencies.values()
             if found.field.span.path in used.paths and not chart.packed
         )
-        return Trace(list(entries)[-1], False)
+        return Inherited(list(entries)[-1])
 
-    def replaced(self, field: Field) -> tuple[Field, ...]:
-        return tuple(at for at in super().replaced(field) if not at.span.path.endswith(".tgz"))
+    def key_of(self, field: Field) -> Route:
+        """The key of the values that a field came from; empty if it is a template's own."""
+        value, sure = self.find(field)
+        found = (route for route, own in self.values.walk() if own.source.node is value.source.node)
+        return next(found, ()) if sure and value.source.node else ()
 
     def find(self, field: Field) -> Found:
         template = self.sources.get(field.document.path)
         if template is None:
-            return Found(Layered(self._chart.metadata["name"]), False)
+            return Found(Layered(self.chart.metadata["name"]), False)
         outline = self._templates.outline(template.chart, template.name)
         lines, depth = self._templates.writer(outline, field)
         exact = depth == len(field.route)
@@ -89,7 +119,7 @@ class HelmOrigin(LayeredOrigin):
             piece, is_inner = steps[start], start > depth
             if is_inner and not (piece.raw or piece.children()):
                 break
-            if best := self._values.printed_as(piece, code, is_inner):
+            if best := self._index.printed_as(piece, code, is_inner):
                 found = locate(best.value, field, start)
                 return Found(found.value, found.sure and best.sure)
         return None

@@ -3,15 +3,18 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import partial
 
-from placement_lint.model.paths import join
+from placement_lint.model.paths import download_of, join
 from placement_lint.model.remote import Remote
-from placement_lint.model.tree import plain
+from placement_lint.model.tree import Plain, plain
 from placement_lint.render.helm import rest
 from placement_lint.render.helm.chart import Chart
 from placement_lint.render.helm.origin import HelmOrigin, Template
+from placement_lint.render.helm.trials import Trials
+from placement_lint.render.helm.uses import later_values, start_marking
 from placement_lint.render.helm.values import MergedValues, Values
 from placement_lint.render.job import Job, Output, Reader
 from placement_lint.render.kustomize.build import post_render
@@ -71,11 +74,6 @@ class Release(Job):
             self.version = (int(match[1]), int(match[2]))
         self.api_versions = tuple(filter(_API.fullmatch, api_versions))
 
-    @cached_property
-    def all_values(self) -> Layered:
-        given = self.values.merged
-        return merge(self.chart.defaults, given) if self.chart else given
-
     def merged(self) -> Output:
         """The values as one document, for when there is no rendering."""
         layers, sources = self.values.merged, list(self.values.sources)
@@ -91,10 +89,38 @@ class Release(Job):
         chart = self.chart
         if chart is None:
             raise NotRenderedError("remote-chart", "remote chart")
-        data = plain(self.values.merged.node(keep_nulls=True))
+        given, render = self.values.merged, partial(self._template, chart)
+        trials = Trials(plain(given.node(keep_nulls=True)), render, self.repository.real("."))
+        printed = trials.start(runner, {})
+        is_others = any(download_of(part.folder) or part.packed for _, part in chart.scopes())
+        # A local chart's own values are the user's too.
+        own = given if download_of(chart.folder) else merge(Layered(chart.own_defaults), given)
+        marking = start_marking(trials, runner, own) if is_others else dict
+
+        def wait() -> Output:
+            values = merge(chart.defaults, given)
+            origin = HelmOrigin(self.site, chart, own, values, trials, printed.result(), marking())
+            texts = [(_note_source(chart, text, origin), text) for text in origin.texts]
+            output = Output.of(texts, origin, reader)
+            for wrapper in self.post_renderers:
+                output = post_render(self.site, wrapper, output, self.repository, runner, reader)
+            output.consumed += self.values.sources
+            if self.missing:
+                others = rest.unrendered_values(chart, values)
+                output.documents.append(MergedValues(self.site, others, False).document())
+            else:
+                output.releases.append(origin)
+            if is_others:
+                later = later_values(self.site, values, own, origin.uses, reader.vocabulary)
+                output.documents += later
+            return output
+
+        return wait
+
+    def _template(self, chart: Chart, runner: Runner, data: Plain) -> Future[list[str]]:
         values = json.dumps(data, ensure_ascii=False).encode(errors="replace")
         namespace = self.site.namespace
-        printed = runner.start(
+        return runner.start(
             "helm",
             self.name if _NAME.fullmatch(self.name) else "release",
             str(runner.stage(chart, chart.contents)),
@@ -104,20 +130,6 @@ class Release(Job):
             "--no-hooks" if self.skips_hooks else "--skip-tests",
             *([f"--kube-version={self.version[0]}.{self.version[1]}.0"] if self.version else []),
         )
-
-        def wait() -> Output:
-            origin = HelmOrigin(self.site, chart, self.all_values)
-            texts = [(_note_source(chart, text, origin), text) for text in printed.result()]
-            output = Output.of(texts, origin, reader)
-            for wrapper in self.post_renderers:
-                output = post_render(self.site, wrapper, output, self.repository, runner, reader)
-            output.consumed += self.values.sources
-            if self.missing:
-                others = rest.unrendered_values(chart, self.all_values)
-                output.documents.append(MergedValues(self.site, others, False).document())
-            return output
-
-        return wait
 
     def below(self) -> Iterator[Job]:
         """Its subcharts, if its own templates may have failed for want of a dependency."""

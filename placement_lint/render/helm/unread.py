@@ -1,60 +1,56 @@
-"""Placement values that are set for a local chart, and that reach no rendered object."""
+"""Placement values that are set for a chart, and that reach no rendered object."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 
-from placement_lint.model.document import Field
+from placement_lint.model.document import Field, Inherited, Origin
 from placement_lint.model.inputs import UnreadValue
 from placement_lint.model.tree import Span
+from placement_lint.render.helm import keys
 from placement_lint.render.helm.chart import Chart
-from placement_lint.render.helm.outline import ACTION, words
+from placement_lint.render.helm.keys import References
+from placement_lint.render.helm.origin import HelmOrigin
 from placement_lint.render.merging import Layered, Route
-from placement_lint.render.tracing import written
 
-_PLACEMENT = re.compile(
-    r"(?:tolerations?|node[_-]?selectors?|affinity|topology_?spread_?constraints?)$", re.I
-)
-_ABSOLUTE = re.compile(r"\.Values\b((?:\.\w+)*)")
-_WHOLE_CONTEXT = re.compile(r"\bto(?:Yaml|Json) +\$(?![\w.])")
 _SWITCHES = ("enabled", "enable", "create", "install", "deploy")
-
-
-@dataclass
-class _References:
-    """What template code names: routes from `.Values`, and keys of we know not what."""
-
-    routes: set[Route] = field(default_factory=set)
-    loose: set[str] = field(default_factory=set)
-
-    def add(self, text: str) -> None:
-        for code in ACTION.findall(text):
-            if code.startswith("/*"):
-                continue
-            self.routes.update(tuple(route.split(".")[1:]) for route in _ABSOLUTE.findall(code))
-            self.loose |= words(_ABSOLUTE.sub(" ", code))
-            # A helper that is handed other values under this name reads them as `.Values`.
-            if '"Values"' in code or _WHOLE_CONTEXT.search(code):
-                self.routes.add(())
-
-    def reach(self, route: Route) -> bool:
-        """Whether code holds a parent of the value, and so could print or search it."""
-        return any(route[:length] in self.routes for length in range(len(route)))
-
-    def name(self, route: Route) -> bool:
-        """Whether code may ask for this very value."""
-        if any(known[: len(route)] == route for known in self.routes):
-            return True
-        return self.reach(route) and (route[-1] in self.loose or (route[-1],) in self.routes)
+_WORD = re.compile(r"[\w./-]+")
 
 
 @dataclass
 class _Suspect:
+    """`is_named` if template code may ask for it, which then does so under some condition."""
+
     at: Field
-    chart: str
-    enabled: bool = False
+    origin: HelmOrigin
+    route: Route
+    is_named: bool
+    is_on: bool
     renderings: list[str] = field(default_factory=list)
+
+    @property
+    def gravity(self) -> tuple[bool, bool]:
+        return self.is_on, not self.is_named
+
+
+class _Output:
+    def __init__(self, texts: list[str]) -> None:
+        self._text = "".join(texts)
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return set(_WORD.findall(self._text))
+
+    def shows(self, value: Layered) -> bool:
+        """Whether it has all the strings of some part of the value, in whatever form."""
+
+        def strings(part: Layered) -> list[str]:
+            leaves = (part, *(inner for _, inner in part.walk()))
+            return [text for leaf in leaves if leaf and (text := leaf.source.text)]
+
+        parts = filter(None, (*value.items(), *value.entries().values()))
+        return any(all(s in self._words or s in self._text for s in strings(p)) for p in parts)
 
 
 class UnreadValues:
@@ -64,34 +60,49 @@ class UnreadValues:
         self._suspects: dict[Span, _Suspect] = {}
         self._read: set[Span] = set()
         self._references = cache(_references)
+        self._read_keys = cache(_read_keys)
 
     def found(self) -> list[UnreadValue]:
-        return [
-            UnreadValue(s.at, s.chart, s.enabled, tuple(dict.fromkeys(s.renderings)))
-            for span, s in self._suspects.items()
-            if span not in self._read and not span.path.endswith(".tgz")
-        ]
+        return [self._value(s) for span, s in self._suspects.items() if span not in self._read]
 
-    def note(self, label: str, chart: Chart, values: Layered, output: str) -> None:
-        candidates = list(_placement_values(values, ()))
-        in_values = _References()
+    def note(self, releases: list[Origin], is_whole: bool) -> None:
+        """Unless `is_whole`, values that we cannot read may switch on what is off."""
+        for origin in releases:
+            if isinstance(origin, HelmOrigin):
+                self._note(origin, is_whole)
+
+    def _note(self, origin: HelmOrigin, is_whole: bool) -> None:
+        chart, values, output = origin.chart, origin.values, _Output(origin.texts)
+        candidates = [
+            pair for pair in keys.placement_values(values) if keys.says_something(pair[1])
+        ]
+        in_values = References()
         for _, value in values.walk() if candidates else ():
             in_values.add(value.source.raw)  # The chart may pass a string through `tpl`.
+        imports = any(entry["import-values"] for _, c in chart.scopes() for entry in c.declared)
         for route, value in candidates:
-            views = [(in_values, route), *self._views(chart, route)]
-            named = any(references.name(inner) for references, inner in views)
-            reached = named or any(references.reach(inner) for references, inner in views)
-            imported = any(e["import-values"] for _, c in chart.scopes() for e in c.declared)
-            at = written(value.source).field
-            if _is_anchor(at) or ((reached or imported) and _shows_in(value, output)):
+            use = origin.uses.get(route)
+            source = origin.in_repository((origin.given.at(route) if use else value).source)
+            if isinstance(source, Inherited):
+                continue
+            at, views = source.field, [(in_values, route), *self._views(chart, route)]
+            is_named = any(references.name(inner) for references, inner in views)
+            is_reached = is_named or imports or any(refs.reach(inner) for refs, inner in views)
+            is_read = use != "unread" if use else is_reached and output.shows(value)
+            if is_read or _is_anchor(at):
                 self._read.add(at.span)
                 continue
-            suspect = self._suspects.setdefault(at.span, _Suspect(at, chart.folder))
-            suspect.renderings.append(label)
-            # Code that names the value and printed nothing is behind some condition.
-            suspect.enabled |= not named and _is_switched_on(chart, values, route)
+            if use and is_named and not any(refs.spell_out(inner) for refs, inner in views):
+                is_named = _is_documented(chart, route)
+            suspect = _Suspect(at, origin, route, is_named, _is_switched_on(chart, values, route))
+            if not (is_whole or all(suspect.gravity)):
+                self._read.add(at.span)
+            known = self._suspects.setdefault(at.span, suspect)
+            suspect.renderings = [*known.renderings, origin.label]
+            known.renderings = suspect.renderings
+            self._suspects[at.span] = max(known, suspect, key=lambda one: one.gravity)
 
-    def _views(self, top: Chart, route: Route) -> Iterator[tuple[_References, Route]]:
+    def _views(self, top: Chart, route: Route) -> Iterator[tuple[References, Route]]:
         """The code of each chart that sees the value, with the route by which it does."""
         for scope, chart in top.scopes():
             if "global" in route:
@@ -99,10 +110,23 @@ class UnreadValues:
             elif route[: len(scope)] == scope and len(route) > len(scope):
                 yield self._references(top, chart), route[len(scope) :]
 
+    def _value(self, suspect: _Suspect) -> UnreadValue:
+        origin, route = suspect.origin, suspect.route
+        is_on = all(suspect.gravity)
+        read = self._read_keys(origin, keys.field_of(route[-1]) or "") if is_on else []
+        return UnreadValue(
+            suspect.at,
+            origin.title,
+            is_on,
+            tuple(dict.fromkeys(suspect.renderings)),
+            keys.dotted(route),
+            tuple(map(keys.dotted, _nearest(route, read))),
+        )
 
-def _references(top: Chart, chart: Chart) -> _References:
+
+def _references(top: Chart, chart: Chart) -> References:
     """Those of a chart's own templates, and of the named ones that it can include."""
-    references = _References()
+    references = References()
     for _, other in top.scopes():
         for text in other.templates.values():
             if other is chart or "define" in text:
@@ -110,25 +134,28 @@ def _references(top: Chart, chart: Chart) -> _References:
     return references
 
 
-def _placement_values(values: Layered, route: Route) -> Iterator[tuple[Route, Layered]]:
-    steps: list[tuple[str | int, Layered]] = [*values.entries().items(), *enumerate(values.items())]
-    for step, value in steps:
-        if isinstance(step, str) and _PLACEMENT.search(step):
-            if any(inner and inner.source.raw for _, inner in value.walk()):
-                yield (*route, step), value
-        else:
-            yield from _placement_values(value, (*route, step))
+def _read_keys(origin: HelmOrigin, name: str) -> list[Route]:
+    """The keys that are proven to reach the output. A shared one may yield to all the others."""
+    likely = keys.likely_keys(origin.chart, origin.values, name)
+    shared, own = ([r for r in likely if keys.is_shared(r) is wanted] for wanted in (True, False))
+    return [*origin.trials.readers(shared), *origin.trials.readers(own)]
 
 
-def _shows_in(value: Layered, output: str) -> bool:
-    """Whether the output has all the strings of some part of the value, in whatever form."""
+def _nearest(route: Route, read: list[Route]) -> list[Route]:
+    """The key that was meant; failing that, all that could have been."""
+    read = [other for other in read if other != route]
+    likeness = {other: keys.likeness(route, other) for other in read}
+    if (best := max(likeness.values(), default=0)) > 0:
+        return [other for other in read if likeness[other] == best]
+    return sorted(filter(keys.is_shared, read), key=len)[:1] or read
 
-    def strings(part: Layered) -> list[str]:
-        leaves = (part, *(inner for _, inner in part.walk()))
-        return [text for leaf in leaves if leaf and (text := leaf.source.text)]
 
-    parts = [*value.items(), *value.entries().values()]
-    return any(all(text in output for text in strings(part)) for part in parts if part)
+def _is_documented(chart: Chart, route: Route) -> bool:
+    """Whether the defaults have the key, or another placement key beside it."""
+    holder = chart.defaults.at(route[:-1])
+    is_spelled_right = keys.field_of(route[-1]) == route[-1]
+    names = holder.entries()
+    return route[-1] in names or (is_spelled_right and any(map(keys.field_of, names)))
 
 
 def _is_anchor(at: Field) -> bool:

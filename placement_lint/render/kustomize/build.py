@@ -86,7 +86,12 @@ class Build(Job):
             output = Output.of(texts, origin, reader)
             doubts = Doubts(histories, reader.vocabulary, self._above, rest.unreplaced)
             output.documents = doubts.applied(output.documents, origin)
-            output.consumed += (at for chart in charts.values() for at in chart.consumed)
+            for chart in charts.values():
+                output.consumed += chart.consumed
+                output.releases += chart.releases
+                output.documents += (
+                    d for d in chart.documents if d.origin and not d.origin.rendered
+                )
             output.patches = dict.fromkeys(((path, 0) for path in rest.unused_files), False)
             self._account_for_patches(output, origin, rest, reader)
             return output
