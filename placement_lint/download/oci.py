@@ -17,7 +17,7 @@ from placement_lint.sources.documents import read_documents
 from placement_lint.sources.snapshot import decode
 
 _DIGEST = re.compile(r"sha256:[0-9a-f]{64}")
-_NO_TLS = "server gave HTTP response to HTTPS client"
+_NO_TLS = re.compile("HTTP response to HTTPS client|does not look like a TLS handshake")
 
 
 def get(attempt: Attempt) -> Content | None:
@@ -55,7 +55,7 @@ def pull(attempt: Attempt, route: Route, version: str) -> bytes:
     except DownloadError as error:
         # Like docker, take a mirror on this machine as it is.
         if not (
-            route.mirror and route.host in ("localhost", "127.0.0.1") and _NO_TLS in str(error)
+            route.mirror and route.host in ("localhost", "127.0.0.1") and _NO_TLS.search(str(error))
         ):
             raise
         run("--plain-http")

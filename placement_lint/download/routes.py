@@ -82,6 +82,8 @@ class Routes:
         return self.to(url, "oci" if url.startswith("oci://") else "file")
 
     def _mirrored(self, url: str) -> Route | None:
+        """A login in the URL is for the original, and is dropped."""
+        url = re.sub(r"^(https?://)[^/@]*@", r"\1", url)
         for start, mirror in self._mirrors:
             if not f"{url}/".startswith(start):
                 continue
