@@ -60,5 +60,6 @@ def application(values=None, name="certs", version="1.0.0", url=CHARTS):
     return (
         f"apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: {name}}}\n"
         f"spec:\n  source:\n    repoURL: {url}\n    chart: {name}\n"
-        f"    targetRevision: '{version}'\n    helm:\n      valuesObject: {json.dumps(values or {})}\n"
+        f"    targetRevision: '{version}'\n"
+        f"    helm:\n      valuesObject: {json.dumps(values or {})}\n"
     )

@@ -184,7 +184,9 @@ def _former(found: RuleProblem) -> Iterator[Former]:
 
 def _in_source(edit: Edit) -> Edit | None:
     def same(field: Field) -> Field | None:
-        source, sure = source_of(field)
+        source, sure = trace = source_of(field)
+        if isinstance(trace, Inherited):
+            return None
         alike = source.data == field.data or (source.data == [] and not field) or source.is_mapping
         return source if sure and alike and source.name == field.name else None
 

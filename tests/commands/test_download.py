@@ -45,7 +45,9 @@ def test_a_dry_run_lists_what_each_deployer_names_and_the_hosts(repo, cache):
                 name: outer
                 dependencies: [{{name: d, version: ^3, repository: '{CHARTS}'}}]
                 """,
-            "chart/Chart.lock": f"dependencies: [{{name: d, version: 3.1.0, repository: '{CHARTS}'}}]",
+            "chart/Chart.lock": f"""
+                dependencies: [{{name: d, version: 3.1.0, repository: '{CHARTS}'}}]
+                """,
             "base/kustomization.yaml": """
                 resources:
                   - git@git.example.com:team/e//deploy?ref=v5

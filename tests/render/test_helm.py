@@ -109,7 +109,7 @@ def test_packaged_dependency(repo, where):
     repo.render({"app/values.yaml": "web:\n  nodeSelector: {pool: a}"})
     pod = repo.pod(name="web")
     assert where(pod["nodeSelector"]["pool"]) == "app/values.yaml:2"
-    assert where(pod["tolerations"]) == "app/Chart.yaml:5?"
+    assert where(pod["tolerations"]) == "app/Chart.yaml:5"
 
 
 def test_failure_gives_helms_reason(repo):
