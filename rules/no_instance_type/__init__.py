@@ -2,14 +2,17 @@ from collections.abc import Iterator
 
 from placement_lint.rule_api import Problem, Related, Survey, rule
 from placement_lint.rule_api.advice import listed
-from placement_lint.rule_api.names import ARCH
+from placement_lint.rule_api.names import ARCH, KARPENTER
 from placement_lint.rule_api.pools import Machines, with_victims
 from placement_lint.rule_api.values import Pool
+
+_CAPACITY_TYPES = ("on-demand", "spot", "reserved")
 
 
 @rule("no-instance-type", on=Survey, supersedes=("no-eligible-node",), needs_nodes=True)
 def check(survey: Survey) -> Iterator[Problem]:
     for pool in survey.cluster.pools:
+        yield from _unknown_capacity_type(pool)
         if pool.machines and not pool.machines.types:
             yield _unmet(survey, pool, pool.machines)
         elif pool.machines:
@@ -26,6 +29,19 @@ def _unmet(survey: Survey, pool: Pool, machines: Machines) -> Problem:
         related=tuple(Related(label.at, "this narrows the choice") for label in asked.values()),
     )
     return with_victims(problem, survey, pool, lambda reason: reason.offered is machines.at)
+
+
+def _unknown_capacity_type(pool: Pool) -> Iterator[Problem]:
+    """Mirrors Karpenter's `HasKnownValues`."""
+    label = pool.labels.get("karpenter.sh/capacity-type")
+    if (
+        label
+        and label.set_by == KARPENTER
+        and label.values
+        and set(label.values).isdisjoint(_CAPACITY_TYPES)
+    ):
+        message = f"{pool} launches no node: nothing is sold as {listed(label.values, 'or')}."
+        yield Problem(label.at, message, f"Write {listed(_CAPACITY_TYPES, 'or')}.")
 
 
 def _wrong_image(pool: Pool, machines: Machines) -> Iterator[Problem]:

@@ -22,7 +22,9 @@ def _read(top: Field, _: Neighbours) -> Iterator[Pool]:
     for group in top["managedNodeGroups"].items():
         yield _managed(top, group)
     for profile in top["fargateProfiles"].items():
-        yield eks.fargate_profile(_draft(top, profile, "Fargate profile"), profile["selectors"])
+        draft = _draft(top, profile, "Fargate profile")
+        review(draft, "Fargate profile", profile)
+        yield eks.fargate_profile(draft, profile["selectors"])
     cluster, auto_mode = top.at("metadata.name").text or "", top["autoModeConfig"]
     yield from eks.auto_mode_pools(auto_mode["enabled"], auto_mode["nodePools"], cluster)
     if remote := top.at("remoteNetworkConfig.remoteNodeNetworks"):

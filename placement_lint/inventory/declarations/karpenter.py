@@ -62,6 +62,8 @@ def _add_node_class(draft: Draft, top: Field, provider: karpenter.Provider | Non
         is_linux = draft.labels[OS].value == "linux"
         draft.kubelet = draft.kubelet._replace(pods_by_addresses=is_linux)
         review(draft, "EC2NodeClass", top)
+    elif top.document.kind == "AKSNodeClass":
+        review(draft, "AKSNodeClass", top)
     draft.configure_kubelet(spec["kubelet"])
     draft.limit_pods(spec["maxPods"])
 

@@ -39,7 +39,7 @@ def _node(top: Field, node: Field, neighbours: Neighbours) -> Pool:
     if address := node["ipAddress"].text:
         draft.min_size = draft.max_size = address.count(",") + 1
     if draft.max_size == 1 and not node["ignoreHostname"].boolean:
-        draft.label(HOSTNAME, draft.at, hostname.text and hostname.text.partition(".")[0].lower())
+        _label_hostname(draft, hostname)
     # A node's own mapping replaces that of its role whole.
     labels, written = (first(node[name], role[name]) for name in ("nodeLabels", "nodeTaints"))
     is_worker = not leads.boolean and not hidden(leads)
@@ -50,6 +50,8 @@ def _node(top: Field, node: Field, neighbours: Neighbours) -> Pool:
     for entry in (entry for holder in holders for entry in holder["patches"].items()):
         for patch in _patches(draft, entry, neighbours):
             talos.add_patch(draft, patch, is_worker)
+            if renamed := first(patch.at("machine.network.hostname"), patch["hostname"]):
+                _label_hostname(draft, renamed)
             allowed = talos.scheduling_setting(patch["cluster"]) or allowed
     if hidden(leads):
         draft.leave_open(leads, "its role is not literal")
@@ -60,6 +62,12 @@ def _node(top: Field, node: Field, neighbours: Neighbours) -> Pool:
     for holder in (role, node):
         review(draft, "talhelper node", holder)
     return draft.declared()
+
+
+def _label_hostname(draft: Draft, hostname: Field) -> None:
+    """Whether a node registers with its domain depends on a setting of the kubelet."""
+    name = hostname.text
+    draft.label(HOSTNAME, hostname, name.lower() if name and "." not in name else None)
 
 
 def _patches(draft: Draft, entry: Field, neighbours: Neighbours) -> Iterator[Field]:

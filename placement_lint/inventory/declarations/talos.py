@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from placement_lint.inventory import taints
 from placement_lint.inventory.declarations import kubeadm
 from placement_lint.inventory.declarations.declaration import Declaration, Neighbours
+from placement_lint.inventory.declarations.fields import review
 from placement_lint.inventory.draft import Draft
 from placement_lint.inventory.reading import first, hidden
 from placement_lint.model.document import Field
@@ -62,6 +63,7 @@ def add_patch(draft: Draft, top: Field, is_worker: bool) -> None:
     draft.add_taints(taints.from_map(machine["nodeTaints"]))
     draft.add_taints(taints.from_objects(config["registerWithTaints"]))
     draft.add_taints(taints.from_flag(flags["register-with-taints"]))
+    review(draft, "Talos config", top)
 
 
 def add_labels(draft: Draft, labels: Field, is_worker: bool) -> None:
