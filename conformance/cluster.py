@@ -12,6 +12,7 @@ from conformance.generate.worlds import NAMESPACES, pod
 from conformance.scenario import SUBJECT, Json, Order
 
 _SUBJECTS = "?labelSelector=" + ",".join(f"{key}%3D{value}" for key, value in SUBJECT.items())
+_OWNED = "?labelSelector=owner"
 _TALLY = re.compile(r".*? nodes are available: .*?\.(?= |$)")
 _CONTROLLERS = ("Deployment", "ReplicaSet", "DaemonSet", "ControllerRevision")
 
@@ -78,6 +79,23 @@ class Cluster:
         self.api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})
         return name
 
+    def sweep(self) -> None:
+        """Deletes what the workloads of such namespaces leave. There is no garbage collector, and
+        a controller that has not yet seen a deletion makes its children again.
+        """
+
+        def is_clean() -> bool:
+            left = [
+                collection(version, kind, live["metadata"]["namespace"]) + _OWNED
+                for version, kind in (("apps/v1", "ReplicaSet"), ("v1", "Pod"))
+                for live in self.api.get(collection(version, kind) + _OWNED)["items"]
+            ]
+            for path in dict.fromkeys(left):
+                self.api.delete(path)
+            return not left
+
+        until("the last scenario's pods to go", is_clean)
+
     def attempt(self, live: Json) -> tuple[list[Json], str | None]:
         """The nodes that pass every filter for a held pod; with none, the scheduler's message."""
         uid = live["metadata"]["uid"]
@@ -124,6 +142,7 @@ class Cluster:
         return live
 
     def _clear(self, thoroughly: bool) -> None:
+        self.sweep()
         for namespace in (manifest["metadata"]["name"] for manifest in NAMESPACES):
             for kind in _CONTROLLERS if thoroughly else ():
                 self.api.delete(collection("apps/v1", kind, namespace))

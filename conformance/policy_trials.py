@@ -20,7 +20,7 @@ class _Stage:
     """A namespace of one scenario's own."""
 
     def __init__(self, cluster: Cluster, namespace: str) -> None:
-        self.api, self._namespace = cluster.api, namespace
+        self._cluster, self.api, self._namespace = cluster, cluster.api, namespace
         self.made: list[Json] = []
         self.refused: list[str] = []
 
@@ -83,14 +83,12 @@ class _Stage:
     def clear(self) -> None:
         for live in reversed(self.made):
             self.api.delete(address(live))
-        for namespace in {live["metadata"]["namespace"] for live in self.made}:
-            for kind in ("ReplicaSet", "ControllerRevision"):
-                self.api.delete(collection("apps/v1", kind, namespace))
-            self.api.delete(collection("v1", "Pod", namespace))
+        self._cluster.sweep()
 
 
 @contextmanager
 def _staged(scenario: Scenario, cluster: Cluster) -> Iterator[_Stage]:
+    cluster.sweep()
     stage = _Stage(cluster, cluster.new_namespace(scenario.order))
     yield stage
     stage.clear()
