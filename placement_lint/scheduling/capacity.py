@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from placement_lint.model.machine import Machine
 from placement_lint.model.pod import HostPort, PodTerm, Request, Spread
-from placement_lint.model.pool import HOSTNAME
+from placement_lint.model.pool import HOSTNAME, KARPENTER
 from placement_lint.scheduling.cluster_state import Group, domain_of
 from placement_lint.scheduling.gates import resources, spread
 from placement_lint.scheduling.labels import Verdict
@@ -130,7 +130,7 @@ class Capacity:
             for g in placement.groups
             if (verdict := counts(g.pool)) is not Verdict.CLOSED
         }
-        sure = [g for g, verdict in counted.items() if verdict is Verdict.OPEN and g.pool.min_size]
+        sure = [g for g, v in counted.items() if v is Verdict.OPEN and self._is_there(g, key)]
         members: dict[str, list[Group]] = {}
         for group in self._per_node:
             for domain in () if _is_own_domain(group, key) else _domains(group, key):
@@ -143,6 +143,8 @@ class Capacity:
         def fullest(group: Group) -> float:
             if _is_own_domain(group, key):
                 return already(group) + self._per_node.get(group, 0)
+            if not group.pool.min_size:
+                return min(running[one] + reach.get(one, 0) for one in _domains(group, key))
             domain = domain_of(group.pool, key)
             return math.inf if domain is None else already(group) + reach.get(domain, 0)
 
@@ -161,6 +163,15 @@ class Capacity:
             caps = {d: min(reach[d], max(ceiling - running[d], 0)) for d in members}
             domains = {g: _domains(g, key) for groups in members.values() for g in groups}
             self._partitions.append(_Partition(domains, caps))
+
+    def _is_there(self, group: Group, key: str) -> bool:
+        """Karpenter counts the domains of its empty pools too. The scheduler does not, so that
+        tells only where Karpenter must launch a node for every replica.
+        """
+        if group.pool.min_size or group.pool.autoscaler != KARPENTER:
+            return bool(group.pool.min_size)
+        launched = (g.pool.autoscaler == KARPENTER and n <= 1 for g, n in self._per_node.items())
+        return bool(_domains(group, key)) and all(launched)
 
     def _crowds(self, counted: list[Group], key: str, running: Counter[str]) -> bool:
         """Whether some domain holds more empty nodes than replicas, so that one stays empty."""

@@ -8,19 +8,14 @@ import pytest
 
 TREES = Path(__file__).parents[1] / "data" / "trees"
 PROGRAMS = {"Chart.yaml": "helm", "kustomization.yaml": "kustomize"}
-STILL_WRONG = """
-karpenter-spread-tainted-zone-bad
-""".split()  # noqa: SIM905
 
 
 def trees():
     rows = (TREES / "index.tsv").read_text("utf-8").splitlines()
-    for row in csv.DictReader(rows, delimiter="\t", quoting=csv.QUOTE_NONE):
-        marks = [pytest.mark.xfail(strict=False)] if row["folder"] in STILL_WRONG else []
-        yield pytest.param(row, id=row["folder"], marks=marks)
+    return list(csv.DictReader(rows, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
-@pytest.mark.parametrize("tree", list(trees()))
+@pytest.mark.parametrize("tree", trees(), ids=lambda tree: tree["folder"])
 def test_tree(repo, tree):
     shutil.copytree(TREES / tree["folder"], repo.path, dirs_exist_ok=True)
     needed = {program for name, program in PROGRAMS.items() if any(repo.path.rglob(name))}
