@@ -31,7 +31,8 @@ def analyse(
     extractor = reading.extractor(snapshot, scan, config)
     request = reading.request(scope, options, config, scan, words, extractor, excluded)
     rendered = render(snapshot, scan, request)  # All that may hold pools is among this.
-    if rest := reading.the_rest(request, rendered):
+    rest = reading.the_rest(request, rendered)
+    if rest := reading.the_governed(snapshot, rest or request, scan, rendered) or rest:
         rendered = render(snapshot, scan, rest)
     extract = reading.extract(scan, rendered, extractor)
 

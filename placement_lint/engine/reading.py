@@ -25,7 +25,7 @@ from placement_lint.sources.scan import Scan, scan
 from placement_lint.sources.scope import Scope
 from placement_lint.sources.snapshot import Snapshot
 from placement_lint.sources.walk import TEMPLATE_FILES, is_noise
-from placement_lint.workloads import objects
+from placement_lint.workloads import objects, policies
 from placement_lint.workloads.extraction import Extract, Extractor, vocabulary
 from placement_lint.workloads.kustomizations import Kustomizations
 
@@ -153,6 +153,21 @@ def the_rest(request: Request, rendered: Rendered) -> Request | None:
     ):
         return replace(request, nodes_known=True, focus=None)
     return replace(request, nodes_known=True) if inputs and not request.nodes_known else None
+
+
+def the_governed(
+    snapshot: Snapshot, request: Request, found: Scan, rendered: Rendered
+) -> Request | None:
+    """What else matters, if a quota or a budget holds for the workloads of other overlays."""
+    standing, focus = [d for d in found.written if not rendered.replaced(d)], request.focus
+    governing = [d for d in standing if focus is None or d.path in focus] + rendered.documents
+    if request.mode == "never" or not any(map(policies.is_policy, governing)):
+        return None
+    kustomizations = Kustomizations(snapshot, found.kustomizations)
+    paths = policies.governed_files(standing, governing, kustomizations) - rendered.included
+    holds = request.holds_placement
+    wider = replace(request, holds_placement=lambda path: path in paths or holds(path))
+    return replace(wider, focus=focus and focus | paths) if paths else None
 
 
 def _alters_all_pods(document: Document) -> bool:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import cache, cached_property
 
 from placement_lint.model.paths import beside
@@ -11,6 +11,7 @@ from placement_lint.sources.snapshot import Snapshot
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]+\.(?:ya?ml|json)\b")
 _ALTERS = re.compile(r"patches|replicas|replacements|components|transformers|\.\./")
 _COMMENT = re.compile(r"(?<!\S)#.*")
+_NAMESPACE = re.compile(r"""^namespace: *["']?([\w-]+)""", re.M)
 _PATH = re.compile(r"[\w./-]+")
 
 
@@ -45,6 +46,11 @@ class Kustomizations:
     def given_patches(self) -> set[str]:
         """The files to which a kustomization may add something, or in which it may change it."""
         return self._reach(path for path, text in self._texts.items() if _ALTERS.search(text))
+
+    def given_one_of(self, namespaces: Container[str]) -> set[str]:
+        """The files that a kustomization puts into one of these namespaces."""
+        named = ((path, _NAMESPACE.search(text)) for path, text in self._texts.items())
+        return self._reach(path for path, found in named if found and found[1] in namespaces)
 
     def is_left_out(self, path: str) -> bool:
         """Whether the file lies beside a kustomization, and none names it."""

@@ -17,8 +17,10 @@ from placement_lint.model.policies import (
     Quota,
     Share,
 )
+from placement_lint.scheduling.companions import batch_of
 from placement_lint.scheduling.resources import Requests
 from placement_lint.scheduling.validation import refusals
+from placement_lint.scheduling.validation.layout import TEMPLATES
 from placement_lint.workloads.constraints import label_selector
 from placement_lint.workloads.containers import amounts
 from placement_lint.workloads.kustomizations import Kustomizations
@@ -40,6 +42,28 @@ def is_policy(document: Document) -> bool:
 def bears_on_pods(document: Document) -> bool:
     """Whether it can draw a finding, so that its overlay is worth rendering."""
     return is_policy(document) and document.kind != "PriorityClass" and bool(_read(document))
+
+
+def governed_files(
+    standing: list[Document], governing: list[Document], kustomizations: Kustomizations
+) -> set[str]:
+    """The unrendered files whose workloads an overlay puts under a policy from elsewhere."""
+    with_workloads = {batch_of(d) for d in governing if d.kind in TEMPLATES}
+    namespaces = {
+        document.namespace
+        for document in filter(is_policy, governing)
+        if document.kind in ("LimitRange", "ResourceQuota")
+        or (document.kind != "Cluster" and batch_of(document) not in with_workloads)
+    } - {""}
+    if not namespaces:
+        return set()
+    moved, patched = kustomizations.given_one_of(namespaces), kustomizations.given_patches
+    return {
+        d.path
+        for d in standing
+        if d.kind in TEMPLATES
+        and (d.path in moved or (d.namespace in namespaces and d.path in patched))
+    }
 
 
 def policies_in(

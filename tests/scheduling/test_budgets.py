@@ -137,3 +137,17 @@ def test_an_autoscalers_minimum_is_what_is_wanted(repo):
 def test_what_is_not_literal_draws_no_refusal(repo, manifests):
     quota = policy("ResourceQuota", hard={"cpu": "1"})
     assert repo.write({"all.yaml": documents(quota, *manifests)}).found() == []
+
+
+@needs_kustomize
+@pytest.mark.parametrize("flags", [(), ("teams/quota.yaml", "--context=.")])
+def test_a_quota_has_the_overlays_of_its_namespace_rendered(repo, flags):
+    scaled = {"namespace": "store", "replicas": [{"name": "web", "count": 3}]}
+    files = {
+        "teams/kustomization.yaml": yaml({"namespace": "store", "resources": ["quota.yaml"]}),
+        "teams/quota.yaml": policy("ResourceQuota", namespace="", hard={"pods": "2"}),
+        "base/kustomization.yaml": yaml({"resources": ["web.yaml"]}),
+        "base/web.yaml": deployment(),
+        "prod/kustomization.yaml": yaml({"resources": ["../base"], **scaled}),
+    }
+    assert repo.write(files).found(*flags) == ["prod/kustomization.yaml:6 warning pods-refused"]
