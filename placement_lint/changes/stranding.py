@@ -55,6 +55,8 @@ def _problem(change: WorkloadChange) -> Problem:
         return replace(closed_out(placement, None, f"{opening}."), strands=True)
     blockers = placement.blockers(group)
     message = f"{opening}. The closest is {group}: {listed(reason.text for reason in blockers)}."
+    if not workload.has_known_shape:
+        message += " Its chart was not rendered, and its values give it no toleration."
     return replace(
         closed_out(placement, group, message),
         related=tuple(

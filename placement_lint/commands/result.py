@@ -12,6 +12,7 @@ from placement_lint.model.cluster import Cluster
 from placement_lint.model.finding import Severity
 from placement_lint.model.gap import Coverage, Skipped, in_order
 from placement_lint.model.result import ClusterSummary, Result
+from placement_lint.rule_api import Placement
 
 
 def result_of(review: Review) -> Result:
@@ -63,11 +64,15 @@ def _coverage(review: Review) -> Coverage:
     failing = set(review.new_gaps if analysis.options.fail_on_gaps else ()).difference(accepted)
     return Coverage(
         len({placement.workload for placement in checked}),
-        len({placement.workload for placement in checked if placement.cluster.pools}),
+        len({placement.workload for placement in checked if _met_nodes(placement)}),
         review.gaps,
         accepted,
         in_order(failing),
     )
+
+
+def _met_nodes(placement: Placement) -> bool:
+    return bool(placement.cluster.pools) and placement.workload.has_known_shape
 
 
 def _summary(cluster: Cluster) -> ClusterSummary:

@@ -81,7 +81,7 @@ class Analysis:
             documents = [document for document in documents if document in own]
             blocks = [block for block in blocks if block.at.document in own]
         return {
-            Placement: [*self.placements],
+            Placement: [p for p in self.placements if p.workload.has_known_shape],
             Survey: [*self.surveys],
             Block: [*blocks],
             Document: [*documents],

@@ -183,4 +183,4 @@ def extract(found: Scan, rendered: Rendered, extractor: Extractor) -> Extract:
     """From the renderings, and from the files that none of them stands for."""
     standing = [document for document in found.written if not rendered.replaced(document)]
     defaults = [d for d in found.written if d.path.endswith("values.yaml") and rendered.replaced(d)]
-    return extractor.extract(standing + rendered.documents, defaults)
+    return extractor.extract(standing + rendered.documents, defaults, rendered.unrendered)

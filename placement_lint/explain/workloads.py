@@ -169,7 +169,9 @@ def _outcome(placement: Placement, group: Group) -> GroupOutcome:
 
 def _notes(placement: Placement, placed: int | None) -> Iterator[str]:
     workload = placement.workload
-    if not workload.whole:
+    if not workload.has_known_shape:
+        yield "Its chart was not rendered, so it is taken to have no selector and no toleration."
+    elif not workload.whole:
         yield "This is a fragment: its chart or operator may add more."
     wanted, scale = placement.scale.wanted, placement.scale
     if (cap := placement.creation.cap(workload)) and cap.most < (wanted or 0):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from placement_lint.model.document import Field
+from placement_lint.model.document import Document, Field
 from placement_lint.model.gap import Gap
 from placement_lint.model.record import record
 from placement_lint.model.version import KUBERNETES
@@ -67,6 +67,16 @@ class UnreadValue:
     """Its route within the values, such as `webhook.tolerations`."""
     near: tuple[str, ...] = ()
     """The keys that it may have been meant for. A rendering has shown the chart to read each."""
+
+
+@record
+class UnrenderedRelease:
+    """A Helm release whose chart was not rendered. `values` are the documents that stand for it."""
+
+    at: Field
+    name: str
+    namespace: str
+    values: tuple[Document, ...]
 
 
 @record

@@ -11,6 +11,8 @@ from placement_lint.model.pod import Pod
 from placement_lint.model.record import entity, record
 
 FRAGMENT = "Fragment"
+RELEASE = "Release"
+"""The kind of a workload of unknown shape: an unrendered release that sets no placement."""
 REVISION = "(revision)"
 """Stands for the value of a label that a controller makes up, such as `pod-template-hash`."""
 
@@ -92,6 +94,10 @@ class Workload:
     @property
     def is_daemon_set(self) -> bool:
         return self.whole and self.kind == "DaemonSet"
+
+    @property
+    def has_known_shape(self) -> bool:
+        return self.whole or self.kind != RELEASE
 
     @property
     def complete(self) -> bool:

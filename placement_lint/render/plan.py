@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
+from placement_lint.model.inputs import UnrenderedRelease
 from placement_lint.model.prose import counted
 from placement_lint.render.catalog import Catalog
 from placement_lint.render.deployers.deployer import Deployed, Deployer, Rendering
@@ -70,6 +71,7 @@ class Plan:
         self._wanting: Counter[str] = Counter()
         self._deployed: set[str] = set()
         self._applied: dict[Job, list[Document]] = {}
+        self._unrendered: list[UnrenderedRelease] = []
         self._depends_on_helm = False
 
     @cached_property
@@ -86,14 +88,19 @@ class Plan:
         )
         with self._cleanup:
             if self._request.mode == "never":
-                for task in (task for d in deployers if d.has_layers() for task in self._tasks(d)):
+                wanted = (d for d in deployers if d.has_layers() or not d.is_local())
+                for task in (task for deployer in wanted for task in self._tasks(deployer)):
                     self._announce(task)
-                    self._merge(task)
+                    why = task.job.refusal
+                    if why and why.kind == "remote-chart":
+                        self._outputs.refuse(task.job.entry, why, task.job.files)
+                    self._merge(task, is_lost=True)
             else:
                 self._render_all(deployers)
             notices = program.notices(self._runner) if self._depends_on_helm else []
         rendered = self._outputs.close(self._catalog.graph.secret_files)
         rendered.notices += notices
+        rendered.unrendered = self._unrendered
         rendered.unread = self._unread.found()
         self._catalog.repository.remotes.conclude(rendered)
         for name, count in sorted(self._wanting.items()):
@@ -170,7 +177,7 @@ class Plan:
         job = task.job
         self._announce(task)
         if isinstance(job, Release) and job.chart is None and job.remote is None:
-            self._merge(task)
+            self._merge(task, is_lost=True)
         elif self._request.excluded(job.entry):
             self._give_up(task)
         elif job.refusal:
@@ -224,17 +231,22 @@ class Plan:
         if refusal and self._pruning.is_in_focus(task.job, *task.outer):
             self._outputs.refuse(task.job.entry, refusal, task.job.files)
         taken_over = frozenset[str]().union(*(job.files for job in below))
-        self._outputs.pass_over(task.job, but=taken_over or self._merge(task))
+        self._outputs.pass_over(task.job, but=taken_over or self._merge(task, bool(refusal)))
 
-    def _merge(self, task: _Task) -> frozenset[str]:
-        """Let its merged values stand in for a release. Returns the files that they stand for."""
+    def _merge(self, task: _Task, is_lost: bool) -> frozenset[str]:
+        """Let its merged values stand in for a release. Returns the files that they stand for.
+
+        It `is_lost` unless it was left out because it cannot matter.
+        """
         job, doubts = task.job, task.deployed.doubts
         if not (task.deployer and isinstance(job, Release)):
             return frozenset()
         is_layered = doubts or task.deployer.has_layers() or (job.chart and not job.remote)
-        if not (is_layered and self._pruning.is_worth_merging(job)):
-            return frozenset()
-        output = job.merged()
+        output = job.merged() if is_layered and self._pruning.is_worth_merging(job) else Output([])
         output.documents = [doubted(d, doubts) if doubts else d for d in output.documents]
         self._outputs.record(output)
+        if is_lost and self._pruning.is_in_focus(job, *task.outer):
+            own = () if is_layered else (task.deployer.document,)
+            named = job.remote.at if job.remote else task.deployer.written_at
+            self._unrendered.append(job.unrendered(named, (*output.documents, *own)))
         return frozenset(at.span.path for at in output.consumed if at.parent is None)

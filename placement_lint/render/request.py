@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from placement_lint.model.document import Document
 from placement_lint.model.gap import Gap
-from placement_lint.model.inputs import Unreadable, UnreadValue
+from placement_lint.model.inputs import Unreadable, UnreadValue, UnrenderedRelease
 from placement_lint.model.options import Mode, Progress
 from placement_lint.model.record import record
 from placement_lint.model.remote import Naming, RemoteUse
@@ -48,6 +48,7 @@ class Rendered:
     gaps: list[Gap] = field(default_factory=list)
     unreadable: list[Unreadable] = field(default_factory=list)
     unread: list[UnreadValue] = field(default_factory=list)
+    unrendered: list[UnrenderedRelease] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     remotes: list[RemoteUse] = field(default_factory=list)
     """All that was looked for in the cache."""

@@ -9,11 +9,12 @@ from placement_lint.model.cluster import Objects
 from placement_lint.model.config import Config
 from placement_lint.model.document import Document
 from placement_lint.model.gap import Gap
-from placement_lint.model.inputs import Block
+from placement_lint.model.inputs import Block, UnrenderedRelease
 from placement_lint.model.origins import deploying_files, destination
+from placement_lint.model.pod import Pod
 from placement_lint.model.pool import Inventory, Pool
 from placement_lint.model.version import Version
-from placement_lint.model.workload import Workload
+from placement_lint.model.workload import RELEASE, Workload
 from placement_lint.scheduling.validation.layout import TEMPLATES, misplaced, pod_template
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.tables import table
@@ -109,7 +110,12 @@ class Extractor:
         found = self._finder.search(document.top if template is None else template["spec"])
         return found.fragments, found.documents
 
-    def extract(self, documents: list[Document], defaults: Iterable[Document] = ()) -> Extract:
+    def extract(
+        self,
+        documents: list[Document],
+        defaults: Iterable[Document] = (),
+        releases: Iterable[UnrenderedRelease] = (),
+    ) -> Extract:
         """`defaults` are the values of rendered charts, over which other values may lie."""
         pool_files = _pool_files([d for d in documents if marks.is_pool_file(d) and not d.origin])
         documents = [document for document in documents if document not in pool_files]
@@ -127,6 +133,8 @@ class Extractor:
             self._kustomizations,
         )
         found.workloads = list(filter(is_judged, found.workloads))
+        unseen = (r for r in releases if not any(map(self.workloads, r.values)))
+        found.workloads += map(_of_unknown_shape, unseen)
         found.documents += (inner for document in documents for inner in self._seen[document][1])
         blocks += (block for w in found.workloads if not w.live for block in w.blocks)
         blocks += (block for document in supporting for block in objects.blocks_of(document))
@@ -148,6 +156,14 @@ def _pool_files(documents: list[Document]) -> dict[Document, Inventory]:
     from placement_lint.inventory.pool_file.format import pool_file_pools
 
     return {d: inventory for d in documents if (inventory := pool_file_pools(d)) is not None}
+
+
+def _of_unknown_shape(release: UnrenderedRelease) -> Workload:
+    """Most charts give their pods no selector and no toleration."""
+    title, pod = f"Helm release {release.namespace}/{release.name}", Pod(release.namespace)
+    return Workload(
+        release.at, RELEASE, release.name, title, pod, whole=False, long_running=None, replicas=None
+    )
 
 
 def _not_literal(block: Block) -> Gap:

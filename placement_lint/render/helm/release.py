@@ -7,6 +7,8 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from placement_lint.model.document import Document, Field
+from placement_lint.model.inputs import UnrenderedRelease
 from placement_lint.model.paths import download_of, join
 from placement_lint.model.remote import Remote
 from placement_lint.model.tree import Plain, plain
@@ -23,7 +25,8 @@ from placement_lint.render.merging import Layered, merge
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
 from placement_lint.render.runner import Runner
-from placement_lint.render.tracing import Site
+from placement_lint.render.tracing import Copied, Site
+from placement_lint.sources.documents import place
 
 _SOURCE = re.compile(r"# Source: [^/\n]*/(.*)")
 _VERSION = re.compile(r"v?(\d{1,3})\.(\d{1,3})")
@@ -84,6 +87,14 @@ class Release(Job):
                 sources.append(document.top)
         merged = MergedValues(self.site, layers, partial=bool(self.values.missing))
         return Output([merged.document()], consumed=sources)
+
+    def unrendered(self, named_at: Field, values: tuple[Document, ...]) -> UnrenderedRelease:
+        """It stands where the chart is named, and goes to this release's cluster."""
+        origin = Copied(self.site)
+        source = origin.in_repository(named_at).field
+        mark = replace(place(source.head, self.name).document, quotable=source.document.quotable)
+        at = origin.copy(mark).top
+        return UnrenderedRelease(at, self.name, self.site.namespace or "default", values)
 
     def start(self, runner: Runner, reader: Reader) -> Callable[[], Output]:
         chart = self.chart
