@@ -4,7 +4,7 @@
   entry: placement-lint check --context .
   language: python
   # `types: [yaml]` would miss JSON, templates and a file named Kustomization.
-  files: (?i)\.(ya?ml|json|(tf|go)?tm?pl|(j|lib)sonnet|j2|jinja2?)$|(^|/)Kustomization$
+  files: (?i)\.(ya?ml|json|tf|tofu|tfvars|hcl|(tf|go)?tm?pl|(j|lib)sonnet|j2|jinja2?)$|(^|/)Kustomization$
   # Every run reads the whole context, so one run is faster than a batch for each core.
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]

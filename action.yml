@@ -8,6 +8,10 @@ inputs:
     default: .
   nodes:
     description: Files or folders to take the nodes from, one on each line, in place of the tree's.
+  var-files:
+    description: The var files of the Terraform root module, one on each line, weakest first.
+  workspace:
+    description: The workspace of the Terraform root module.
   config:
     description: The config file. By default, the nearest .placement-lint.yaml.
   baseline:
@@ -89,6 +93,8 @@ runs:
         LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_NODES: ${{ inputs.nodes }}
+        INPUT_VAR_FILES: ${{ inputs.var-files }}
+        INPUT_WORKSPACE: ${{ inputs.workspace }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_SINCE: ${{ inputs.since }}

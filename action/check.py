@@ -19,7 +19,16 @@ from typing import NoReturn
 from placement_lint.cli.main import main as placement_lint
 from placement_lint.sources.snapshot import repository_root
 
-_FLAGS = ("config", "baseline", "since", "cluster", "render", "fail-on", "min-severity")
+_FLAGS = (
+    "workspace",
+    "config",
+    "baseline",
+    "since",
+    "cluster",
+    "render",
+    "fail-on",
+    "min-severity",
+)
 _SWITCHES = ("fail-on-gaps",)
 _COULD_NOT_DO_THE_JOB = 2
 
@@ -73,6 +82,7 @@ def _arguments(reports: Mapping[str, Path]) -> Iterator[str]:
     yield from (f"--{name}={value}" for name in _FLAGS if (value := _input(name)))
     yield from (f"--{name}" for name in _SWITCHES if _is_on(name))
     yield from (f"--nodes={path}" for path in _paths("nodes"))
+    yield from (f"--var-file={path}" for path in _paths("var-files"))
     yield from ("--", *(_paths("paths") or ["."]))
 
 

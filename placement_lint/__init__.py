@@ -29,6 +29,8 @@ def check(
     paths: _Path | Iterable[_Path] = ".",
     *,
     nodes: _Path | Iterable[_Path] = (),
+    var_file: _Path | Iterable[_Path] = (),
+    workspace: str | None = None,
     complete_inventory: bool = False,
     select: str | Iterable[str] = (),
     ignore: str | Iterable[str] = (),
@@ -55,6 +57,8 @@ def check(
     options = Options(
         paths=_strings(paths),
         nodes=_strings(nodes),
+        var_file=_strings(var_file),
+        workspace=workspace,
         complete_inventory=complete_inventory,
         select=_strings(select),
         ignore=_strings(ignore),

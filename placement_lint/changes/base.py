@@ -1,13 +1,16 @@
 """The earlier side of a comparison: its own files, config and nodes."""
 
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.config import load_config
 from placement_lint.engine.pipeline import analyse, lint
-from placement_lint.engine.reading import read_nodes
+from placement_lint.engine.reading import given_nodes, read_nodes
 from placement_lint.engine.review import Review
 from placement_lint.model.config import Config
 from placement_lint.model.errors import PlacementLintError
@@ -18,8 +21,8 @@ from placement_lint.model.prose import listed
 from placement_lint.sources.overlay import Overlay
 from placement_lint.sources.revision import Revision, earlier
 from placement_lint.sources.scope import Scope
-from placement_lint.sources.snapshot import Snapshot
-from placement_lint.sources.walk import is_manifest_name
+from placement_lint.sources.snapshot import Snapshot, repository_root
+from placement_lint.sources.walk import is_manifest_name, is_terraform_name
 
 
 class Base(NamedTuple):
@@ -28,13 +31,27 @@ class Base(NamedTuple):
     """What could not be taken as it was then."""
 
 
-def revision_of(snapshot: Snapshot, options: Options) -> Revision:
+def revision_of(snapshot: Snapshot, options: Options, config: Config) -> Revision:
     """With only `--nodes-before`, the files are the same on both sides."""
     if options.since is None:
         label = f"the nodes of {listed(options.nodes_before)}"
         return Revision(snapshot, label, Overlay(snapshot, {}))
-    repository = Scope(snapshot, options.paths, options.context).repository
-    return earlier(snapshot, options.since, repository, options.tracked_only)
+    own, *others = _checkouts(snapshot, options, config)
+    revision = earlier(snapshot, options.since, own, options.tracked_only)
+    # A branch or HEAD means the same in another repository. A count of commits does not.
+    for other in () if re.search(r"[~^@]", options.since) else others:
+        with suppress(PlacementLintError):
+            revision = revision.with_checkout(earlier(snapshot, options.since, other))
+    return revision
+
+
+def _checkouts(snapshot: Snapshot, options: Options, config: Config) -> list[Path | None]:
+    """The repositories of the PATHs and of Terraform; first the present one, if it is one."""
+    roots = (*options.nodes, *(path for entry in config.clusters for path in entry.nodes))
+    folders = (path for path in roots if snapshot.is_folder(path) or is_terraform_name(path))
+    holding = filter(None, (repository_root(snapshot.absolute(path)) for path in folders))
+    checked = Scope(snapshot, options.paths, options.context).repository
+    return sorted(dict.fromkeys((checked, *holding)), key=lambda top: top != snapshot.root)
 
 
 def base_of(today: Analysis, revision: Revision) -> Base:
@@ -76,6 +93,7 @@ def _options(today: Analysis, revision: Revision, known: Inventories) -> Options
     return replace(
         options,
         paths=(*_as_they_were(options.paths, revision), *_origins(today.scope, revision)),
+        var_file=tuple(_as_they_were(options.var_file, revision)),
         nodes=options.nodes_before or tuple(nodes),
         context=context if context and revision.snapshot.exists(context) else None,
         baseline=None,
@@ -107,7 +125,8 @@ def _inventories(today: Analysis, revision: Revision) -> Inventories:
     """The earlier nodes that git does not hold: a plan's own, else the same as today's."""
     given = today.options.nodes_before
     known = Inventories()
-    for path, inventory in read_nodes(today.scope.snapshot, given, today.nodes).items():
+    wanted = given_nodes(given, today.options)
+    for path, inventory in read_nodes(today.scope.snapshot, wanted, today.nodes).items():
         if inventory.before is not None and path not in given:
             known[path] = Inventory(inventory.before, inventory.complete)
         elif path in given or not revision.holds(path):

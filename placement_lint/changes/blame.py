@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from placement_lint.changes.before_after import BeforeAfter, WorkloadChange
 from placement_lint.changes.causes import PossibleCause, possible_causes
-from placement_lint.changes.unchecked import TERRAFORM
 from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.findings import source_of
 from placement_lint.engine.judging import RuleProblem
@@ -21,6 +20,7 @@ from placement_lint.rule_api import Field, Placement
 from placement_lint.sources.excerpts import Excerpts
 from placement_lint.sources.revision import Hunk, Revision
 from placement_lint.sources.scan import KUSTOMIZATION_NAMES
+from placement_lint.sources.walk import is_terraform_name
 
 _WORD = re.compile(r"[\w./-]+")
 _CHANGED, _REMOVED = "this changed", "lines were removed below this one"
@@ -147,7 +147,7 @@ class Blame:
     def _terraform_words(self) -> dict[str, Cause]:
         """The words that the change takes out of Terraform files."""
         revision, words = self._revision, dict[str, Cause]()
-        for former in sorted(path for path in revision.replaced if path.endswith(TERRAFORM)):
+        for former in sorted(filter(is_terraform_name, revision.replaced)):
             path, text = revision.name_today(former), revision.snapshot.text(former)
             if former in revision.deleted:
                 words |= dict.fromkeys(_WORD.findall(text), Deletion(former))

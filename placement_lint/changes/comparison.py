@@ -84,7 +84,10 @@ class _Comparison:
         findings = _unless_ignored(list(placed), scope)
         if not today.options.fixing:  # Each victim has a fix of its own.
             findings = list(grouped(in_order(findings, scope)))
-        doubts = (*unfollowed(before, today, changes, revision), *unchecked(today, revision))
+        doubts = (
+            *unfollowed(before, today, changes, revision),
+            *unchecked(before, today, revision),
+        )
         diff = PlacementDiff(
             revision.label,
             tuple(moves(changes.of.values())),

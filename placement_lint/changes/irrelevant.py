@@ -3,7 +3,7 @@
 import re
 
 from placement_lint.engine.baseline import Baseline
-from placement_lint.engine.reading import read_nodes
+from placement_lint.engine.reading import given_nodes, read_nodes
 from placement_lint.engine.registry import page_of, rules_in_force
 from placement_lint.model.config import Config
 from placement_lint.model.options import Options
@@ -59,7 +59,7 @@ def irrelevant_result(revision: Revision, options: Options, config: Config) -> R
 def _has_earlier_nodes(snapshot: Snapshot, options: Options, config: Config) -> bool:
     """Whether nodes may have changed outside git. Any file but YAML may be a Terraform plan."""
     configured = (path for entry in config.clusters for path in entry.nodes)
-    given = read_nodes(snapshot, options.nodes, Inventories())
+    given = read_nodes(snapshot, given_nodes(options.nodes, options), Inventories())
     return (
         bool(options.nodes_before)
         or not all(path.endswith((".yaml", ".yml")) for path in configured)

@@ -8,19 +8,12 @@ from placement_lint.changes.irrelevant import is_inert
 from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.findings import source_of
 from placement_lint.model.gap import Gap, Skipped
+from placement_lint.model.origins import inputs_of, terraform_target
 from placement_lint.model.pod import Requirement, Toleration
 from placement_lint.rule_api import Field, Placement
 from placement_lint.sources.revision import Revision
-from placement_lint.sources.walk import is_noise
+from placement_lint.sources.walk import is_noise, is_terraform_name
 
-TERRAFORM: tuple[str, ...] = (
-    ".tf",
-    ".tfvars",
-    ".tf.json",
-    ".tfvars.json",
-    ".tofu",
-    "terragrunt.hcl",
-)
 _JSONNET: tuple[str, ...] = (".jsonnet", ".libsonnet")
 _PLACEMENT = re.compile(
     r"(?<![a-z])taint|[a-z](?-i:Taint)|toleration|node[-_ ]?(label|selector|affinity)", re.I
@@ -28,7 +21,7 @@ _PLACEMENT = re.compile(
 _POOL = re.compile(r"node[-_]?(group|pool|config)|worker[-_]?(group|pool)|machine[-_]?set", re.I)
 _LABELS = re.compile("labels", re.I)
 
-_PLAN = "Terraform is not evaluated; give --nodes the output of `terraform show -json PLAN`"
+_PLAN = "no pool or workload is read from it; give --nodes its root module, or the plan as JSON"
 _GENERATE = "some jsonnet failed; check its output, with the earlier nodes as --nodes-before"
 _HIDDEN_POOLS = "it is no longer read, so what became of its pools is not known"
 _NO_NODES = "it alters where {} may run, but no nodes are known for it; give them with --nodes"
@@ -46,18 +39,22 @@ def new_gaps(then: Iterable[Gap], today: Iterable[Gap], revision: Revision) -> l
     ]
 
 
-def unchecked(analysis: Analysis, revision: Revision) -> Iterator[Skipped]:
-    advice: dict[tuple[str, ...], str] = {}
-    if not analysis.options.nodes_before:
-        advice = {} if analysis.nodes.has_plan else {TERRAFORM: _PLAN}
-        if any(gap.path and gap.path.endswith(_JSONNET) for gap in analysis.scan.gaps):
-            advice[_JSONNET] = _GENERATE
+def unchecked(before: Analysis, analysis: Analysis, revision: Revision) -> Iterator[Skipped]:
+    is_compared = bool(analysis.options.nodes_before)
+    has_jsonnet = any(gap.path and gap.path.endswith(_JSONNET) for gap in analysis.scan.gaps)
+    evaluated = _evaluated(before) | _evaluated(analysis)
+
+    def advice(path: str) -> str:
+        if is_terraform_name(path) and not (analysis.nodes.has_plan or path in evaluated):
+            return _PLAN
+        return _GENERATE if has_jsonnet and path.endswith(_JSONNET) else ""
+
     reasons = dict(skip for skip in analysis.skipped if skip.path in analysis.unread)
 
     for path in sorted(revision.changed | revision.deleted):
         if analysis.scope.is_excluded(path) or is_noise(path) or is_inert(path):
             continue
-        how = next((text for endings, text in advice.items() if path.endswith(endings)), "")
+        how = "" if is_compared else advice(path)
         if how and any(map(_speaks_of_nodes, _texts(path, revision))):
             yield Skipped(path, how)
         elif path in revision.missing:
@@ -68,6 +65,14 @@ def unchecked(analysis: Analysis, revision: Revision) -> Iterator[Skipped]:
         yield from (
             g.as_skipped for g in revision.gaps if not analysis.scope.is_excluded(g.files[0])
         )
+
+
+def _evaluated(analysis: Analysis) -> set[str]:
+    """The Terraform from which pools or workloads were read."""
+    documents = [p.workload.document for p in analysis.placements]
+    documents += (pool.at.document for cluster in analysis.clusters for pool in cluster.pools)
+    documents += (pool.at.document for pool in analysis.in_terraform.pools)
+    return {path for one in documents if terraform_target(one) for path in inputs_of(one)}
 
 
 def unfollowed(

@@ -120,6 +120,14 @@ def _input(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="take the nodes from here, not from the tree; repeatable",
     )
+    add(
+        "--var-file",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="read Terraform with these variables; repeatable, the last wins",
+    )
+    add("--workspace", metavar="NAME", help="read Terraform in this workspace")
     add("--complete-inventory", action="store_true", help="the known nodes are all there are")
     add("--context", metavar="DIR", help="also read DIR, but report only what touches the PATHs")
     add("--tracked-only", action="store_true", help="leave out files that git does not track")

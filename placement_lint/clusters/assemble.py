@@ -1,6 +1,6 @@
 """Joins workloads and supporting objects to sites, and settles which inventories are complete."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -8,6 +8,13 @@ from placement_lint.clusters.configured import configured_site
 from placement_lint.clusters.inferred import Folders, inferred_sites
 from placement_lint.clusters.mentions import Mentions
 from placement_lint.clusters.site import Site
+from placement_lint.clusters.terraform import (
+    beside_others,
+    follow_providers,
+    is_from_terraform,
+    pools_of,
+    terraform_sites,
+)
 from placement_lint.inventory.together import together
 from placement_lint.model.cluster import Cluster, Objects
 from placement_lint.model.config import ClusterEntry, Config
@@ -33,9 +40,11 @@ def clusters_of(
     extract: Extract,
     named: list[ClusterEntry],
     nodes: Inventories,
+    in_terraform: Inventory,
 ) -> list[Cluster]:
     """Workloads that join no cluster come last, in one with no name and only the given nodes."""
     found = extract.pools + [pool for file in extract.pool_files for pool in file.pools]
+    found += in_terraform.pools
     given = nodes.at(options.nodes) if options.nodes else None
     if config.clusters:
         sites = [
@@ -44,6 +53,8 @@ def clusters_of(
     else:
         sites = _unconfigured(found, extract.workloads, scan.files, given, options.cluster)
     _settle_pools(sites, given, extract.pool_files)
+    for site in sites if config.clusters else ():
+        follow_providers(site)
     strays = Site("")
     piped = scope.snapshot.buffers
     if given and (config.clusters or piped):
@@ -98,19 +109,32 @@ def _unconfigured(
     given: Inventory | None,
     wanted: str | None,
 ) -> list[Site]:
+    if given and len(terraform_sites(filter(is_from_terraform, given.pools))) > 1:
+        return _with_terraform(given.pools, lambda rest: inferred_sites(rest, Folders()))
     if given and _name_several(given.pools):
         return inferred_sites(list(given.pools), Folders())
-    if given and (wanted is None or any(pool.cluster for pool in given.pools)):
+    if given and (wanted is None or any(p.cluster or is_from_terraform(p) for p in given.pools)):
         return [Site(wanted or "")]
     homes = {deploying_files(workload.document)[0] for workload in workloads}
-    return _with_pastes(found, workloads, Folders(_folders(files) if found else (), homes))
+    folders = Folders(_folders(files) if found else (), homes)
+    return _with_terraform(found, lambda rest: _with_pastes(rest, workloads, folders))
+
+
+def _with_terraform(pools: Sequence[Pool], infer: Callable[[list[Pool]], list[Site]]) -> list[Site]:
+    made = terraform_sites(filter(is_from_terraform, pools))
+    others = infer([pool for pool in pools if not is_from_terraform(pool)])
+    return beside_others(made, others) if made else others
 
 
 def _settle_pools(sites: list[Site], given: Inventory | None, pool_files: list[Inventory]) -> None:
     """Nodes from the command line take the place of all others."""
     vouched = {pool for file in pool_files if file.complete for pool in file.pools}
     for site in sites:
-        if given:
+        if given and any(map(is_from_terraform, given.pools)):
+            if not site.aliases or not set(site.pools) <= set(given.pools):
+                site.pools = pools_of(site.name, list(given.pools)) or list(given.pools)
+            site.complete = site.complete is True
+        elif given:
             named = [pool for pool in given.pools if pool.cluster == site.name]
             site.pools = named if site.name and _name_several(given.pools) else list(given.pools)
             site.complete = given.complete or site.complete is True

@@ -5,10 +5,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from placement_lint.clusters.site import Site
+from placement_lint.clusters.terraform import is_from_terraform, pools_of, terraform_sites
 from placement_lint.model.config import ClusterEntry, Config
 from placement_lint.model.document import Document
-from placement_lint.model.origins import deploying_files
+from placement_lint.model.options import TerraformChoice
+from placement_lint.model.origins import deploying_files, terraform_target
 from placement_lint.model.pool import Inventories, Pool
+from placement_lint.model.prose import listed
 from placement_lint.sources.own_files import reject
 
 _PLACEHOLDER = "{cluster}"
@@ -37,14 +40,23 @@ def _expanded(
     finders = [_finder(glob) for glob in globs]
     matches = (finder.match(config.inside(path)) for path in files for finder in finders)
     for name in {match["cluster"] for match in matches if match}:
-        paths, nodes = (
+        paths, nodes, var_files, (workspace,) = (
             tuple(text.replace(_PLACEHOLDER, name) for text in texts)
-            for texts in (entry.paths, entry.nodes)
+            for texts in (
+                entry.paths,
+                entry.nodes,
+                entry.terraform.var_files,
+                [entry.terraform.workspace or ""],
+            )
         )
         # One of thirty clusters may have no inventory yet. It is then judged without nodes.
-        present = tuple(filter(exists, nodes))
+        present = tuple(filter(exists, nodes)) if all(map(exists, var_files)) else ()
         yield replace(
-            entry, name=entry.name.replace(_PLACEHOLDER, name), paths=paths, nodes=present
+            entry,
+            name=entry.name.replace(_PLACEHOLDER, name),
+            paths=paths,
+            nodes=present,
+            terraform=TerraformChoice(var_files, workspace or None),
         )
 
 
@@ -83,10 +95,35 @@ def configured_site(
 
     site = Site(entry.name, [], entry.complete, claim, entry.version)
     if not entry.nodes:
-        site.pools = [p for p in pools if claim(p.at.document) or p.cluster == entry.name]
+        own = [p for p in pools if claim(p.at.document) or entry.name in _names_of(p)]
+        site.pools = pools_of(entry.name, own) or own
     elif all(path in nodes for path in entry.nodes):
         inventory = nodes.at(entry.nodes)
-        own = [pool for pool in inventory.pools if pool.cluster == entry.name]
-        site.pools = own or list(inventory.pools)
+        site.pools = _chosen(entry, [p for p in inventory.pools if _is_chosen(p, entry.terraform)])
         site.complete = inventory.complete if entry.complete is None else entry.complete
     return site
+
+
+def _names_of(pool: Pool) -> tuple[str, ...]:
+    target = terraform_target(pool.at.document)
+    return (pool.cluster, target.environment) if target else (pool.cluster,)
+
+
+def _is_chosen(pool: Pool, choice: TerraformChoice) -> bool:
+    """One root module may be read in several environments, for several entries."""
+    target = terraform_target(pool.at.document)
+    return target is None or (
+        choice.var_files in ((), target.choice.var_files)
+        and choice.workspace in (None, target.choice.workspace)
+    )
+
+
+def _chosen(entry: ClusterEntry, pools: list[Pool]) -> list[Pool]:
+    fitting = pools_of(entry.name, pools)
+    if fitting is None and all(map(is_from_terraform, pools)):
+        names = listed((site.name for site in terraform_sites(pools)), "or")
+        advice = f"give its `var-files` or `workspace`, or call it {names}"
+        reject(entry.at["nodes"], f"Terraform makes several clusters here; {advice}")
+    fitting = fitting or pools
+    own = [pool for pool in fitting if pool.cluster == entry.name]
+    return fitting if any(map(is_from_terraform, fitting)) else own or fitting

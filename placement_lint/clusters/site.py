@@ -8,6 +8,7 @@ from placement_lint.model.document import Document
 from placement_lint.model.pool import Pool
 from placement_lint.model.version import Version
 
+Claim = Callable[[Document], int]
 _SEPARATOR = "[-_.]"
 
 
@@ -18,8 +19,10 @@ class Site:
     name: str
     pools: list[Pool] = field(default_factory=list)
     complete: bool | None = None
-    claim: Callable[[Document], int] = lambda document: 1
+    claim: Claim = lambda document: 1
     version: Version | None = None
+    aliases: set[str] = field(default_factory=set)
+    """The names that one of Terraform's clusters goes by."""
 
 
 def name_pattern(name: str) -> re.Pattern[str]:

@@ -36,7 +36,7 @@ def _run(snapshot: Snapshot, options: Options, config: Config) -> Result:
 
     from placement_lint import changes
 
-    revision = changes.revision_of(snapshot, options)
+    revision = changes.revision_of(snapshot, options, config)
     if result := changes.irrelevant_result(revision, options, config):
         return result
     return _check(analyse(revision.current, options, config), changes.comparer(revision))

@@ -26,7 +26,7 @@ def run_download(
     downloads = Downloads(cache_folder(options.cache_dir))
     downloader = Downloader(downloads, Routes(mirrors, hosts))
     snapshot, options, config = start(options)
-    revision = None if options.since is None else changes.revision_of(snapshot, options)
+    revision = None if options.since is None else changes.revision_of(snapshot, options, config)
 
     def sides() -> Iterator[Analysis]:
         yield (today := analyse(snapshot, options, config))

@@ -9,7 +9,7 @@ from placement_lint.model.cluster import Cluster
 from placement_lint.model.config import Config
 from placement_lint.model.gap import Gap, Skipped
 from placement_lint.model.options import Options
-from placement_lint.model.pool import Inventories
+from placement_lint.model.pool import Inventories, Inventory
 from placement_lint.render.request import Rendered
 from placement_lint.rule_api import Block, Document, Placement, Survey, Unreadable, UnreadValue
 from placement_lint.sources.scan import Scan
@@ -28,6 +28,7 @@ class Analysis:
     rendered: Rendered
     extract: Extract
     clusters: list[Cluster]
+    in_terraform: Inventory
 
     @cached_property
     def surveys(self) -> list[Survey]:
@@ -39,12 +40,14 @@ class Analysis:
 
     @property
     def unreadable(self) -> list[Unreadable]:
-        return self.scan.unreadable + self.rendered.unreadable
+        return [*self.scan.unreadable, *self.in_terraform.unreadable, *self.rendered.unreadable]
 
     @cached_property
     def unread(self) -> set[str]:
         """The files that could not be read or rendered, in whole or in part."""
         paths = {gap.path for gap in (*self.scan.gaps, *self.rendered.gaps) if gap.path}
+        for inventory in (self.in_terraform, *self.nodes.values()):
+            paths.update(path for gap in inventory.gaps for path in gap.files)
         return paths | {file.at.span.path for file in self.unreadable}
 
     @cached_property
@@ -52,7 +55,7 @@ class Analysis:
         """Those of every step, less what a later step made up for or an earlier one has said."""
         rendered = self.rendered.evaluated
         gaps = [g for g in self.scan.gaps if not (g.kind == "template" and g.path in rendered)]
-        gaps += self.rendered.gaps
+        gaps += (*self.rendered.gaps, *self.in_terraform.gaps)
         said = {gap.path for gap in gaps}
         gaps += (gap for gap in self.extract.gaps if gap.path not in said)
         gaps += (

@@ -11,6 +11,7 @@ from placement_lint.inventory.known_keys import default_settings
 from placement_lint.model.config import AcceptedGaps, ClusterEntry, Config
 from placement_lint.model.document import Field
 from placement_lint.model.inputs import Block, BlockKind
+from placement_lint.model.options import TerraformChoice
 from placement_lint.model.paths import beside
 from placement_lint.model.settings import Injection, Reservation, TaintRole
 from placement_lint.model.version import Version, parse_version
@@ -65,9 +66,16 @@ def load_config(snapshot: Snapshot, given: str | None, version: Version | None =
 
 
 def _cluster(name: str, at: Field, version: Version | None) -> ClusterEntry:
-    nodes = tuple(beside(at.span.path, path) for path in at["nodes"].strings)
+    nodes, var_files = (
+        tuple(beside(at.span.path, path) for path in at[key].strings)
+        for key in ("nodes", "var-files")
+    )
+    choice = TerraformChoice(var_files, at["workspace"].raw or None)
+    if any(choice) and not nodes:
+        reject(at["var-files"] or at["workspace"], "it needs `nodes`: the Terraform root module")
+    complete = at["complete"].boolean
     return ClusterEntry(
-        at, name, at["paths"].strings, nodes, at["complete"].boolean, version or _version(at)
+        at, name, at["paths"].strings, nodes, complete, version or _version(at), choice
     )
 
 

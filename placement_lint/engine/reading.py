@@ -9,13 +9,14 @@ from functools import cache
 from placement_lint.clusters import OPENSHIFT_MARKS
 from placement_lint.engine.config import NAMES
 from placement_lint.engine.ignores import IGNORE_MARK
+from placement_lint.engine.terraform import Terraform
 from placement_lint.inventory import declarations as pools
 from placement_lint.inventory.pool_file.marks import is_pool_file
 from placement_lint.model.config import ClusterEntry, Config
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.inputs import BlockKind
-from placement_lint.model.options import Options, Progress
+from placement_lint.model.options import Choices, Options, Progress, TerraformChoice
 from placement_lint.model.origins import inputs_of
 from placement_lint.model.pool import Inventories
 from placement_lint.render.deployers.kinds import KINDS, WORDS
@@ -33,20 +34,27 @@ _POOL_KINDS = Vocabulary(kinds=pools.KINDS)
 _Test = Callable[[str], bool]
 
 
-def read_nodes(snapshot: Snapshot, paths: Iterable[str], known: Inventories) -> Inventories:
-    """The known inventories, and those at the paths."""
-    unknown = [path for path in dict.fromkeys(paths) if path not in known]
+def read_nodes(snapshot: Snapshot, wanted: Choices, known: Inventories) -> Inventories:
+    """The known inventories, and those at the wanted paths."""
+    unknown = [path for path in wanted if path not in known]
     if not unknown:
         return known
     from placement_lint.inventory.paths import read_inventory
 
-    return Inventories(known | {path: read_inventory(snapshot, path) for path in unknown})
+    return Inventories(known | {p: read_inventory(snapshot, p, wanted[p]) for p in unknown})
 
 
-def nodes_of(clusters: list[ClusterEntry], options: Options) -> list[str]:
+def given_nodes(paths: Iterable[str], options: Options) -> Choices:
+    return {path: [options.terraform] for path in paths}
+
+
+def nodes_of(clusters: list[ClusterEntry], options: Options) -> Choices:
     """The config's paths of nodes that this run needs."""
-    wanted = (entry for entry in clusters if options.cluster in (None, entry.name))
-    return [] if options.nodes else [path for entry in wanted for path in entry.nodes]
+    wanted: dict[str, list[TerraformChoice]] = {}
+    for entry in () if options.nodes else clusters:
+        for path in entry.nodes if options.cluster in (None, entry.name) else ():
+            wanted.setdefault(path, []).append(entry.terraform)
+    return wanted
 
 
 def exclusions(
@@ -110,10 +118,12 @@ def request(
     words: Vocabulary,
     extractor: Extractor,
     excluded: _Test,
+    terraform: Terraform,
 ) -> Request:
     scanned = set(found.files)
     # Those that jsonnet made pools of.
     evaluated = {p for d in found.written if d.origin and _alters_all_pods(d) for p in inputs_of(d)}
+    evaluated |= terraform.pool_files
 
     def documents(path: str) -> list[Document]:
         return found.documents.get(path, []) if path in scanned else scope.snapshot.documents(path)
@@ -128,7 +138,7 @@ def request(
         words,
         holds_placement=cache(lambda path: any(map(extractor.sets_placement, documents(path)))),
         holds_nodes=cache(holds_nodes),
-        nodes_known=bool(options.nodes)
+        nodes_known=bool(options.nodes or terraform.inventory.pools)
         or any(entry.nodes for entry in config.clusters)
         or any(pools.declares_nodes(d) or is_pool_file(d) for d in found.written),
         focus=frozenset(filter(scope.is_asked_about, found.paths)) if scope.context else None,
@@ -137,6 +147,7 @@ def request(
         progress=options.progress,
         cache_dir=options.cache_dir,
         withheld=options.withheld,
+        terraform=terraform.project,
     )
 
 

@@ -28,6 +28,7 @@ def start(options: Options) -> tuple[Snapshot, Options, Config]:
         options,
         paths=shown(options.paths),
         nodes=shown(options.nodes),
+        var_file=shown(options.var_file),
         nodes_before=shown(options.nodes_before),
         context=options.context and here.relative(options.context),
         baseline=options.baseline and here.relative(options.baseline),

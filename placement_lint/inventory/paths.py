@@ -1,30 +1,38 @@
 """Reads a `--nodes` path."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from placement_lint.inventory.declarations import KINDS, WORDS, pools_in
 from placement_lint.inventory.pool_file import format as pool_file
 from placement_lint.inventory.pool_file.marks import is_pool_file
 from placement_lint.inventory.terraform import plan as terraform_json
-from placement_lint.inventory.terraform.resources import terraform_inventory
+from placement_lint.inventory.terraform.state import terraform_inventory
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
+from placement_lint.model.options import TerraformChoice
 from placement_lint.model.pool import Inventory, Pool
 from placement_lint.sources.documents import EVERYTHING, read_documents
 from placement_lint.sources.relevance import Vocabulary
-from placement_lint.sources.scan import scan
+from placement_lint.sources.scan import Scan, scan
 from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode
+from placement_lint.sources.walk import is_terraform_name
 
-_EXPECTED = "Node objects, pool declarations, a pool file or the output of `terraform show -json`"
+_EXPECTED = (
+    "Node objects, pool declarations, a pool file, a Terraform root module "
+    "or the output of `terraform show -json`"
+)
 _VOCABULARY = Vocabulary((*WORDS, "pools:"), KINDS)
 
 
-def read_inventory(snapshot: Snapshot, path: str) -> Inventory:
+def read_inventory(
+    snapshot: Snapshot, path: str, choices: Sequence[TerraformChoice] = ()
+) -> Inventory:
     """The pools in a file, a folder or a buffer. Raises `PlacementLintError` if there are none."""
-    parts: list[Inventory] = []
+    listing = _listing(snapshot, path)
+    parts = _in_terraform(snapshot, path, listing.paths, choices)
     documents: list[Document] = []
     unread: list[str] = []
-    for file, text in _texts(snapshot, path):
+    for file, text in _texts(snapshot, listing.files):
         if terraform_json.is_terraform(text):
             parts.append(terraform_inventory(text, file))
             continue
@@ -44,18 +52,33 @@ def read_inventory(snapshot: Snapshot, path: str) -> Inventory:
     parts.append(Inventory(declared, not unread and not any(pool.managed for pool in declared)))
     inventory = _joined(parts)
     if not inventory.pools and not inventory.before:
+        unread += (f"{gap.path}:{gap.line}: {gap.reason}. {gap.remedy}" for gap in inventory.gaps)
         why = unread[0] if unread else f"expected {_EXPECTED}"
         raise PlacementLintError(f"{path}: holds no nodes; {why}")
     return inventory
 
 
-def _texts(snapshot: Snapshot, path: str) -> Iterator[tuple[str, str]]:
-    files = [path]
-    if not snapshot.is_file(path):
-        listing = scan(snapshot, [path], Vocabulary())
-        for refused in listing.unreadable:
-            raise PlacementLintError(f"{refused.at.span.path}: {refused.reason}")
-        files = listing.files
+def _listing(snapshot: Snapshot, path: str) -> Scan:
+    if snapshot.is_file(path):
+        return Scan([path], [] if is_terraform_name(path) else [path])
+    listing = scan(snapshot, [path], Vocabulary())
+    for refused in listing.unreadable:
+        raise PlacementLintError(f"{refused.at.span.path}: {refused.reason}")
+    return listing
+
+
+def _in_terraform(
+    snapshot: Snapshot, path: str, files: list[str], choices: Sequence[TerraformChoice]
+) -> list[Inventory]:
+    if not any(map(is_terraform_name, files)):
+        return []
+    from placement_lint.inventory.terraform.source import inventory_at
+
+    inventory = inventory_at(snapshot, path, files, choices)
+    return [inventory] if inventory.pools or inventory.gaps else []
+
+
+def _texts(snapshot: Snapshot, files: list[str]) -> Iterator[tuple[str, str]]:
     for file in files:
         try:
             yield file, decode(snapshot.read_bytes(file))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from placement_lint.model.document import Field
 from placement_lint.model.gap import Gap
 from placement_lint.model.inputs import BlockKind
+from placement_lint.model.options import TerraformChoice
 from placement_lint.model.record import record
 from placement_lint.model.settings import Settings
 from placement_lint.model.version import Version
@@ -26,6 +27,7 @@ class ClusterEntry:
     nodes: tuple[str, ...]
     complete: bool | None
     version: Version | None = None
+    terraform: TerraformChoice = TerraformChoice()
 
 
 @record

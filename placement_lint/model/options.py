@@ -1,6 +1,6 @@
 """What a run is asked to do. Each field is the flag of its name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from placement_lint.model.errors import PlacementLintError
@@ -26,10 +26,16 @@ class TerraformChoice(NamedTuple):
     workspace: str | None = None
 
 
+Choices = Mapping[str, Sequence[TerraformChoice]]
+"""The environments that the user asks for, by the path of nodes that holds their root."""
+
+
 @record
 class Options:
     paths: tuple[str, ...] = (".",)
     nodes: tuple[str, ...] = ()
+    var_file: tuple[str, ...] = ()
+    workspace: str | None = None
     complete_inventory: bool = False
     select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
@@ -73,6 +79,10 @@ class Options:
     @property
     def version(self) -> Version | None:
         return parse_version(self.kubernetes_version or "")
+
+    @property
+    def terraform(self) -> TerraformChoice:
+        return TerraformChoice(self.var_file, self.workspace)
 
     @property
     def fixing(self) -> bool:

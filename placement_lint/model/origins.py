@@ -1,8 +1,9 @@
 """How a document comes to be deployed."""
 
-from typing import NamedTuple
+from typing import Self
 
 from placement_lint.model.document import Document
+from placement_lint.model.options import TerraformChoice
 
 
 def deploying_files(document: Document) -> tuple[str, ...]:
@@ -23,21 +24,27 @@ def inputs_of(document: Document) -> set[str]:
     return outer.origin.inputs(outer) if outer.origin else set()
 
 
-class TerraformTarget(NamedTuple):
-    """Where Terraform deploys something. As a string, it is an origin's `destination`."""
+class TerraformTarget(str):
+    """The `destination` of what Terraform makes: an environment of a root module, and a cluster.
+
+    `cluster` is the address of the resource that makes the cluster, else its name, else empty.
+    """
 
     folder: str
     environment: str
+    choice: TerraformChoice
     cluster: str
-    """The address of the resource that the provider connects to, a cluster's name, or empty."""
 
-    def __str__(self) -> str:
-        return "\n".join(self)
+    def __new__(cls, folder: str, environment: str, choice: TerraformChoice, cluster: str) -> Self:
+        target = super().__new__(cls, f"{folder}:{environment}:{cluster}")
+        target.folder, target.environment = folder, environment
+        target.choice, target.cluster = choice, cluster
+        return target
 
 
 def terraform_target(document: Document) -> TerraformTarget | None:
-    parts = destination(document).split("\n")
-    return TerraformTarget(*parts) if len(parts) == len(TerraformTarget._fields) else None
+    origin = document.outermost.origin
+    return origin.destination if origin and type(origin.destination) is TerraformTarget else None
 
 
 def rendering_of(document: Document) -> str:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from placement_lint.model.document import Field
 from placement_lint.model.gap import Gap
+from placement_lint.model.inputs import Unreadable
 from placement_lint.model.machine import Machines
 from placement_lint.model.pod import PREFER_NO_SCHEDULE, Request, Selector
 from placement_lint.model.pool_spec import PoolSpec
@@ -176,6 +177,7 @@ class Inventory:
     before: tuple[Pool, ...] | None = None
     """For a Terraform plan, the pools as they are until it is applied."""
     gaps: tuple[Gap, ...] = ()
+    unreadable: tuple[Unreadable, ...] = ()
 
 
 class Inventories(dict[str, Inventory]):

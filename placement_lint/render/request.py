@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from placement_lint.model.document import Document
 from placement_lint.model.gap import Gap
@@ -11,6 +12,9 @@ from placement_lint.model.record import record
 from placement_lint.model.remote import Naming, RemoteUse
 from placement_lint.model.version import KUBERNETES, Version
 from placement_lint.sources.relevance import Vocabulary
+
+if TYPE_CHECKING:
+    from placement_lint.terraform.project import Project
 
 
 @record
@@ -31,6 +35,7 @@ class Request:
     progress: Progress | None = None
     cache_dir: str | None = None
     withheld: frozenset[Naming] = frozenset()
+    terraform: "Project | None" = None
 
 
 @dataclass(slots=True)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from placement_lint.model.origins import inputs_of
+from placement_lint.model.origins import inputs_of, terraform_target
 from placement_lint.model.pod import Pod
 from placement_lint.model.pool import HOSTNAME, Pool
 from placement_lint.model.record import entity
@@ -36,7 +36,11 @@ class Group:
     def paths(self) -> frozenset[str]:
         """The files that declare the members, and those that a program made them from."""
         places = [member.at for member in self.members]
-        read = (inputs_of(at.document) for at in places if at.document.template)
+        read = (
+            inputs_of(at.document)
+            for at in places
+            if at.document.template or terraform_target(at.document)
+        )
         return frozenset(at.trace().field.span.path for at in places).union(*read)
 
 

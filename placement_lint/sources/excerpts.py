@@ -51,7 +51,8 @@ class Excerpts:
             return ()
         last = min(span.end_line, span.line + _MOST_LINES - 1)
         texts = self.lines(span.path)[span.line - 1 : last]
-        return tuple(_cut(number, text, span) for number, text in enumerate(texts, span.line))
+        is_private = ".tfvars" in span.path
+        return tuple(_cut(n, text, span, is_private) for n, text in enumerate(texts, span.line))
 
 
 def _cut(number: int, text: str, span: Span, is_private: bool = False) -> SourceLine:

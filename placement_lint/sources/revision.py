@@ -77,6 +77,20 @@ class Revision:
         paths = map(current.relative, current.changes)
         return replace(self, current=current, changed=self.changed | set(paths))
 
+    def with_checkout(self, other: "Revision") -> "Revision":
+        """This and the revision of a second repository, as one."""
+        assert isinstance(other.snapshot, Overlay)
+        return replace(
+            self,
+            snapshot=Overlay(self.snapshot, other.snapshot.changes),
+            holds=lambda path: self.holds(path) or other.holds(path),
+            changed=self.changed | other.changed,
+            deleted=self.deleted | other.deleted,
+            renamed=self.renamed | other.renamed,
+            missing=self.missing | other.missing,
+            replaced=self.replaced | other.replaced,
+        )
+
     def hunks(self, path: str) -> list[Hunk]:
         """How a file of today differs."""
         return self._differences(path)[0]

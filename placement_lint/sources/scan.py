@@ -23,7 +23,13 @@ from placement_lint.sources.documents import (
 )
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode
-from placement_lint.sources.walk import is_jsonnet_name, is_manifest_name, is_template_name, walk
+from placement_lint.sources.walk import (
+    is_hcl_name,
+    is_jsonnet_name,
+    is_manifest_name,
+    is_template_name,
+    walk,
+)
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _SECRET_NAME = re.compile(r"(secret|credential|password|token|vault)[^/]*$", re.I)
@@ -122,7 +128,7 @@ def _expand(
         raise PlacementLintError(f"{target}: no such file or directory")
     if target in snapshot.buffers or not snapshot.is_folder(target):
         if not excluded(target):
-            yield target, not is_jsonnet_name(target)
+            yield target, not (is_jsonnet_name(target) or is_hcl_name(target))
         return
     for relative, error in walk(snapshot, location):
         path = posixpath.normpath(f"{target}/{relative}") if target != "." else relative

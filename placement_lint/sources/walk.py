@@ -24,6 +24,10 @@ def is_terraform_module_name(path: str) -> bool:
     return path.endswith((".tf", ".tf.json", ".tofu", ".tofu.json"))
 
 
+def is_hcl_name(path: str) -> bool:
+    return is_terraform_name(path) and not path.endswith(".json")
+
+
 def is_terraform_name(path: str) -> bool:
     """A configuration, a var file, or one of Terragrunt's."""
     return is_terraform_module_name(path) or path.endswith((".tfvars", ".tfvars.json", ".hcl"))

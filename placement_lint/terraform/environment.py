@@ -3,28 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from placement_lint.model.document import Document, Field
 from placement_lint.model.gap import Gap, GapKind
+from placement_lint.model.options import TerraformChoice
 from placement_lint.model.origins import TerraformTarget
 from placement_lint.model.paths import join
 from placement_lint.model.record import record
+from placement_lint.sources.walk import is_terraform_module_name
 from placement_lint.terraform import public
-from placement_lint.terraform.folders import Folder, Folders
+from placement_lint.terraform.folders import Folder, Folders, is_locked
 from placement_lint.terraform.modules import Instance, Module
 from placement_lint.terraform.syntax import nodes as ast
 from placement_lint.terraform.trees import Evaluated
 from placement_lint.terraform.values import Text, Unknown, Value, members
 
-UNPARSED = "it cannot be parsed"
 _PLAN = "Give the applied values with `--nodes`: the output of `terraform show -json`."
 _VAR_FILE = "Give the variable a value with `--var-file`, or with `var-files` in the config."
 _WORKSPACE = "Name the workspace with `--workspace`, or with `workspace` in the config."
-_REPAIR = "Repair the file; `terraform validate` says more."
+REPAIR = "Repair the file; `terraform validate` says more."
 _DECRYPT = "Decrypt it before the check, or list it under `accept-gaps`."
 
 
@@ -34,11 +35,24 @@ class Query:
 
     types: frozenset[str]
     calls: re.Pattern[str] | None = None
+    marks: Mapping[str, str] = field(default_factory=dict)
+    """For a type that serves many ends, the text that a file has if its resources can matter."""
+
+    def types_in(self, folder: Folder) -> list[str]:
+        return [
+            kind
+            for kind in sorted(self.types.intersection(folder.labels("resource")))
+            if folder.pinned
+            or any(
+                self.marks.get(kind, "") in folder.texts[path]
+                for path in folder.headers["resource", kind]
+            )
+        ]
 
     def may_match(self, folders: Folders, folder: Folder, seen: set[str] | None = None) -> bool:
         """False only if neither the module nor any that it calls can have a match."""
         seen = set() if seen is None else seen
-        if not self.types.isdisjoint(folder.labels("resource")):
+        if self.types_in(folder):
             return True
         if self.calls and folder.sources and any(map(self.calls.search, folder.texts.values())):
             return True
@@ -58,6 +72,8 @@ class Found(NamedTuple):
 
     resources: list[Resource]
     undecided: list[tuple[str, Unknown]]
+    broken: list[ast.Break]
+    """What cannot be parsed, and plainly is a part of what is sought."""
 
 
 @dataclass(eq=False)
@@ -68,6 +84,8 @@ class Environment:
     name: str
     entry_points: tuple[str, ...]
     module: Module
+    choice: TerraformChoice
+    """What the user would give to get this one."""
     files: set[str] = field(default_factory=set)
     """Those that have a say in it: its var files, and the modules that `find` has entered."""
 
@@ -75,20 +93,31 @@ class Environment:
     def label(self) -> str:
         return f"{self.folder} ({self.name})" if self.name else self.folder
 
+    def origin(self, cluster: str) -> Evaluated:
+        target = TerraformTarget(self.folder, self.name, self.choice, cluster)
+        return Evaluated(self.label, self.entry_points, target, self.files)
+
     def find(self, query: Query) -> Found:
-        found = Found([], [])
+        found = Found([], [], [])
         self._search(self.module, query, found)
         return found
+
+    def unread(self) -> Iterator[Gap]:
+        """A gap for each file of its modules that is encrypted, or was found to be broken."""
+        folders = self.module.folders
+        for path in sorted(filter(is_terraform_module_name, self.files)):
+            for broken in folders.breaks_met(path):
+                why = "it is encrypted" if is_locked(broken.text) else "it cannot be parsed"
+                yield gap_for(Unknown(broken.span, why), "a part of the module is not read")
 
     def _search(self, module: Module, query: Query, found: Found) -> None:
         folder = module.folder
         self.files.update(() if folder.pinned else folder.texts)
-        for kind in sorted(query.types.intersection(folder.labels("resource"))):
+        for kind in query.types_in(folder):
             for block in folder.blocks("resource", kind).values():
                 found.resources.extend(Resource(self, i) for i in _instances(module, block, found))
-        declares = re.compile(rf'resource\s+"?({"|".join(query.types)})\b')
-        for broken in folder.breaks(declares):
-            found.undecided.append(("", Unknown(broken.span, UNPARSED)))
+        declares = re.compile(rf'resource\s+"?({"|".join(query.types_in(folder))})"?\s')
+        found.broken.extend(folder.breaks(declares) if query.types_in(folder) else ())
         for name in folder.labels("module"):
             texts = [folder.texts[path] for path in folder.headers["module", name]]
             if any(self._may_call(query, folder, text) for text in texts):
@@ -102,14 +131,15 @@ class Environment:
 
     def _search_call(self, module: Module, name: str, query: Query, found: Found) -> None:
         block = module.folder.blocks("module", name).get((name,))
+        for broken in module.folder.breaks(re.compile(rf'module\s+"?{re.escape(name)}"?\s')):
+            if self._may_call(query, module.folder, broken.text):
+                found.broken.append(broken)
         if block is None:
-            broken = module.folder.broken(name)
-            if broken and self._may_call(query, module.folder, broken.text):
-                found.undecided.append(("", Unknown(broken.span, UNPARSED)))
             return
         source = Instance(module, block, {}, None).source
         words = (source, *block.body().attributes)
         is_named = bool(query.calls and any(map(query.calls.search, words)))
+        is_named = is_named and not source.startswith(".")
         if not (is_named or query.may_be_in(module.folders, module.folder.path, source, set())):
             return
         for call in _instances(module, block, found):
@@ -117,7 +147,7 @@ class Environment:
                 found.undecided.append((call.address, child))
             elif child:
                 self._search(child, query, found)
-            if is_named and (child is None or public.name_for(source)):
+            elif is_named:
                 found.resources.append(Resource(self, call))
 
 
@@ -129,15 +159,22 @@ def _instances(module: Module, block: ast.Block, found: Found) -> list[Instance]
     return instances
 
 
-def gap_for(unknown: Unknown, what: str) -> Gap:
+def gap_for(unknown: Unknown, what: str, hides: Iterable[str] = ()) -> Gap:
     """`what` is the start of a sentence, such as `the taints of node group gpu are not known`."""
     kind: GapKind = "unknown-value"
     remedy = {"": _PLAN, "workspace": _WORKSPACE}.get(unknown.variable, _VAR_FILE)
     if unknown.reason.endswith("cannot be parsed"):
-        kind, remedy = "unreadable", _REPAIR
+        kind, remedy = "unreadable", REPAIR
     elif unknown.reason.endswith("is encrypted"):
         kind, remedy = "encrypted", _DECRYPT
-    return Gap(kind, unknown.span.path, unknown.span.line, f"{what}: {unknown.reason}", remedy)
+    return Gap(
+        kind,
+        unknown.span.path,
+        unknown.span.line,
+        f"{what}: {unknown.reason}",
+        remedy,
+        frozenset(hides),
+    )
 
 
 class Resource:
@@ -150,11 +187,7 @@ class Resource:
 
     @cached_property
     def origin(self) -> Evaluated:
-        environment = self.environment
-        target = TerraformTarget(environment.folder, environment.name, self._target())
-        return Evaluated(
-            environment.label, environment.entry_points, str(target), environment.files
-        )
+        return self.environment.origin(self._target())
 
     @cached_property
     def values(self) -> Field:
@@ -174,14 +207,14 @@ class Resource:
     def provider(self) -> Instance | None:
         """The `provider` block that it uses."""
         instance = self.instance
-        wanted = _dotted(instance.block.body().attributes.get("provider"))
+        wanted = dotted(instance.block.body().attributes.get("provider"))
         wanted = wanted or self.type.partition("_")[0]
         module: Module | None = instance.module
         while module:
             kind, _, alias = wanted.partition(".")
             for block in module.folder.every("provider", kind):
                 provider = Instance(module, block, {}, Text(block.span, alias))
-                if _dotted(block.body().attributes.get("alias")) == alias:
+                if dotted(block.body().attributes.get("alias")) == alias:
                     return provider
             if module.caller:
                 wanted = _passed(module.caller.block).get(wanted, wanted)
@@ -192,20 +225,21 @@ class Resource:
         """The address of the resource or call that its provider connects to, or else a name."""
         is_own = self.type.partition("_")[0] in ("helm", "kubectl", "kubernetes")
         settings = self.provider.arguments if is_own and self.provider else None
-        return next(_targets(settings), "") if settings else ""
+        return next(targets(settings), "") if settings else ""
 
 
-def _targets(value: Value, depth: int = 0) -> Iterator[str]:
+def targets(value: Value, depth: int = 0) -> Iterator[str]:
+    """The addresses that a value refers to. A data source stands for the name that it looks up."""
     source = value.source if isinstance(value, Unknown) else None
     if isinstance(source, Instance) and source.block.kind != "data":
         yield source.address
     elif isinstance(source, Instance) and depth < 4 and (name := source.argument("name")):
-        yield from [name.value] if isinstance(name, Text) else _targets(name, depth + 1)
+        yield from [name.value] if isinstance(name, Text) else targets(name, depth + 1)
     for member in members(value):
-        yield from _targets(member, depth)
+        yield from targets(member, depth)
 
 
-def _dotted(attribute: ast.Attribute | None) -> str:
+def dotted(attribute: ast.Attribute | None) -> str:
     return _words(attribute.expression()) if attribute else ""
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from placement_lint.model.paths import join
 from placement_lint.model.tree import Span
+from placement_lint.sources.relevance import is_encrypted
 from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode
 from placement_lint.terraform import limits
 from placement_lint.terraform.syntax.files import parse
@@ -24,6 +25,11 @@ _HEADER = re.compile(
 _SOURCE = re.compile(r'source"?[ \t]*[=:][ \t]*"([^"\n]{1,500})"')
 _OVERRIDE = re.compile(r"(^|[/_])override\.(tf|tofu)(\.json)?$")
 _CONFIGURATION = re.compile(r"[^.#].*\.(tf|tofu)(\.json)?")
+
+
+def is_locked(text: str) -> bool:
+    """Whether git-crypt, SOPS or Ansible Vault has encrypted it."""
+    return is_encrypted(text) or "\0" in text
 
 
 class Folders:
@@ -60,6 +66,11 @@ class Folders:
         if path not in self._files:
             self._files[path] = parse(self.snapshot.text(path), path)
         return self._files[path]
+
+    def breaks_met(self, path: str) -> tuple[Break, ...]:
+        """Those of a module's file, if it was parsed or is encrypted."""
+        text = self.module(posixpath.dirname(path) or ".").texts.get(path, "")
+        return self.parsed(path).breaks if path in self._files or is_locked(text) else ()
 
     def files_below(self, folder: str, depth: int) -> Iterator[str]:
         for name, kind in self._entries(folder).items():
@@ -106,6 +117,11 @@ class Folder:
         self.path, self.texts, self.pinned = path, texts, pinned
         self._parsed = parsed
         self._blocks: dict[tuple[str, str], dict[tuple[str, ...], Block]] = {}
+
+    @property
+    def main_file(self) -> str:
+        """The file that stands for the module in reports."""
+        return min(self.texts, key=lambda f: (not f.endswith("main.tf"), f), default=self.path)
 
     def _file(self, path: str) -> File:
         if path not in self._parsed:

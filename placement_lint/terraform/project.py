@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from pathlib import Path
 
-from placement_lint.model.options import TerraformChoice
+from placement_lint.model.options import Choices, TerraformChoice
 from placement_lint.model.paths import join, parent
 from placement_lint.model.tree import Span
-from placement_lint.sources.snapshot import Snapshot
-from placement_lint.sources.walk import is_terraform_module_name
+from placement_lint.sources.snapshot import Snapshot, repository_root
+from placement_lint.sources.walk import is_terraform_module_name, is_terraform_name, walk
 from placement_lint.terraform import public, var_files
 from placement_lint.terraform.environment import Environment, Query
 from placement_lint.terraform.folders import Folders
@@ -22,13 +22,25 @@ from placement_lint.terraform.terragrunt import UNIT, Unit
 from placement_lint.terraform.var_files import Matching, VarFiles
 from placement_lint.terraform.workspaces import workspaces_of
 
-_MOST_ENVIRONMENTS = 200
+_LIBRARY_FOLDERS = frozenset({"modules", "_modules", "module"})
+ANY_ROOT = ""
+
+
+def top_of(snapshot: Snapshot, folder: str) -> Path:
+    """The repository that holds a folder. Outside git, the present tree or one beside it."""
+    location = snapshot.absolute(folder)
+    if top := repository_root(location):
+        return top
+    if location.is_relative_to(snapshot.root):
+        return snapshot.root
+    apart = [one for one in (location, *location.parents) if not snapshot.root.is_relative_to(one)]
+    return apart[-1] if apart and not folder.startswith("../../") else location
 
 
 class Project:
-    """`paths` are the files of the repository whose top is `top`. Nothing is read until asked for.
+    """The roots among `paths`, in the repository at `top`. Nothing is read until it is asked for.
 
-    A `choice` takes the place of the environments that the files suggest.
+    Unless the paths are the `whole` repository, var files and callers are sought in the rest too.
     """
 
     def __init__(
@@ -36,100 +48,113 @@ class Project:
         snapshot: Snapshot,
         top: Path,
         paths: Iterable[str],
-        choice: TerraformChoice | None = None,
+        choices: Choices | None = None,
+        whole: bool = True,
+        is_excluded: Callable[[str], bool] = lambda path: False,
     ) -> None:
         self.folders = Folders(snapshot, top)
-        self._paths = list(paths)
-        self._choice = choice or TerraformChoice()
+        self._given = list(filter(is_terraform_name, paths))
+        self._top, self._whole, self._is_excluded = top, whole, is_excluded
+        self._choices = choices or {}
         self._environments: dict[str, list[Environment]] = {}
 
     def environments(self, query: Query) -> list[Environment]:
         """Those of every root that may have what is sought."""
-        folders = self.folders
-        wanted = [root for root in self.roots if query.may_match(folders, folders.module(root))]
+        folders, given = self.folders, set(map(parent, self._given))
+        roots = (root for root in self._modules if root in given and self._is_root(root))
+        wanted = [root for root in roots if query.may_match(folders, folders.module(root))]
+        units = (unit for unit in self._units if unit.folder in given)
         found = [one for root in wanted for one in self.environments_of(root)]
-        return found + [
-            u for u in self._unit_environments if query.may_match(folders, u.module.folder)
-        ]
+        return found + [unit for unit in units if query.may_match(folders, unit.module.folder)]
+
+    def uncalled(self, query: Query) -> list[str]:
+        """The library modules that may have what is sought, and that nothing here calls."""
+        given = set(map(parent, self._given)) - self._called
+        idle = (folder for folder in self._modules if folder in given and not self._is_root(folder))
+        return [one for one in idle if query.may_match(self.folders, self.folders.module(one))]
+
+    def environments_of(self, root: str) -> list[Environment]:
+        """Also for a folder that was not taken for a root."""
+        if root not in self._environments:
+            holders = [f for f in self._choices if f == "." or f"{root}/".startswith(f"{f}/")]
+            choices = self._choices.get(max(holders, key=len, default=ANY_ROOT))
+            made = (e for one in choices or [TerraformChoice()] for e in self._of_root(root, one))
+            unique = list({environment.choice: environment for environment in made}.values())
+            self._environments[root] = [u for u in self._units if u.folder == root] or unique
+        return self._environments[root]
 
     @cached_property
-    def modules(self) -> list[str]:
-        """Every folder with a configuration."""
+    def _paths(self) -> list[str]:
+        snapshot = self.folders.snapshot
+        below = () if self._whole else walk(snapshot, self._top)
+        rest = (snapshot.relative(self._top / path) for path, _ in below if is_terraform_name(path))
+        return sorted({*self._given, *(path for path in rest if not self._is_excluded(path))})
+
+    @cached_property
+    def _modules(self) -> list[str]:
         return sorted({parent(path) for path in self._paths if is_terraform_module_name(path)})
 
     @cached_property
     def _called(self) -> set[str]:
         calls = (
-            (folder, join(folder, source))
-            for folder in self.modules
+            (folder, self.folders.snapshot.relative(join(folder, source)))
+            for folder in self._modules
             for source in self.folders.module(folder).sources
             if source.startswith(".")
         )
-        run = {unit.module.folder.path for unit in self._unit_environments}
+        run = {path for unit in self._units for path in (unit.folder, unit.module.folder.path)}
         return run | {called for caller, called in calls if called != caller}
-
-    @cached_property
-    def roots(self) -> list[str]:
-        return [folder for folder in self.modules if self._is_root(folder)]
 
     def _is_root(self, folder: str) -> bool:
         """A library's module is not run with its defaults, even if nothing here calls it."""
-        is_library = not {"modules", "_modules", "module"}.isdisjoint(folder.split("/"))
-        has_values = is_library and var_files.loaded_by_itself(self.folders, folder)
-        return folder not in self._called and (not is_library or bool(has_values))
+        if folder in self._called:
+            return False
+        inside = self.folders.snapshot.absolute(folder).parts[len(self._top.parts) :]
+        is_library = not _LIBRARY_FOLDERS.isdisjoint(inside)
+        return not is_library or bool(var_files.loaded_by_itself(self.folders, folder))
 
-    def uncalled(self, query: Query) -> list[str]:
-        """The library modules that may have what is sought, and that nothing here calls."""
-        idle = (f for f in self.modules if f not in self._called and f not in self.roots)
-        return [f for f in idle if query.may_match(self.folders, self.folders.module(f))]
-
-    def environments_of(self, root: str) -> list[Environment]:
-        """Also for a folder that was not taken for a root."""
-        if root not in self._environments:
-            units = [one for one in self._unit_environments if one.folder == root]
-            self._environments[root] = units or list(self._of_root(root))[:_MOST_ENVIRONMENTS]
-        return self._environments[root]
-
-    def _of_root(self, root: str) -> Iterator[Environment]:
-        sets = self._var_files(root) or [VarFiles("", ())]
+    def _of_root(self, root: str, choice: TerraformChoice) -> Iterator[Environment]:
+        sets = self._var_files(root, choice) or [VarFiles("", ())]
         for name, files in sets:
-            environment = self._environment(root, name, files, self._choice.workspace)
-            names = [] if self._choice.workspace else workspaces_of(environment.module)
+            environment = self._environment(root, name, TerraformChoice(files, choice.workspace))
+            names = [] if choice.workspace else workspaces_of(environment.module)
             if name in names:
-                yield self._environment(root, name, files, name)
-            elif names and len(sets) == 1 and not name:
-                yield from (self._environment(root, one, files, one) for one in names)
+                yield self._environment(root, name, TerraformChoice(files, name))
+            elif names and not name:
+                yield from (self._environment(root, n, TerraformChoice(files, n)) for n in names)
             else:
                 yield environment
 
-    def _var_files(self, root: str) -> list[VarFiles]:
-        declared = {root: set(self.folders.module(root).labels("variable"))}
-        if chosen := self._choice.var_files:
-            sets = (self.folders.parsed(path) for path in chosen)
-            if any(f.breaks or declared[root] & f.body.attributes.keys() for f in sets):
-                return [VarFiles(var_files.name_of(chosen[-1], root), chosen)]
-        paths = list(filter(var_files.is_var_file, self._paths))
-        for other in self.roots if paths else ():
-            declared[other] = set(self.folders.module(other).labels("variable"))
-        found = Matching(self.folders, paths, declared).environments(root)
-        return [one for one in found if one.name == self._choice.workspace] or found
+    def _variables(self, root: str) -> set[str]:
+        return set(self.folders.module(root).labels("variable"))
 
-    def _environment(
-        self, root: str, name: str, files: tuple[str, ...], workspace: str | None
-    ) -> Environment:
+    def _var_files(self, root: str, choice: TerraformChoice) -> list[VarFiles]:
+        """Chosen files that set none of a root's variables are meant for another root."""
+        chosen = [self.folders.parsed(path) for path in choice.var_files]
+        if any(f.breaks or self._variables(root) & f.body.attributes.keys() for f in chosen):
+            return [VarFiles(var_files.name_of(choice.var_files[-1], root), choice.var_files)]
+        paths = list(filter(var_files.is_var_file, self._paths))
+        if not paths or (chosen and root in self._choices):
+            return [VarFiles("", choice.var_files)]
+        roots = {one: self._variables(one) for one in (root, *filter(self._is_root, self._modules))}
+        found = Matching(self.folders, paths, roots).environments(root)
+        return [one for one in found if one.name == choice.workspace] or found
+
+    def _environment(self, root: str, name: str, choice: TerraformChoice) -> Environment:
         folder, budget = self.folders.module(root), Budget()
-        every = (*var_files.loaded_by_itself(self.folders, root), *files)
-        inputs = partial(var_files.value_in, every, Scope(self.folders, root, budget))
-        module = Module(self.folders, root, budget, folder, inputs, workspace)
-        main = min(folder.texts, key=lambda f: (not f.endswith("main.tf"), f), default=root)
-        return Environment(root, name or workspace or "", (*files[-1:], main), module, set(every))
+        files = (*var_files.loaded_by_itself(self.folders, root), *choice.var_files)
+        inputs = partial(var_files.value_in, files, Scope(self.folders, root, budget))
+        module = Module(self.folders, root, budget, folder, inputs, choice.workspace)
+        entry_points = (*choice.var_files[-1:], folder.main_file)
+        name = name or choice.workspace or ""
+        return Environment(root, name, entry_points, module, choice, set(files))
 
     @cached_property
-    def _unit_environments(self) -> list[Environment]:
+    def _units(self) -> list[Environment]:
         paths = (path for path in self._paths if posixpath.basename(path) == UNIT)
-        return [one for path in paths if (one := self._unit_environment(path))]
+        return [one for path in paths if (one := self._unit(path))]
 
-    def _unit_environment(self, path: str) -> Environment | None:
+    def _unit(self, path: str) -> Environment | None:
         folders, budget, at = self.folders, Budget(), Span(path, 1, 1, 1, 1)
         unit = Unit(folders, path, parent(path), budget)
         if (source := unit.source) is None:
@@ -148,4 +173,4 @@ class Project:
             folders, directory, budget, folder, lambda n: from_files(n) or inputs(n), "default"
         )
         unit.files.update(given)
-        return Environment(unit.directory, "", (path,), module, unit.files)
+        return Environment(unit.directory, "", (path,), module, TerraformChoice(), unit.files)

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from placement_lint.model.document import Document, Field, Trace
-from placement_lint.model.tree import Mapping, Node, Opaque, Scalar, Sequence, Span
-from placement_lint.terraform import texts
+from placement_lint.model.tree import Mapping, Node, Opaque, Scalar, Sequence
 from placement_lint.terraform.decoding import key_for, trees_in
 from placement_lint.terraform.values import (
     Bool,
@@ -18,13 +15,6 @@ from placement_lint.terraform.values import (
     Unknown,
     Value,
 )
-
-
-class _OpenEntries(dict[str, tuple[Span, Node]]):
-    """The entries of a mapping that may have more: a key that is not among them is unknown."""
-
-    def get(self, key: str, default: Any = None) -> Any:
-        return self[key if key in self else texts.HOLE]
 
 
 class Evaluated:
@@ -39,13 +29,14 @@ class Evaluated:
     ) -> None:
         self.label, self.entry_points, self.destination = label, entry_points, destination
         self._files = files
-        self._values: dict[Node, Value] = {}
+        self._values: dict[Node | None, Value] = {}
 
     def inputs(self, document: Document) -> set[str]:
         return self._files | {field.span.path for field in document.top.walk()}
 
     def trace(self, field: Field) -> Trace:
-        source = Document(field.document.root).top
+        """As a template's, so that no fix is applied: one value may serve many places."""
+        source = Document(field.document.root, template="literal").top
         for step in field.route:
             source = source[step] if isinstance(step, str) else _item(source, step)
         return Trace(source)
@@ -58,7 +49,7 @@ class Evaluated:
 
     def value(self, field: Field) -> Value | None:
         """What a field was made of. An `Unknown` says why it is."""
-        return self._values.get(field.node) if field.node else None
+        return self._values.get(field.node)
 
     def documents_in(self, string: Field) -> list[Document]:
         """The YAML or JSON in a string, even one with unknown parts. Raises `ParseError`."""
@@ -87,12 +78,13 @@ class Evaluated:
                 held = (*value.items, *filter(None, [value.rest]))
                 return Sequence(value.span, list(map(self._node, held)), flow=True)
             case Entries():
-                entries: dict[str, tuple[Span, Node]] = _OpenEntries() if value.rest else {}
+                mapping = Mapping(value.span, {}, flow=True)
                 for name, (key, member) in value.entries.items():
-                    entries[name] = (key_for(key, member.span), self._node(member))
+                    mapping.entries[name] = (key_for(key, member.span), self._node(member))
                 if value.rest:
-                    entries[texts.HOLE] = (value.rest.span, self._node(value.rest))
-                return Mapping(value.span, entries, flow=True)
+                    mapping.open(value.rest.span)
+                    self._values[mapping.rest] = value.rest
+                return mapping
         return Opaque(value.span)
 
 

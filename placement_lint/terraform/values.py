@@ -38,6 +38,8 @@ class Unknown:
     """The resource or module call whose attribute this is, or was made from."""
     attribute: Callable[[str, Span], Value] | None = None
     """For an object whose attributes are evaluated one by one, such as `var` or a resource."""
+    encodes: Value | None = None
+    """The string of which it is the Base64."""
     variable: str = ""
     """The root module's variable that lacks a value, if that is the cause."""
 
@@ -76,6 +78,7 @@ class Text:
     span: Span
     value: str
     pieces: tuple[Piece, ...] = ()
+    encodes: Value | None = None
 
 
 @entity
@@ -152,7 +155,7 @@ def number(span: Span, value: Fraction | int) -> Number:
 
 def because(unknown: Unknown) -> Unknown:
     """Another value that is unknown for the same reason."""
-    if unknown.sketch is None and unknown.attribute is None:
+    if unknown.sketch is None and unknown.attribute is None and unknown.encodes is None:
         return unknown
     return Unknown(unknown.span, unknown.reason, source=unknown.source, variable=unknown.variable)
 

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from placement_lint.model.paths import parent, shared_folders
 from placement_lint.model.tree import Span
-from placement_lint.sources.relevance import is_encrypted
 from placement_lint.terraform.evaluator import evaluate
-from placement_lint.terraform.folders import Folders
+from placement_lint.terraform.folders import Folders, is_locked
 from placement_lint.terraform.scope import Scope
 from placement_lint.terraform.values import Unknown, Value
 
@@ -33,8 +32,7 @@ def loaded_by_itself(folders: Folders, root: str) -> list[str]:
 
 
 def _is_locked(folders: Folders, path: str) -> bool:
-    text = folders.snapshot.text(path)
-    return is_encrypted(text) or "\0" in text
+    return is_locked(folders.snapshot.text(path))
 
 
 def value_in(files: Collection[str], scope: Scope, name: str) -> Value | None:
@@ -42,7 +40,7 @@ def value_in(files: Collection[str], scope: Scope, name: str) -> Value | None:
     for path in reversed(list(files)):
         file = scope.folders.parsed(path)
         written = file.body.attributes.get(name)
-        if _is_locked(scope.folders, path) and (written or file.breaks):
+        if (written or file.breaks) and _is_locked(scope.folders, path):
             return Unknown(
                 Span(path, 1, 1, 1, 1), f"var.{name} may be set here, and it is encrypted"
             )

@@ -122,7 +122,7 @@ def test_nodes_before_gives_the_earlier_nodes(repo, since):
 @pytest.mark.parametrize(
     ("path", "content", "advice"),
     [
-        ("infra/main.tf", TERRAFORM, "terraform show -json"),
+        ("modules/eks/main.tf", TERRAFORM, "its root module"),
         ("prod.tfvars", 'node_groups = { gpu = { labels = { pool = "gpu" } } }\n', "--nodes"),
         ("pools.jsonnet", "{ tolerations: std.extVar('t') }\n", "--nodes-before"),
         ("web.yaml.j2", "nodeSelector:\n  {{ selector }}\n", "template"),

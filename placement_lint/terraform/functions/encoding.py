@@ -4,14 +4,16 @@ import base64
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from placement_lint.sources.parser import ParseError
-from placement_lint.terraform import texts
+from placement_lint.terraform import limits, texts
 from placement_lint.terraform.conversion import loosened, to_text
 from placement_lint.terraform.decoding import trees_in, value_of
 from placement_lint.terraform.functions.table import Site, function
 from placement_lint.terraform.values import (
     LOOSE,
+    TOO_LARGE,
     Entries,
     InvalidError,
     Items,
@@ -122,13 +124,20 @@ def _jsondecode(site: Site, source: Value) -> Value:
 
 
 @function("base64encode")
-def _base64encode(site: Site, value: Value) -> Value:
-    data = to_text(value).value.encode("utf-8", "replace")
-    return texts.joined(site.span, [Text(value.span, base64.b64encode(data).decode())])
+def base64encode(_: Site, value: Value) -> Value:
+    if isinstance(value, Unknown):
+        return replace(because(value), encodes=value)
+    text = to_text(value)
+    if len(text.value) > limits.CHARACTERS:
+        raise UndecidedError(TOO_LARGE)
+    encoded = base64.b64encode(text.value.encode("utf-8", "replace")).decode()
+    return Text(value.span, encoded, encodes=text)
 
 
 @function("base64decode")
 def _base64decode(_: Site, value: Value) -> Value:
+    if isinstance(value, Text | Unknown) and value.encodes:
+        return value.encodes
     try:
         return Text(value.span, base64.b64decode(to_text(value).value, validate=True).decode())
     except ValueError:

@@ -5,6 +5,7 @@ import re
 
 from placement_lint.terraform import texts
 from placement_lint.terraform.conversion import as_set, to_text
+from placement_lint.terraform.functions.encoding import base64encode
 from placement_lint.terraform.functions.table import Site, function
 from placement_lint.terraform.syntax.expressions import bare_template
 from placement_lint.terraform.syntax.nodes import Expression
@@ -21,6 +22,11 @@ def _path(site: Site, value: Value) -> str:
 def _file(site: Site, name: Value) -> Value:
     path = _path(site, name)
     return texts.verbatim(site.scope.folders.read(path), path)
+
+
+@function("filebase64")
+def _filebase64(site: Site, name: Value) -> Value:
+    return base64encode(site, _file(site, name))
 
 
 @function("fileexists")

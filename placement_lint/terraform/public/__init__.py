@@ -2,6 +2,9 @@
 
 A stand-in's variables need no block, and are null unless given. It also gets `var.source`, and
 `var.version` as a number: 18.31 for `~> 18.31`, or null if the call names none.
+
+A resource may have attributes that its provider lacks: `given` is an object among the inputs, of
+whose keys the module `reads` some and passes over the rest; `user_data` reaches the kubelet.
 """
 
 import re

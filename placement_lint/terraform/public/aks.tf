@@ -42,6 +42,8 @@ resource "azurerm_kubernetes_cluster_node_pool" "node_pool" {
   min_count             = lookup(each.value, "min_count", null)
   max_count             = lookup(each.value, "max_count", null)
   max_pods              = lookup(each.value, "max_pods", null)
+  given                 = each.value
+  reads                 = ["node_labels", "node_taints"]
 }
 
 output "aks_id" { value = azurerm_kubernetes_cluster.main.id }

@@ -33,6 +33,8 @@ resource "azurerm_kubernetes_cluster_node_pool" "this" {
   min_count             = lookup(each.value, "min_count", null)
   max_count             = lookup(each.value, "max_count", null)
   max_pods              = lookup(each.value, "max_pods", null)
+  given                 = each.value
+  reads                 = ["node_labels", "node_taints"]
 }
 
 output "name" { value = azurerm_kubernetes_cluster.this.name }

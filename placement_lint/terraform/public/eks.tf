@@ -39,6 +39,7 @@ module "eks_managed_node_group" {
   labels          = lookup(each.value, "labels", null)
   taints          = lookup(each.value, "taints", null)
   user_data       = [for input in local.user_data : lookup(each.value, input, null)]
+  given           = each.value
 }
 
 locals {
@@ -59,6 +60,8 @@ resource "aws_eks_node_group" "node_groups" {
   instance_types         = try(each.value.instance_types, [var.workers_group_defaults.instance_type], ["m4.large"])
   labels                 = merge(try(var.node_groups_defaults.k8s_labels, {}), try(local.older[each.key].k8s_labels, {}))
   taint                  = lookup(each.value, "taints", [])
+  given                  = each.value
+  reads                  = ["k8s_labels", "taints"]
   user_data              = [for input in local.user_data : lookup(each.value, input, null)]
 
   scaling_config {

@@ -11,6 +11,8 @@ resource "aws_eks_node_group" "this" {
   instance_types         = var.instance_types
   labels                 = var.labels
   taint                  = [for taint in try(coalesce(var.taints), []) : taint]
+  given                  = var.given
+  reads                  = ["labels", "taints"]
   user_data = [
     var.user_data, var.bootstrap_extra_args, var.pre_bootstrap_user_data,
     var.cloudinit_pre_nodeadm, var.cloudinit_post_nodeadm,

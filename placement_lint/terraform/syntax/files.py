@@ -33,14 +33,13 @@ def parse(text: str, path: str, pinned: Span | None = None) -> File:
     breaks: list[Break] = []
     for line, part in _top_level_parts(text):
         source = Source(part, path, line)
-        if not _is_sound(source) and _is_sound(mended := Source(_mended(part), path, line)):
-            source = mended
+        if not _is_sound(source):
+            breaks.append(Break(_first_fault(source), part))
+            source = Source(_mended(part), path, line)
         if _is_sound(source):
             body = _body(source, source.root)
             attributes |= body.attributes
             blocks += body.blocks
-        else:
-            breaks.append(Break(_first_fault(source), part))
     return File(Body(attributes, tuple(blocks)), tuple(breaks))
 
 

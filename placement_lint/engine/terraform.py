@@ -1,0 +1,43 @@
+"""The pipeline's step for the Terraform in a tree. A tree with none loads none of its code."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from placement_lint.model.options import Choices, Options
+from placement_lint.model.origins import inputs_of
+from placement_lint.model.pool import Inventory
+from placement_lint.sources.scan import Scan
+from placement_lint.sources.scope import Scope
+from placement_lint.sources.walk import is_terraform_name
+
+if TYPE_CHECKING:
+    from placement_lint.terraform.project import Project
+
+
+class Terraform(NamedTuple):
+    project: "Project | None" = None
+    inventory: Inventory = Inventory((), False)
+
+    @property
+    def pool_files(self) -> set[str]:
+        """The files that have a say in the pools."""
+        return {path for pool in self.inventory.pools for path in inputs_of(pool.at.document)}
+
+
+def terraform_in(
+    scope: Scope, options: Options, scan: Scan, configured: Choices, excluded: Callable[[str], bool]
+) -> Terraform:
+    """With `--nodes`, it is read only for what it deploys."""
+    paths = list(filter(is_terraform_name, scan.paths))
+    if not paths:
+        return Terraform()
+    from placement_lint.inventory.terraform.source import require_var_files, tree_inventory
+    from placement_lint.terraform.project import ANY_ROOT, Project, top_of
+
+    snapshot = scope.snapshot
+    require_var_files(snapshot, [options.terraform])
+    top = scope.repository or top_of(snapshot, paths[0])
+    is_whole = snapshot.relative(top) in (scope.context, *scope.paths)
+    choices = {**configured, ANY_ROOT: [options.terraform]}
+    project = Project(snapshot, top, paths, choices, is_whole, excluded)
+    return Terraform(project) if options.nodes else Terraform(project, tree_inventory(project))

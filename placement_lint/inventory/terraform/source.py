@@ -1,0 +1,221 @@
+"""The pools in Terraform's source, in each environment of each root module."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from placement_lint.inventory.terraform.declared import Declared
+from placement_lint.inventory.terraform.resources import (
+    GKE_POOL,
+    KINDS,
+    SELF_MANAGED,
+    other_nodes,
+)
+from placement_lint.inventory.terraform.shaping import shaped
+from placement_lint.model.document import Field, is_literal
+from placement_lint.model.errors import PlacementLintError
+from placement_lint.model.gap import Gap
+from placement_lint.model.inputs import Unreadable
+from placement_lint.model.options import TerraformChoice
+from placement_lint.model.paths import parent
+from placement_lint.model.pool import KARPENTER, Inventory, Pool
+from placement_lint.sources.documents import place
+from placement_lint.sources.snapshot import RefusedFileError, Snapshot
+from placement_lint.terraform.environment import (
+    REPAIR,
+    Environment,
+    Query,
+    Resource,
+    dotted,
+    gap_for,
+    targets,
+)
+from placement_lint.terraform.project import Project, top_of
+from placement_lint.terraform.trees import Evaluated
+from placement_lint.terraform.values import Number, Text, Unknown
+from placement_lint.terraform.var_files import is_var_file
+
+POOLS = Query(
+    frozenset(KINDS),
+    calls=re.compile(
+        r"\b(?!num_)(\w*node_(pools|groups|taints)|agent_pools|worker_groups|default_node_pool)\b"
+        r"|node-?(pool|group)s?\b(?!_)"
+    ),
+    marks={SELF_MANAGED: "kubernetes.io/cluster/"},
+)
+# What an unknown value beneath each of these keys leaves open.
+_SUBJECTS = {
+    "taints": "taint taints node_taints kubelet_taints only_critical_addons_enabled priority"
+    " guest_accelerator",
+    "labels": "labels node_labels kubelet_labels spot preemptible capacity_type",
+    "machines": "instance_types instance_type machine_type vm_size size type flavor_name",
+    "size": "max_size max_count max_nodes max_node_count total_max_node_count autoscaling",
+    "settings": "node_config default_node_pool node_pool pool selector template",
+}
+_SUBJECT_OF = {key: subject for subject, keys in _SUBJECTS.items() for key in keys.split()}
+_KARPENTER = re.compile(r'modules/karpenter|chart\s*=\s*"karpenter"|enable_karpenter\s*=\s*true')
+_ANY_NAME = frozenset({"this", "main", "default", "pool", "pools", "primary"})
+_STATE = "Give the applied nodes with `--nodes`: the output of `terraform show -json`."
+
+
+def source_inventory(environments: Iterable[Environment]) -> Inventory:
+    """Partial, since source does not show what was applied from elsewhere."""
+    pools: list[Pool] = []
+    gaps: list[Gap] = []
+    unreadable: dict[object, Unreadable] = {}
+    for environment in environments:
+        found = environment.find(POOLS)
+        files = frozenset(environment.files)
+        resources = [one for one in found.resources if one.type != "module"]
+        pools += _Pools(environment, resources).read()
+        for address, why in found.undecided:
+            gaps.append(gap_for(why, f"the pools of {address} are not all known", files))
+        for call in (one for one in found.resources if one.type == "module"):
+            at, reason = call.instance.block.span, "a remote module may make pools"
+            gaps.append(Gap("not-evaluated", at.path, at.line, reason, _STATE, files))
+        for broken in found.broken:
+            unreadable[broken.span] = Unreadable(place(broken.span), "it is not valid HCL", REPAIR)
+        gaps += environment.unread()
+    return Inventory(tuple(pools), False, gaps=tuple(gaps), unreadable=tuple(unreadable.values()))
+
+
+def tree_inventory(project: Project) -> Inventory:
+    found = source_inventory(project.environments(POOLS))
+    reason = "a module that may make pools is called from nowhere in this repository"
+    remedy = "Give `--nodes` the root module that calls it, or list it under `accept-gaps`."
+    folders = (project.folders.module(path) for path in project.uncalled(POOLS))
+    idle = (Gap("not-evaluated", one.main_file, 1, reason, remedy) for one in folders)
+    return replace(found, gaps=(*found.gaps, *idle))
+
+
+def inventory_at(
+    snapshot: Snapshot, path: str, files: list[str], choices: Sequence[TerraformChoice]
+) -> Inventory:
+    """Of a path that the user gave. A folder with pools of its own is a root, whatever calls it."""
+    if is_var_file(path):
+        raise PlacementLintError(
+            f"{path}: is a var file; give its root module, and it as --var-file"
+        )
+    folder = path if snapshot.is_folder(path) else parent(path)
+    require_var_files(snapshot, choices)
+    project = Project(snapshot, top_of(snapshot, folder), files, {folder: choices}, whole=False)
+    is_root = any(parent(file) == folder for file in files if not is_var_file(file))
+    found = source_inventory(project.environments_of(folder) if is_root else ())
+    if not (found.pools or found.gaps or found.unreadable):
+        found = source_inventory(project.environments(POOLS))
+    for broken in found.unreadable:
+        at = broken.at.span
+        raise PlacementLintError(f"{at.path}:{at.line}: cannot be read: {broken.reason}")
+    return found
+
+
+def require_var_files(snapshot: Snapshot, choices: Iterable[TerraformChoice]) -> None:
+    for path in (path for choice in choices for path in choice.var_files):
+        try:
+            snapshot.read_bytes(path)
+        except RefusedFileError as refusal:
+            raise PlacementLintError(f"{path}: {refusal}") from None
+
+
+class _Pools:
+    """The pools of one environment, each with the cluster that it refers to."""
+
+    def __init__(self, environment: Environment, resources: list[Resource]) -> None:
+        self._environment, self._resources = environment, resources
+        self._clusters = [one for one in resources if not KINDS[one.type].owner]
+
+    def read(self) -> Iterator[Pool]:
+        for resource in self._resources:
+            cluster, name = self._cluster_of(resource)
+            origin = self._environment.origin(cluster.address if cluster else "")
+            owner = cluster.instance.arguments if cluster else None
+            values = origin.document(shaped(resource.type, resource.instance.arguments, owner)).top
+            if resource.type == SELF_MANAGED and not _joins_a_cluster(values):
+                continue
+            above = cluster.values if cluster else None
+            label = origin.document(_label(resource)).top
+            own = self._own_pools if resource is cluster else frozenset()
+            declared = Declared(resource.type, resource.address, values, name, above, own, label)
+            beside = self._installed | (other_nodes(above) if above else set())
+            gaps = tuple(self._gaps(values, origin))
+            for pool in KINDS[resource.type].read(declared):
+                yield replace(pool, gaps=pool.gaps + gaps, beside=pool.beside | beside)
+
+    @cached_property
+    def _own_pools(self) -> frozenset[str]:
+        return frozenset(_name(one) for one in self._resources if one.type == GKE_POOL) - {""}
+
+    @cached_property
+    def _installed(self) -> frozenset[str]:
+        texts = self._environment.module.folder.texts.values()
+        has_karpenter = any("karpenter" in text and _KARPENTER.search(text) for text in texts)
+        return frozenset([KARPENTER] if has_karpenter else [])
+
+    def _cluster_of(self, resource: Resource) -> tuple[Resource | None, str]:
+        """The resource that makes its cluster, if that is in this root, and the cluster's name."""
+        kind = KINDS[resource.type]
+        if not kind.owner:
+            return resource, _name(resource)
+        clusters = [one for one in self._clusters if one.type == kind.owner]
+        reference = resource.instance.argument(kind.reference)
+        said = reference.value if isinstance(reference, Text) else ""
+        said = said or (next(targets(reference), "") if reference else "")
+        name = "" if "." in said and not isinstance(reference, Text) else said.rpartition("/")[2]
+        matching = [
+            one
+            for one in clusters
+            if f"{one.address}.".startswith(f"{said}.") or (name and _name(one) == name)
+        ]
+        if not matching and not (name and all(map(_name, clusters))):
+            matching = clusters if len(clusters) == 1 else []
+        # Two clusters in different regions may have one name.
+        nearest = max(matching, key=lambda one: _nearness(one, resource), default=None)
+        return nearest, _name(nearest) or name if nearest else name
+
+    def _gaps(self, values: Field, origin: Evaluated) -> Iterator[Gap]:
+        """Worded without the pool, so that a variable with no value is said once."""
+        for field in values.walk():
+            why = origin.value(field)
+            if isinstance(why, Unknown) and (subject := _subject(field)):
+                yield gap_for(why, f"a pool's {subject} cannot be told", self._environment.files)
+
+
+def _subject(field: Field) -> str:
+    """What it leaves open that this field is unknown; empty if that is nothing of weight."""
+    keys = [step for step in field.route if isinstance(step, str) and is_literal(step)]
+    inside = [key for key in keys[:-1] if _SUBJECT_OF.get(key) in ("taints", "labels")]
+    if not keys or keys[0] in ("given", "user_data", "cluster_autoscaling"):
+        return "" if keys else "settings"
+    is_nested = len(keys) > 1 and keys[-1] in ("size", "type")
+    return "" if is_nested and not inside else _SUBJECT_OF.get([*inside, keys[-1]][0], "")
+
+
+def _name(resource: Resource) -> str:
+    instance = resource.instance
+    name = instance.argument("name") or instance.argument("label")
+    return name.value if isinstance(name, Text) else ""
+
+
+def _nearness(cluster: Resource, pool: Resource) -> tuple[bool, int]:
+    """Whether the pool's reference is written as one to this cluster, and the calls they share."""
+    shared = set(cluster.instance.callers()) & set(pool.instance.callers())
+    written = dotted(pool.instance.block.body().attributes.get(KINDS[pool.type].reference))
+    return written.startswith(".".join(cluster.instance.block.labels) + "."), len(shared)
+
+
+def _label(resource: Resource) -> Text:
+    """The key of the nearest `for_each`, or else the nearest name that says something."""
+    chain = [resource.instance, *resource.instance.callers()]
+    for one in chain:
+        if isinstance(one.key, Text):
+            return one.key
+        if not one.module.folder.pinned and one.block.labels[-1] not in _ANY_NAME:
+            index = f"[{one.key.value}]" if isinstance(one.key, Number) and one.key.value else ""
+            return Text(one.block.span, one.block.labels[-1] + index)
+    return Text(chain[-1].block.span, chain[-1].block.labels[-1])
+
+
+def _joins_a_cluster(group: Field) -> bool:
+    tags = group["tags"].entries()
+    return bool(group["cluster_name"]) or any("kubernetes.io/cluster/" in key for key in tags)

@@ -1,0 +1,91 @@
+"""The labels and taints that an EC2 instance's user data gives its kubelet."""
+
+import re
+from collections.abc import Iterator
+
+from placement_lint.model.tree import Span
+from placement_lint.terraform import texts
+from placement_lint.terraform.values import (
+    Entries,
+    Entry,
+    Items,
+    Text,
+    Unknown,
+    Value,
+    because,
+    members,
+    rest_of,
+)
+
+_FLAG = re.compile(r"--(node-labels|register-with-taints)(?:=| +)\\?['\"]?([^\s'\"\\]+)")
+_TABLE = re.compile(
+    r"^\s*\[settings\.kubernetes\.node-(labels|taints)\]([^\[]*(?:= *\[[^\[]*)*)", re.M
+)
+_ROW = re.compile(r"""^\s*["']?([^\s"'=#]+)["']? *= *\[? *["']([^"'\n]*)["']""", re.M)
+_OTHER_TAINTS = re.compile("registerWithTaints|kubernetes.node-taints[^]]")
+_COMMENT = re.compile(r"^[ \t]*#.*", re.M)
+
+
+def kubelet_settings(user_data: Value, at: Span, is_all: bool) -> dict[str, Entry]:
+    """As the attributes `kubelet_labels` and `kubelet_taints`.
+
+    If the user data `is_all` that sets them, a part that is unknown may set more.
+    """
+    labels: dict[str, Entry] = {}
+    taints: list[Value] = []
+    hidden: dict[str, Unknown] = {}
+    for part in _strings(user_data):
+        text = texts.sketch_of(part)
+        if isinstance(part, Unknown) and is_all and not (part.sketch and _FLAG.search(text.value)):
+            hidden |= dict.fromkeys(("labels", "taints"), because(part))
+        if _OTHER_TAINTS.search(text.value):
+            hidden["taints"] = Unknown(
+                text.span, "the user data sets them in a form that is not read"
+            )
+        for kind, written in _settings(text):
+            key, _, value = written.value.partition("=")
+            computed = Unknown(written.span, "the user data works it out on the node")
+            cause = (
+                because(part)
+                if isinstance(part, Unknown) and texts.HOLE in written.value
+                else computed
+            )
+            if "$" in (key if kind == "labels" else written.value):
+                hidden[kind] = cause
+            elif kind == "labels":
+                labels[key] = Entry(
+                    written.span, cause if "$" in value else Text(written.span, value)
+                )
+            else:
+                taints.append(written)
+    found: dict[str, Entry] = {}
+    if labels or "labels" in hidden:
+        found["kubelet_labels"] = Entry(at, Entries(at, labels, "map", hidden.get("labels"), 1))
+    found["kubelet_taints"] = Entry(at, Items(at, tuple(taints), "list", hidden.get("taints"), 1))
+    return found
+
+
+def _strings(value: Value) -> Iterator[Text | Unknown]:
+    if isinstance(value, Text | Unknown):
+        yield from _strings(value.encodes) if value.encodes else [value]
+    for member in (*members(value), *filter(None, [rest_of(value)])):
+        yield from _strings(member)
+
+
+def _settings(text: Text) -> Iterator[tuple[str, Text]]:
+    """Each `key=value` or `key=value:Effect`, from the kubelet's flags or Bottlerocket's tables."""
+
+    def placed(offset: int, length: int, words: str) -> Text:
+        _, span, exact = texts.piece_at(text, offset)
+        end = min(span.column + length, span.end_column)
+        return Text(span._replace(end_column=end) if exact else span, words)
+
+    code = _COMMENT.sub(lambda comment: " " * len(comment[0]), text.value)
+    for flag in _FLAG.finditer(code):
+        for part in re.finditer("[^,]+", flag[2]):
+            kind = "labels" if flag[1] == "node-labels" else "taints"
+            yield kind, placed(flag.start(2) + part.start(), len(part[0]), part[0])
+    for table in _TABLE.finditer(code):
+        for row in _ROW.finditer(table[2]):
+            start = table.start(2) + row.start(1)
+            yield table[1], placed(start, row.end() - row.start(1), f"{row[1]}={row[2]}")
