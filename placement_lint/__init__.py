@@ -43,13 +43,15 @@ def check(
     kubernetes_version: str | None = None,
     render: Literal["auto", "never", "always"] = "auto",
     cache_dir: _Path | None = None,
+    no_cache: bool = True,
     baseline: _Path | None = None,
     since: str | None = None,
     nodes_before: _Path | Iterable[_Path] = (),
 ) -> Result:
     """Lint files and trees, as `placement-lint check` does. Each argument is the flag of its name.
 
-    Nothing is printed or written. Raises `PlacementLintError` where the command exits with 2.
+    Nothing is printed or written; with `no_cache=False`, results are kept as the command keeps
+    them. Raises `PlacementLintError` where the command exits with 2.
     """
     from placement_lint.commands.check import run_check
     from placement_lint.model.options import Options
@@ -70,6 +72,7 @@ def check(
         cluster=cluster,
         kubernetes_version=kubernetes_version,
         render=render,
+        no_cache=no_cache,
         cache_dir=None if cache_dir is None else fspath(cache_dir),
         baseline=None if baseline is None else fspath(baseline),
         since=since,

@@ -141,6 +141,7 @@ def _input(parser: argparse.ArgumentParser) -> None:
         help="auto uses kustomize and helm where they are on PATH",
     )
     add("--cache-dir", metavar="DIR", help=_CACHE_HELP)
+    add("--no-cache", action="store_true", help="use and store no results; downloads still count")
 
 
 def _check(parser: argparse.ArgumentParser) -> None:

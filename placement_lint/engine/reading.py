@@ -146,6 +146,7 @@ def request(
         version_for=config.version_finder(),
         progress=options.progress,
         cache_dir=options.cache_dir,
+        keeps_results=not options.no_cache,
         withheld=options.withheld,
         terraform=terraform.project,
     )

@@ -48,6 +48,7 @@ class Options:
     kubernetes_version: str | None = None
     render: Mode = "auto"
     cache_dir: str | None = None
+    no_cache: bool = False
     baseline: str | None = None
     write_baseline: str | None = None
     since: str | None = None

@@ -10,6 +10,8 @@ from contextlib import ExitStack, closing
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from placement_lint.cache.folder import cache_folder
+from placement_lint.cache.results import Results
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.inputs import UnrenderedRelease
@@ -23,11 +25,12 @@ from placement_lint.render.helm.release import Release
 from placement_lint.render.helm.unread import UnreadValues
 from placement_lint.render.job import Job, Output, Reader
 from placement_lint.render.outputs import Outputs
+from placement_lint.render.programs import find_program
 from placement_lint.render.pruning import Pruning
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
 from placement_lint.render.request import Rendered, Request
-from placement_lint.render.runner import Runner, find_program
+from placement_lint.render.runner import Runner
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.snapshot import Snapshot
 
@@ -60,7 +63,8 @@ class _Task(NamedTuple):
 class Plan:
     def __init__(self, snapshot: Snapshot, scan: Scan, request: Request) -> None:
         self._request = request
-        repository = Repository(snapshot, scan, request.cache_dir, request.withheld)
+        results = Results(cache_folder(request.cache_dir) if request.keeps_results else None)
+        repository = Repository(snapshot, scan, request.cache_dir, request.withheld, results)
         self._catalog = Catalog(repository, request.version_for)
         self._pruning = Pruning(self._catalog, request)
         self._reader = Reader(request.vocabulary)
@@ -76,7 +80,7 @@ class Plan:
 
     @cached_property
     def _runner(self) -> Runner:
-        return self._cleanup.enter_context(closing(Runner(self._catalog.repository.real("."))))
+        return self._cleanup.enter_context(closing(self._catalog.repository.runner()))
 
     def carry_out(self, objects: list[Document], files: dict[Kind, list[str]]) -> Rendered:
         """`objects` and `files` are the deployers that the scan found."""

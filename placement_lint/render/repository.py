@@ -5,11 +5,13 @@ from collections.abc import Collection
 from functools import cache, cached_property
 from pathlib import Path
 
+from placement_lint.cache.results import Results
 from placement_lint.model.document import Document, Field
 from placement_lint.model.paths import download_of, parent
 from placement_lint.model.remote import Naming
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.remotes import Remotes
+from placement_lint.render.runner import Runner
 from placement_lint.sources.mounted import Mounted
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.snapshot import Snapshot, repository_root
@@ -24,16 +26,22 @@ class Repository:
         scan: Scan,
         cache_dir: str | None = None,
         withheld: Collection[Naming] = (),
+        results: Results | None = None,
     ) -> None:
         self.snapshot = snapshot = Mounted(snapshot)
         self.remotes = Remotes(snapshot, cache_dir, withheld)
         self.scan = scan
+        self.results = results or Results()
         self.aliases: dict[str, str] = {}
         """What each name that led through a link stands for, both as absolute paths."""
         self.real = cache(snapshot.real)
+        self.read = cache(snapshot.read_bytes)
         self.objects = cache(self._objects)
         self._checkout = cache(self._find_checkout)
         self._directory = self.real(".")
+
+    def runner(self) -> Runner:
+        return Runner(self.results, self.snapshot.memory)
 
     def _find_checkout(self, folder: str) -> Path | None:
         if download := download_of(folder):

@@ -34,6 +34,7 @@ class Request:
     """The version of the cluster that these files deploy to, or that is named."""
     progress: Progress | None = None
     cache_dir: str | None = None
+    keeps_results: bool = False
     withheld: frozenset[Naming] = frozenset()
     terraform: "Project | None" = None
 

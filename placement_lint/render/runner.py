@@ -1,6 +1,12 @@
-"""Runs kustomize and helm: in parallel, within limits, and with nothing of the user's to hand."""
+"""Runs kustomize and helm: in parallel, within limits, and with nothing of the user's to hand.
+
+A program sees a folder with its input and nothing else. So the input is a complete key to its
+output, which is kept for the other states of this run, and for later runs.
+"""
 
 import errno
+import hashlib
+import json
 import os
 import re
 import shutil
@@ -9,20 +15,22 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from placement_lint.cache.results import Results, key_of
 from placement_lint.model.errors import PlacementLintError
+from placement_lint.render.programs import find_program, identity
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.sources import limits, relevance
 
-_SPELLINGS = {
-    "kustomize": (("kustomize", "build"), ("kubectl", "kustomize")),
-    "helm": (("helm", "template"),),
-}
+INPUT = "lint-input"
+"""The folder to put a repository's files in. Messages leave it out of their paths."""
+_FORMAT = 1
 _WITHHELD = ("GIT_", "HELM_", "KUBE", "KUSTOMIZE_")
 _HELM_FOLDERS = ("HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME", "HELM_PLUGINS")
 _SEPARATOR = re.compile(r"^---\n", re.M)
@@ -32,25 +40,30 @@ _OUT_OF_ROOM = re.compile(r"no space left on device|disk quota exceeded|too many
 _OF_THE_INPUT = (errno.ENAMETOOLONG, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errno.E2BIG)
 
 
-def find_program(program: str) -> tuple[str, ...] | None:
-    """The command that renders with `kustomize` or `helm`, if there is one on PATH."""
-    for name, verb in _SPELLINGS[program]:
-        if location := shutil.which(name):
-            return os.path.abspath(location), verb
-    return None
+class _Input(NamedTuple):
+    program: str
+    arguments: tuple[str, ...]
+    files: dict[str, bytes]
+    links: Mapping[str, str]
+
+
+class _Outcome(NamedTuple):
+    texts: list[str]
+    failure: str = ""
 
 
 class Runner:
     """Owns a temporary folder and the children. `close` leaves neither behind."""
 
-    def __init__(self, directory: str) -> None:
-        self._directory = directory
-        self._scratch = tempfile.TemporaryDirectory(prefix="placement-lint-")
-        self.folder = Path(self._scratch.name).resolve()
+    def __init__(self, results: Results, memory: dict[str, Any]) -> None:
+        self._results = results
+        self._outcomes: dict[str, _Outcome] = memory.setdefault("outputs of programs", {})
+        self._texts: dict[str, str] = memory.setdefault("printed documents", {})
+        self._digests: dict[bytes, tuple[bytes, str]] = memory.setdefault("digests", {})
+        self._identity = cache(identity)
         self._pool = ThreadPoolExecutor(_cores())
-        self._staged: dict[Hashable, Path] = {}
-        self._started: dict[tuple[str, ...], Future[list[str]]] = {}
-        self._texts: dict[str, str] = {}
+        self._started: dict[str, Future[list[str]]] = {}
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._children: set[subprocess.Popen[bytes]] = set()
         self._lock = threading.Lock()
         self._closed = False
@@ -61,63 +74,67 @@ class Runner:
             for child in self._children:
                 _kill(child)
         self._pool.shutdown(cancel_futures=True)
-        self._scratch.cleanup()
+        if self._scratch:
+            self._scratch.cleanup()
+        self._results.trim()
 
-    def stage(
+    def start(
         self,
-        key: Hashable,
-        files: Callable[[], Iterable[tuple[str, bytes]]],
+        program: str,
+        *arguments: str,
+        files: Iterable[tuple[str, bytes]],
         links: Mapping[str, str] | None = None,
-    ) -> Path:
-        """A new folder, directly inside `folder`, with the files and links. One for each key."""
-        if key not in self._staged:
-            try:
-                staged = Path(tempfile.mkdtemp(dir=self.folder))
-                for name, data in files():
-                    (staged / name).parent.mkdir(parents=True, exist_ok=True)
-                    (staged / name).write_bytes(data)
-                for name, target in sorted((links or {}).items()):
-                    with suppress(FileExistsError):
-                        (staged / name).parent.mkdir(parents=True, exist_ok=True)
-                        (staged / name).symlink_to(staged / target)
-            except OSError as error:
-                raise _failure("no temporary copy", error) from None
-            self._staged[key] = staged
-        return self._staged[key]
-
-    def start(self, program: str, *arguments: str) -> Future[list[str]]:
+    ) -> Future[list[str]]:
         """The text of each document that the program prints, less CustomResourceDefinitions."""
-        key = (program, *arguments)
+        known = {name: self._digests.get(data) or self._digest(data) for name, data in files}
+        given = _Input(program, arguments, {n: data for n, (data, _) in known.items()}, links or {})
+        digests = sorted((name, digest) for name, (_, digest) in known.items())
+        version = self._identity(program) if self._results.folder else None
+        key = key_of(_FORMAT, program, version, arguments, digests, sorted(given.links.items()))
         if key not in self._started:
-            command = [*(find_program(program) or (program,)), *arguments]
-            self._started[key] = self._pool.submit(self._documents, program, command)
+            outcome = self._outcomes.get(key) or self._stored(key)
+            if outcome is None:
+                self._scratch = self._scratch or _scratch_folder()
+                self._started[key] = self._pool.submit(self._run, key, given)
+            else:
+                self._started[key] = _done(outcome)
         return self._started[key]
 
-    @cached_property
-    def _environment(self) -> dict[str, str]:
-        kept = {name: text for name, text in os.environ.items() if not name.startswith(_WITHHELD)}
-        private = dict.fromkeys((*_HELM_FOLDERS, "KUBECONFIG"), str(self.folder / "none"))
-        # Remote bases are refused beforehand; were one missed, git would have no protocol for it.
-        guards = {"GIT_ALLOW_PROTOCOL": "none", "HELM_NO_PLUGINS": "1", "KUBERC": "off"}
-        # These programs are short-lived, and gain by collecting garbage less often.
-        return {"GOGC": "400", **kept, **private, **guards, "TMPDIR": str(self.folder)}
+    def _digest(self, data: bytes) -> tuple[bytes, str]:
+        return self._digests.setdefault(data, (data, hashlib.sha256(data).hexdigest()))
 
-    def _documents(self, program: str, command: list[str]) -> list[str]:
+    def _stored(self, key: str) -> _Outcome | None:
+        data = self._results.get(key)
+        return None if data is None else self._remember(key, *json.loads(data))
+
+    def _remember(self, key: str, texts: Iterable[str], failure: str) -> _Outcome:
+        """Overlays repeat most of their base, so equal texts are kept once."""
+        outcome = _Outcome([self._texts.setdefault(text, text) for text in texts], failure)
+        return self._outcomes.setdefault(key, outcome)
+
+    def _run(self, key: str, given: _Input) -> list[str]:
+        folder = Path(self._scratch.name if self._scratch else "").resolve() / key[:16]
         try:
-            text = self._output(program, command).decode(errors="replace")
+            _lay_out(folder, given)
         except OSError as error:
-            raise _failure(f"{program} cannot be run", error) from None
-        # Overlays repeat most of their base, so equal texts are kept once.
-        return [
-            self._texts.setdefault(part, part)
-            for part in _SEPARATOR.split(text)
-            if part.strip() and not relevance.is_definition(part)
-        ]
+            raise _failure("no temporary copy", error) from None
+        try:
+            output, failure = self._output(given, folder)
+        except OSError as error:
+            raise _failure(f"{given.program} cannot be run", error) from None
+        shutil.rmtree(folder, ignore_errors=True)
+        parts = _SEPARATOR.split(output.decode(errors="replace"))
+        texts = (part for part in parts if part.strip() and not relevance.is_definition(part))
+        outcome = self._remember(key, texts, failure)
+        self._results.put(key, json.dumps(outcome).encode())
+        return _done(outcome).result()
 
-    def _output(self, program: str, command: list[str]) -> bytes:
-        started = time.monotonic()
-        with tempfile.TemporaryFile(dir=self.folder) as errors:
-            child = self._spawn(command, errors.fileno())
+    def _output(self, given: _Input, folder: Path) -> tuple[bytes, str]:
+        """What it printed, or why it failed. Raises what another run might not meet."""
+        program, started = given.program, time.monotonic()
+        with tempfile.TemporaryFile(dir=folder) as errors:
+            command = [*(find_program(program) or (program,)), *given.arguments]
+            child = self._spawn(command, folder, errors.fileno())
             timer = threading.Timer(limits.RENDER_SECONDS, _kill, [child])
             timer.start()
             try:
@@ -138,18 +155,15 @@ class Runner:
         if len(output) > limits.FILE_BYTES:
             reason = f"it renders to more than {limits.FILE_BYTES >> 20} MiB"
             raise NotRenderedError("unreadable", reason, remedy=remedy)
-        is_killed = child.returncode < 0 and not self._closed
-        if is_killed or (child.returncode and _OUT_OF_ROOM.search(complaint)):
-            raise PlacementLintError(
-                f"{program} could not finish: {self._gist(complaint, child.returncode)}"
-            )
-        if child.returncode:
-            raise NotRenderedError(
-                "failed-build", f"{program} failed ({self._gist(complaint, child.returncode)})"
-            )
-        return output
+        if not child.returncode:
+            return output, ""
+        gist = _gist(complaint, child.returncode, folder)
+        if child.returncode < 0 or _OUT_OF_ROOM.search(complaint):
+            raise PlacementLintError(f"{program} could not finish: {gist}")
+        return b"", f"{program} failed ({gist})"
 
-    def _spawn(self, command: list[str], errors: int) -> subprocess.Popen[bytes]:
+    def _spawn(self, command: list[str], folder: Path, errors: int) -> subprocess.Popen[bytes]:
+        private = dict.fromkeys((*_HELM_FOLDERS, "KUBECONFIG"), str(folder / "none"))
         with self._lock:
             if self._closed:
                 raise NotRenderedError("failed-build", "interrupted")
@@ -158,23 +172,61 @@ class Runner:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=errors,
-                cwd=self.folder,
-                env=self._environment,
+                cwd=folder,
+                env={**self._environment, **private, "TMPDIR": str(folder)},
                 start_new_session=True,  # A version manager's shim has children of its own.
             )
             self._children.add(child)
         return child
 
-    def _gist(self, complaint: str, status: int) -> str:
-        """The cause on one line, free of the absolute paths that differ from run to run."""
-        error = re.split(r"(?m)^[Ee]rror: ", complaint, maxsplit=1)[-1]
-        error = error.partition("\nUse --debug")[0]
-        # Kustomize wraps the cause once for each kustomization on the way to it.
-        error = _WRAPPING.split(error)[-1].replace(f"{self._directory}/", "")
-        error = re.sub(rf"{re.escape(str(self.folder))}/\w+/?", "", " ".join(error.split()))
-        if len(error) > _LONGEST_COMPLAINT:
-            error = f"{error[: _LONGEST_COMPLAINT // 3]} … {error[-_LONGEST_COMPLAINT * 2 // 3 :]}"
-        return error or f"exit status {status}"
+    @cached_property
+    def _environment(self) -> dict[str, str]:
+        kept = {name: text for name, text in os.environ.items() if not name.startswith(_WITHHELD)}
+        # Remote bases are refused beforehand; were one missed, git would have no protocol for it.
+        guards = {"GIT_ALLOW_PROTOCOL": "none", "HELM_NO_PLUGINS": "1", "KUBERC": "off"}
+        # These programs are short-lived, and gain by collecting garbage less often.
+        return {"GOGC": "400", **kept, **guards}
+
+
+def _scratch_folder() -> "tempfile.TemporaryDirectory[str]":
+    try:
+        return tempfile.TemporaryDirectory(prefix="placement-lint-")
+    except OSError as error:
+        raise _failure("no temporary folder", error) from None
+
+
+def _lay_out(folder: Path, given: _Input) -> None:
+    for parent in {(folder / name).parent for name in given.files}:
+        parent.mkdir(parents=True, exist_ok=True)
+    for name, data in given.files.items():
+        (folder / name).write_bytes(data)
+    for name, target in sorted(given.links.items()):
+        with suppress(FileExistsError):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).symlink_to(folder / target)
+
+
+def _done(outcome: _Outcome) -> Future[list[str]]:
+    future: Future[list[str]] = Future()
+    if outcome.failure:
+        future.set_exception(NotRenderedError("failed-build", outcome.failure))
+    else:
+        future.set_result(outcome.texts)
+    return future
+
+
+def _gist(complaint: str, status: int, folder: Path) -> str:
+    """The cause on one line, free of the absolute paths that differ from run to run."""
+    error = re.split(r"(?m)^[Ee]rror: ", complaint, maxsplit=1)[-1]
+    error = error.partition("\nUse --debug")[0]
+    # Kustomize wraps the cause once for each kustomization on the way to it.
+    error = " ".join(_WRAPPING.split(error)[-1].split())
+    error = re.sub(rf"(?:{re.escape(str(folder))}|\.\.)/{INPUT}/?", "", error).replace(
+        f"{folder}/", ""
+    )
+    if len(error) > _LONGEST_COMPLAINT:
+        error = f"{error[: _LONGEST_COMPLAINT // 3]} … {error[-_LONGEST_COMPLAINT * 2 // 3 :]}"
+    return error or f"exit status {status}"
 
 
 def _failure(what: str, error: OSError) -> Exception:

@@ -43,7 +43,7 @@ class Mounted(Snapshot):
     """The files of `below`, and for each download a folder in the working directory."""
 
     def __init__(self, below: Snapshot) -> None:
-        super().__init__(below.directory, below.buffers)
+        super().__init__(below.directory, below.buffers, below.memory)
         self._below = below
         self._mounts: dict[str, _Mount] = {}
 
@@ -63,10 +63,6 @@ class Mounted(Snapshot):
 
     def tracked(self, root: Path) -> Iterable[str]:
         return self._below.tracked(root)
-
-    def is_on_disk(self, paths: Iterable[str]) -> bool:
-        paths = list(paths)
-        return not any(map(self._inside, paths)) and self._below.is_on_disk(paths)
 
     def real(self, path: str) -> str:
         return str(self.absolute(path)) if self._inside(path) else self._below.real(path)

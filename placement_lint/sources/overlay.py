@@ -3,7 +3,6 @@
 import errno
 import os
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,7 +30,7 @@ class Overlay(Snapshot):
         changes: Mapping[str, Content],
         tracked: Callable[[Path], Iterable[str]] | None = None,
     ) -> None:
-        super().__init__(below.directory, below.buffers)
+        super().__init__(below.directory, below.buffers, below.memory)
         self._below, self._tracked = below, tracked or below.tracked
         self._way_here = {str(path) for path in (below.directory, *below.directory.parents)}
         self.changes = {path: new for path, new in changes.items() if path not in self._way_here}
@@ -45,20 +44,6 @@ class Overlay(Snapshot):
 
     def tracked(self, root: Path) -> Iterable[str]:
         return self._tracked(root)
-
-    def is_on_disk(self, paths: Iterable[str]) -> bool:
-        paths = list(paths)
-        folders = {os.path.dirname(self.real(path)) for path in paths}
-        is_same = self._changed_folders.isdisjoint(folders) and not self._changes_a_link
-        return is_same and self._below.is_on_disk(paths)
-
-    @cached_property
-    def _changed_folders(self) -> set[str]:
-        return set(map(os.path.dirname, self.changes))
-
-    @cached_property
-    def _changes_a_link(self) -> bool:
-        return any("link" in (self.kind(path), self._below.kind(path)) for path in self.changes)
 
     def real(self, path: str) -> str:
         location = os.path.join(self.directory, path)

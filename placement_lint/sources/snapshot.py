@@ -7,7 +7,7 @@ import stat
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from placement_lint.model.document import Document
 from placement_lint.sources import limits
@@ -46,9 +46,16 @@ class Snapshot:
     replaces the methods from `tracked` to `read_file`, which alone touch the disk.
     """
 
-    def __init__(self, directory: Path, buffers: Mapping[str, bytes] | None = None) -> None:
+    def __init__(
+        self,
+        directory: Path,
+        buffers: Mapping[str, bytes] | None = None,
+        memory: dict[str, Any] | None = None,
+    ) -> None:
         self.directory = directory
         self.buffers = buffers or {}
+        self.memory = {} if memory is None else memory
+        """What has been worked out from content alone, by topic. All states of a run share it."""
         self._documents: dict[str, list[Document]] = {}
         self._scanned: dict[str, Contents] = {}
 
@@ -57,10 +64,6 @@ class Snapshot:
         from placement_lint.sources.git import Git
 
         return Git(root).names("ls-files", "--recurse-submodules")
-
-    def is_on_disk(self, paths: Iterable[str]) -> bool:
-        """Whether a program would find these files as they are here."""
-        return self.buffers.keys().isdisjoint(paths)
 
     def real(self, path: str) -> str:
         """The absolute path, with no link in it."""

@@ -53,9 +53,3 @@ def test_it_answers_as_the_disk_would(tmp_path, seed):
     }
     overlay = Overlay(on_disk(tmp_path / "today", today), changes)
     assert answers(overlay) == answers(on_disk(tmp_path / "then", then))
-
-
-def test_a_program_may_read_from_disk_what_no_change_is_near(tmp_path):
-    disk = on_disk(tmp_path, {"a/x": b"1", "b/x": b"2"})
-    overlay = Overlay(disk, {str(tmp_path / "a/y"): b"3"})
-    assert (overlay.is_on_disk(["b/x"]), overlay.is_on_disk(["a/x", "b/x"])) == (True, False)

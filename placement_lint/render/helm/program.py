@@ -21,7 +21,7 @@ def has_null_placement(values: Layered, vocabulary: Vocabulary) -> bool:
 
 def notices(runner: Runner) -> list[str]:
     try:
-        printed = runner.start("helm", str(runner.stage(_CHART, lambda: _CHART))).result()
+        printed = runner.start("helm", ".", files=_CHART).result()
     except NotRenderedError:
         return []
     return [

@@ -24,7 +24,7 @@ from placement_lint.render.kustomize.kustomization import Kustomization
 from placement_lint.render.merging import Layered, merge
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
-from placement_lint.render.runner import Runner
+from placement_lint.render.runner import INPUT, Runner
 from placement_lint.render.tracing import Copied, Site
 from placement_lint.sources.documents import place
 
@@ -101,7 +101,7 @@ class Release(Job):
         if chart is None:
             raise NotRenderedError("remote-chart", "remote chart")
         given, render = self.values.merged, partial(self._template, chart)
-        trials = Trials(plain(given.node(keep_nulls=True)), render, self.repository.real("."))
+        trials = Trials(plain(given.node(keep_nulls=True)), render, self.repository.runner)
         printed = trials.start(runner, {})
         is_others = any(download_of(part.folder) or part.packed for _, part in chart.scopes())
         # A local chart's own values are the user's too.
@@ -134,12 +134,16 @@ class Release(Job):
         return runner.start(
             "helm",
             self.name if _NAME.fullmatch(self.name) else "release",
-            str(runner.stage(chart, chart.contents)),
-            f"--values={runner.stage(values, lambda: [('values', values)]) / 'values'}",
+            f"./{INPUT}",
+            "--values=values",
             f"--namespace={namespace if _NAME.fullmatch(namespace) else 'default'}",
             *(f"--api-versions={name}" for name in self.api_versions),
             "--no-hooks" if self.skips_hooks else "--skip-tests",
             *([f"--kube-version={self.version[0]}.{self.version[1]}.0"] if self.version else []),
+            files=[
+                *((f"{INPUT}/{name}", data) for name, data in chart.contents()),
+                ("values", values),
+            ],
         )
 
     def below(self) -> Iterator[Job]:

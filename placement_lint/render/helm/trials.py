@@ -29,7 +29,7 @@ class Trials:
 
     given: Plain
     render: Callable[[Runner, Plain], Future[list[str]]]
-    directory: str
+    runner: Callable[[], Runner]
     _tried: dict[str, list[str] | None] = field(default_factory=dict)
 
     def start(self, runner: Runner, changes: Changes) -> Future[list[str]]:
@@ -43,7 +43,7 @@ class Trials:
         key = repr(changes)
         if key not in self._tried:
             self._tried[key] = None
-            with suppress(NotRenderedError), closing(Runner(self.directory)) as runner:
+            with suppress(NotRenderedError), closing(self.runner()) as runner:
                 self._tried[key] = self.start(runner, changes).result()
         return self._tried[key]
 

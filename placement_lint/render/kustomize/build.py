@@ -16,8 +16,6 @@ from placement_lint.render.runner import Runner
 from placement_lint.render.tracing import Site
 
 _BUILT = "(built)"
-# Flux lifts the restriction too. The graph has already kept every path inside the repository.
-_UNRESTRICTED = "--load-restrictor=LoadRestrictionsNone"
 
 
 def wrapping(base: Kustomization) -> Kustomization:
@@ -77,8 +75,7 @@ class Build(Job):
 
         histories = Histories(self._wrapper, repository, objects)
         rest = Rest(histories, repository)
-        folder = Layout(self._wrapper, repository, rest, charts).stage(runner)
-        printed = runner.start("kustomize", _UNRESTRICTED, str(folder))
+        printed = Layout(self._wrapper, repository, rest, charts).start(runner)
 
         def wait() -> Output:
             origin = KustomizeOrigin(self.site, histories)
@@ -159,7 +156,7 @@ def post_render(
         ("chart.yaml", "\n---\n".join(text for _, text in output.texts).encode()),
         ("kustomization.yaml", wrapper_text(replace(wrapper, resources=["chart.yaml"]), str, rest)),
     ]
-    printed = runner.start("kustomize", str(runner.stage(tuple(files), lambda: files))).result()
+    printed = runner.start("kustomize", ".", files=files).result()
     origin = KustomizeOrigin(site, histories)
     result = Output.of(((_BUILT, text) for text in printed), origin, reader)
     applied = set[Patch]().union(*map(origin.patches_of, result.documents))

@@ -63,6 +63,9 @@ class Graph:
         documents = snapshot.documents(path)
         top = documents[0].top if documents else place(Span(path, 1, 1, 1, 1))
         kustomization = Kustomization(path, folder, top, files={path}, is_wrapper=False)
+        # Kustomize refuses a folder that has two, so it must see them all.
+        siblings = (join(folder, name) for name in KUSTOMIZATION_NAMES)
+        kustomization.files.update(filter(self.repository.scan.kustomizations.get, siblings))
         self._open.append(folder)
         text = self.repository.scan.kustomizations.get(path) or snapshot.text(path)
         if not top.is_mapping or _ENCODED.search(text):

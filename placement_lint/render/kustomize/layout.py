@@ -1,8 +1,9 @@
-"""Lays out on disk what `kustomize build` is run on. No file of the repository is edited."""
+"""The files that `kustomize build` is run on: copies, some of them altered."""
 
 import os
 import posixpath
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
 from operator import attrgetter
 from pathlib import Path
 
@@ -13,11 +14,13 @@ from placement_lint.render.kustomize.kustomization import Kustomization, Patch
 from placement_lint.render.kustomize.rest import Rest, as_text
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
-from placement_lint.render.runner import Runner
+from placement_lint.render.runner import INPUT, Runner
 from placement_lint.sources.snapshot import RefusedFileError
 
 _PLAIN_SETTINGS = ("namespace", "namePrefix", "nameSuffix", "commonLabels", "replicas")
 _CHART_SETTINGS = ("helmcharts", "helmglobals")
+# Flux lifts the restriction too. The graph has already kept every path inside the repository.
+_UNRESTRICTED = "--load-restrictor=LoadRestrictionsNone"
 _CHARTS = ".helm-charts.yaml"
 
 
@@ -37,44 +40,33 @@ class Layout:
         self._charts = charts
         self._top = repository.top(wrapper.folder)
 
-    def stage(self, runner: Runner) -> Path:
-        """The folder to build."""
-        altered = dict(self._altered())
-        is_as_written = not altered and not self._wrapper.copies
-        if is_as_written and self._repository.snapshot.is_on_disk(self._wrapper.files):
-            copy = Path(self._top)
-        else:
-            copy = self._copy(runner, altered)
-        # All staged folders are siblings, so one relative path to the top serves every wrapper.
-        way = os.path.relpath(copy, runner.folder / "wrapper")
-        text = wrapper_text(self._wrapper, lambda path: f"{way}/{self._name(path)}", self._rest)
-        return runner.stage(text, lambda: [("kustomization.yaml", text)])
+    def start(self, runner: Runner) -> Future[list[str]]:
+        text = wrapper_text(self._wrapper, lambda p: f"../{INPUT}/{self._name(p)}", self._rest)
+        files = {f"{INPUT}/{name}": data for name, data in (*self._files(), *self._altered())}
+        files["wrapper/kustomization.yaml"] = text
+        links = {
+            f"{INPUT}/{os.path.relpath(link, self._top)}": inside
+            for link, target in self._repository.aliases.items()
+            if Path(link).is_relative_to(self._top) and Path(target).is_relative_to(self._top)
+            for inside in [f"{INPUT}/{os.path.relpath(target, self._top)}"]
+            if inside in files or any(name.startswith(f"{inside}/") for name in files)
+        }
+        return runner.start("kustomize", _UNRESTRICTED, "wrapper", files=files.items(), links=links)
 
     def _name(self, path: str) -> str:
         """Where a file lies below the top. The copy of a remote one has no place of its own."""
-        name = os.path.relpath(self._repository.real(path), self._top)
+        real = self._repository.real(path)
+        if real.startswith(f"{self._top}/"):
+            return real[len(self._top) + 1 :]
+        name = os.path.relpath(real, self._top)
         return f".outside/{name.replace('../', '')}" if name.startswith("../") else name
 
-    def _copy(self, runner: Runner, altered: dict[str, bytes]) -> Path:
-        """The files as the snapshot holds them, with the altered ones in their place."""
-        paths = frozenset(self._wrapper.files)
-
-        def files() -> Iterator[tuple[str, bytes]]:
-            for path in paths:
-                try:
-                    yield self._name(path), self._repository.snapshot.read_bytes(path)
-                except RefusedFileError as refusal:
-                    reason = f"{path} was refused: {refusal}"
-                    raise NotRenderedError("failed-build", reason) from None
-            yield from altered.items()
-
-        top = self._top
-        links = {
-            os.path.relpath(link, top): os.path.relpath(target, top)
-            for link, target in self._repository.aliases.items()
-            if Path(link).is_relative_to(top) and Path(target).is_relative_to(top)
-        }
-        return runner.stage((paths, tuple(altered.items())), files, links)
+    def _files(self) -> Iterator[tuple[str, bytes]]:
+        for path in sorted(self._wrapper.files):
+            try:
+                yield self._name(path), self._repository.read(path)
+            except RefusedFileError as refusal:
+                raise NotRenderedError("failed-build", f"{path} was refused: {refusal}") from None
 
     def _altered(self) -> Iterator[tuple[str, bytes]]:
         for member in self._wrapper.family():
