@@ -118,7 +118,7 @@ class Locator:
             problem.message + also + _reach(alike, renderings) + ("" if trace.sure else _UNSURE),
             advice,
             location,
-            "" if paste is None else "\n".join(emit.block(paste)),
+            "" if paste is None else emit.snippet(paste, trace.field.document.syntax),
             self._related([worst, *alike], location),
             clusters=tuple(
                 sorted(

@@ -85,6 +85,10 @@ class BesideRendering(ABC):
         """Whether they are for a pod that no rendered object describes."""
 
 
+Syntax = Literal["yaml", "hcl", "blocks"]
+"""How a document's author writes it: as YAML, as HCL's objects, or as a typed resource's blocks."""
+
+
 class Duplicate(NamedTuple):
     """A key written twice in one mapping. kubectl keeps the last in silence."""
 
@@ -109,6 +113,7 @@ class Document:
     origin: Origin | None = None
     quotable: bool = True
     template: Literal["", "literal", "branch"] = ""
+    syntax: Syntax = "yaml"
 
     @property
     def path(self) -> str:

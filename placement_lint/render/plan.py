@@ -90,17 +90,18 @@ class Plan:
         self._catalog.sources.with_a_path_here = lambda: (
             source for deployer in deployers for source in deployer.sources_with_a_path_here()
         )
+        tasks_of = cache(self._tasks)
+        made = (task for d in deployers if not kind_of(d.document) for task in tasks_of(d))
+        # An object in a file that a deployer fills in is followed as it comes out of that.
+        filled = {at.span.path for task in made for at in task.deployed.consumed if not at.route}
+        deployers = [
+            d for d in deployers if not (kind_of(d.document) and d.document.path in filled)
+        ]
         with self._cleanup:
             if self._request.mode == "never":
-                wanted = (d for d in deployers if d.has_layers() or not d.is_local())
-                for task in (task for deployer in wanted for task in self._tasks(deployer)):
-                    self._announce(task)
-                    why = task.job.refusal
-                    if why and why.kind == "remote-chart":
-                        self._outputs.refuse(task.job.entry, why, task.job.files)
-                    self._merge(task, is_lost=True)
+                self._merge_all([t for d in deployers if _needs_no_program(d) for t in tasks_of(d)])
             else:
-                self._render_all(deployers)
+                self._render_all(deployers, tasks_of)
             notices = program.notices(self._runner) if self._depends_on_helm else []
         rendered = self._outputs.close(self._catalog.graph.secret_files)
         rendered.notices += notices
@@ -113,13 +114,28 @@ class Plan:
             rendered.notices.append(notice)
         return rendered
 
-    def _render_all(self, deployers: list[Deployer]) -> None:
+    def _merge_all(self, tasks: list[_Task]) -> None:
+        """What can be done with no program, and without reading a folder as a deployer would."""
+        for task in tasks:
+            self._announce(task)
+            if task.job.programs or task.job.files:
+                why = task.job.refusal
+                if why and why.kind == "remote-chart":
+                    self._outputs.refuse(task.job.entry, why, task.job.files)
+                self._merge(task, is_lost=True)
+            else:
+                output = task.job.start(self._runner, self._reader)()
+                inner = self._accept(task, output)
+                self._merge_all([t for t in inner if t.deployer and _needs_no_program(t.deployer)])
+
+    def _render_all(
+        self, deployers: list[Deployer], tasks_of: Callable[[Deployer], list[_Task]]
+    ) -> None:
         on_their_own = [_Task(Deployed(job)) for job in self._catalog.roots()]
         leading = [task for task in on_their_own if self._pruning.leads_on(task.job)]
         included = set[str]().union(*(task.job.files for task in on_their_own))
         patches = self._catalog.graph.patch_files()
         as_written = dict.fromkeys(d for d in deployers if d.document.path not in patches)
-        tasks_of = cache(self._tasks)
         local = (task for d in as_written if d.is_local() for task in tasks_of(d))
         claimed = set[str]().union(*(task.job.files for task in local))
 
@@ -254,3 +270,7 @@ class Plan:
             named = job.remote.at if job.remote else task.deployer.written_at
             self._unrendered.append(job.unrendered(named, (*output.documents, *own)))
         return frozenset(at.span.path for at in output.consumed if at.parent is None)
+
+
+def _needs_no_program(deployer: Deployer) -> bool:
+    return deployer.has_layers() or not deployer.is_local()

@@ -150,7 +150,8 @@ def written(field: Field) -> Trace:
     tops = [document.top for document in embedded_documents(string)] if string.raw else [string]
     finds = [locate(Layered(top), field) for top in tops]
     found = max(finds, key=lambda found: found.sure, default=Found(Layered(string), False))
-    return Trace(found.value.source, sure and found.sure)
+    source = found.value.source
+    return Trace(source.trace().field if source.document.origin else source, sure and found.sure)
 
 
 def in_its_place(field: Field) -> Field:

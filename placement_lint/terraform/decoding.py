@@ -26,8 +26,11 @@ _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 _DISPUTED = re.compile(r"[0-9]{4}-[0-9]{1,2}-[0-9].*|[-+]?[0-9][0-9_]*|[-+]?\.(?i:inf|nan)")
 
 
-def trees_in(text: Text) -> list[Node]:
-    """The documents of a string or a sketch. Raises `ParseError`."""
+def trees_in(text: Text, blocks: dict[Node, Value] | None = None) -> list[Node]:
+    """The documents of a string or a sketch. Raises `ParseError`.
+
+    `blocks` is given the text of each `|` block, which may be YAML in turn.
+    """
     # A line that is unknown as a whole most often holds entries of the mapping around it.
     ends = [match.end() for match in _LONE_HOLE.finditer(text.value)]
     if ends and text.value.strip() != texts.HOLE:
@@ -36,7 +39,7 @@ def trees_in(text: Text) -> list[Node]:
         parts = [part for start, end in cuts for part in (glue, texts.cut(text, start, end))]
         text = texts.sketch_of(texts.joined(text.span, parts[1:]))
     roots = [tree.root for tree in Parser("").parse(text.value)]
-    placer = _Placer(text)
+    placer = _Placer(text, {} if blocks is None else blocks)
     for root in roots:
         placer.place(root)
     return roots
@@ -45,13 +48,17 @@ def trees_in(text: Text) -> list[Node]:
 class _Placer:
     """Moves nodes from their places in the string to those in the repository."""
 
-    def __init__(self, text: Text) -> None:
+    def __init__(self, text: Text, blocks: dict[Node, Value]) -> None:
+        self._blocks = blocks
         self._text = text
         self._starts = [0, *accumulate(len(row) + 1 for row in text.value.split("\n"))]
 
     def place(self, node: Node) -> None:
         if node.span.path:  # An alias of one that is placed.
             return
+        if isinstance(node, Scalar) and node.style == "|":
+            start, end = (self._starts[line] for line in (node.span.line, node.span.end_line))
+            self._blocks[node] = texts.cut(self._text, start, end)
         node.span = self._span(node.span, isinstance(node, Scalar) and node.style in ("'", '"'))
         if isinstance(node, Sequence):
             for item in node.items:

@@ -10,10 +10,11 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from placement_lint.model.tree import Span
-from placement_lint.terraform import limits, public
+from placement_lint.terraform import data_sources, limits, public
 from placement_lint.terraform.conversion import to_integer, to_text
 from placement_lint.terraform.evaluator import SPENT, Bindings, evaluate
 from placement_lint.terraform.folders import Folder, Folders
+from placement_lint.terraform.functions.table import Site
 from placement_lint.terraform.limits import Budget
 from placement_lint.terraform.scope import Scope, namespace
 from placement_lint.terraform.syntax import nodes as ast
@@ -295,10 +296,19 @@ class Instance:
             value = argument
         if self.block.kind == "data":
             reason = "comes from a data source"
+            value = value or self._read(name, at)
         if isinstance(value, Unknown) and self.block.kind == "resource" and not value.attribute:
             return replace(value, source=self)
         own = _address(self.block.kind, self.block.labels)
         return value or Unknown(at, f"{own}.{name} {reason}", source=self)
+
+    def _read(self, name: str, at: Span) -> Value | None:
+        try:
+            return data_sources.read(
+                self.block.labels[0], name, self.argument, Site(at, self.module)
+            )
+        except (InvalidError, UndecidedError) as error:
+            return _unknown(error, at)
 
     @property
     def source(self) -> str:

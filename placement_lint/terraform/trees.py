@@ -55,7 +55,7 @@ class Evaluated:
         """The YAML or JSON in a string, even one with unknown parts. Raises `ParseError`."""
         value = self.value(string)
         text = value.sketch if isinstance(value, Unknown) else value
-        roots = trees_in(text) if isinstance(text, Text) else []
+        roots = trees_in(text, self._values) if isinstance(text, Text) else []
         return [Document(root, origin=self) for root in roots]
 
     def _node(self, value: Value) -> Node:

@@ -28,6 +28,7 @@ DEPLOYERS = (
     Kind("flux.helm_release", "HelmRelease", "helm.toolkit.fluxcd.io"),
     Kind("flux.kustomization", "Kustomization", "kustomize.toolkit.fluxcd.io"),
     Kind("helmfile.helmfile", "Helmfile", files=r"helmfile[^/]*(?:/[^/]+)?\.ya?ml(?:\.gotmpl)?$"),
+    Kind("terraform.deployer", "Terraform", files=r"\.(?:tf|tofu)(?:\.json)?$"),
 )
 _OBJECTS = {(kind.group, kind.name): kind for kind in DEPLOYERS if kind.group}
 # By these the scan knows what to parse. Every kustomization file has the kind of Flux's object.

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from placement_lint.model.tree import Mapping
 from placement_lint.sources.parser import ParseError
 from placement_lint.terraform import limits, texts
 from placement_lint.terraform.conversion import loosened, to_text
@@ -24,6 +25,7 @@ from placement_lint.terraform.values import (
     Value,
     because,
     is_loose,
+    items,
     members,
     pairs,
     rest_of,
@@ -142,3 +144,20 @@ def _base64decode(_: Site, value: Value) -> Value:
         return Text(value.span, base64.b64decode(to_text(value).value, validate=True).decode())
     except ValueError:
         raise UndecidedError("the text is not plain Base64") from None
+
+
+@function("provider::kubernetes::manifest_decode_multi")
+def _manifest_decode_multi(site: Site, source: Value) -> Value:
+    cause = source if isinstance(source, Unknown) else None
+    try:
+        roots = trees_in(texts.sketch_of(source))
+    except ParseError:
+        raise UndecidedError(cause or "its text cannot be read as YAML") from None
+    objects = [value_of(root, cause) for root in roots if isinstance(root, Mapping)]
+    if cause and not objects:
+        raise UndecidedError(cause)
+    return items(site.span, objects)
+
+
+function("provider::kubernetes::manifest_decode")(_yamldecode)
+function("provider::kubernetes::manifest_encode")(_yamlencode)

@@ -31,6 +31,8 @@ _SOURCES = {
     "aks": r"azure/(aks/azurerm|terraform-azurerm-aks(\.git)?)(//v4)?/*($|\?)",
     "aks_avm": r"azure/[\w-]*avm-res-containerservice-managedcluster(/azurerm|\.git)?/*($|\?)",
     "cloudposse_node_group": r"cloudposse/(eks-node-group/aws|terraform-aws-eks-node-group)",
+    "blueprints_addons": r"aws-ia/(terraform-aws-)?eks-blueprints-addons(/aws|\.git)?/*($|\?)",
+    "blueprints_addon": r"aws-ia/(terraform-aws-)?eks-blueprints-addon(/aws|\.git)?/*($|\?)",
 }
 _VERSION = re.compile(r"([<>=~!]*)\s*v?([0-9]{1,4})(?:\.([0-9]{1,2}))?")
 _PINNED = re.compile(r"[?&](?:ref|version)=(?:tags/)?(v?[0-9]{1,4}\.[0-9.]+)")

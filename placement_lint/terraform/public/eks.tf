@@ -112,6 +112,14 @@ module "fargate_profile" {
   selectors    = lookup(each.value, "selectors", null)
 }
 
+resource "aws_eks_addon" "this" {
+  for_each = merge({}, [for _ in local.creates : merge({}, var.cluster_addons, var.addons)]...)
+
+  cluster_name         = aws_eks_cluster.this[0].id
+  addon_name           = try(coalesce(each.value.name), each.key)
+  configuration_values = try(each.value.configuration_values, null)
+}
+
 output "cluster_name" { value = aws_eks_cluster.this[0].name }
 output "cluster_id" { value = aws_eks_cluster.this[0].id }
 output "cluster_endpoint" { value = aws_eks_cluster.this[0].endpoint }
