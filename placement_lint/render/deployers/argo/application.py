@@ -19,6 +19,7 @@ _SPEC = Fields(
 )
 _HYDRATOR = Fields("drySource", harmless="hydrateTo syncSource")
 _SYNC_POLICY = Fields("managedNamespaceMetadata syncOptions", harmless="automated retry")
+_OWN_CLUSTER = ("in-cluster", "https://kubernetes.default.svc")
 
 
 def sources_of(spec: Field) -> list[Field]:
@@ -60,6 +61,8 @@ class Application(Deployer):
         destination, name = self.spec["destination"], self.document.name
         via = f"Application {name}" if is_literal(name) else ""
         cluster = destination["name"].raw or destination["server"].raw
+        if cluster in _OWN_CLUSTER and self.within and self.within[-1].job.site.destination:
+            cluster = ""  # Argo CD runs where this object was deployed to.
         site = self.site(destination["namespace"].text or "", cluster, via)
         return replace(site, entry_points=(*site.entry_points, *self.chosen_by))
 

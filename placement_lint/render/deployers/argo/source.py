@@ -251,8 +251,9 @@ class Source:
             if _matches(name := posixpath.relpath(path, folder), options["include"].raw or "*")
             and not _matches(name, options["exclude"].raw)
         ]
-        for path in (path for path in paths if path.endswith(".jsonnet")):
-            self.gaps.append(NotRenderedError("not-evaluated", path, self._source["path"]))
+        # The scan has evaluated its jsonnet, but with none of these arguments.
+        if options["jsonnet"].data and any(path.endswith(".jsonnet") for path in paths):
+            self.gaps.append(not_evaluated(options["jsonnet"]))
         manifests = [
             path
             for path in paths
