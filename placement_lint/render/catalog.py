@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from placement_lint.model.document import Field
 from placement_lint.model.paths import join, parent
@@ -23,6 +24,9 @@ from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
 from placement_lint.render.tracing import Site
 
+if TYPE_CHECKING:
+    from placement_lint.terraform.project import Project
+
 _ENVIRONMENT = re.compile(r"values[-._].+\.ya?ml")
 
 
@@ -30,8 +34,12 @@ class Catalog:
     """What it has read, it keeps for all that deploy from the repository."""
 
     def __init__(
-        self, repository: Repository, version_for: Callable[[Iterable[str], str], Version]
+        self,
+        repository: Repository,
+        version_for: Callable[[Iterable[str], str], Version],
+        terraform: "Project | None" = None,
     ) -> None:
+        self.terraform = terraform
         self.repository = repository
         self.version_for = version_for
         self.graph = Graph(repository, self._inflate)

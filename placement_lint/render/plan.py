@@ -65,7 +65,7 @@ class Plan:
         self._request = request
         results = Results(cache_folder(request.cache_dir) if request.keeps_results else None)
         repository = Repository(snapshot, scan, request.cache_dir, request.withheld, results)
-        self._catalog = Catalog(repository, request.version_for)
+        self._catalog = Catalog(repository, request.version_for, request.terraform)
         self._pruning = Pruning(self._catalog, request)
         self._reader = Reader(request.vocabulary)
         self._outputs = Outputs()

@@ -224,7 +224,7 @@ class Resource:
     def _target(self) -> str:
         """The address of the resource or call that its provider connects to, or else a name."""
         if self.type == "aws_eks_addon" and (name := self.instance.argument("cluster_name")):
-            return name.value if isinstance(name, Text) else next(_targets(name), "")
+            return name.value if isinstance(name, Text) else next(targets(name), "")
         is_own = self.type.partition("_")[0] in ("helm", "kubectl", "kubernetes")
         settings = self.provider.arguments if is_own and self.provider else None
         return next(targets(settings), "") if settings else ""

@@ -1,7 +1,7 @@
 """One resource that Terraform deploys, as the renderers need it."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,9 +9,7 @@ from placement_lint.model.document import Document, Field
 from placement_lint.model.tree import Mapping, Node, Opaque, Scalar, Sequence, Span
 from placement_lint.render.deployers.terraform import typed
 from placement_lint.render.deployers.terraform.origin import Applied, Files
-from placement_lint.render.job import Job, Output, Reader
 from placement_lint.render.refusal import NotRenderedError
-from placement_lint.render.runner import Runner
 from placement_lint.render.tracing import Site
 from placement_lint.sources import limits
 from placement_lint.sources.documents import place
@@ -116,17 +114,3 @@ class Deployable:
         cause = next(causes, Unknown(field.span, "it is not known"))
         name = field.route[0] if field.route else "arguments"
         return refusal_for(cause, f"the {name} of {self.title}")
-
-
-class Objects(Job):
-    """Those that are applied as Terraform makes them."""
-
-    files = frozenset()
-
-    def __init__(self, site: Site, documents: Iterable[Document]) -> None:
-        self.site = site
-        self.entry = site.entry_points[-1]
-        self._documents = list(documents)
-
-    def start(self, runner: Runner, reader: Reader) -> Callable[[], Output]:
-        return lambda: Output([*self._documents])
