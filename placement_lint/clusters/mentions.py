@@ -24,7 +24,7 @@ _TERRAFORM = (".tf", ".tfvars", ".tf.json", ".tfvars.json", ".hcl")
 _SCRIPTS = (".sh", ".md", ".mdx")
 _MAKES_NODES = re.compile(
     r"(node-?pools?|nodegroup|agent-?pool) +(create|add|update)|label +(nodes?|no)\b|--node-label"
-    r"|create +(node-?pool|nodegroup|cluster|ig|instancegroup|machine-?pool)"
+    r"|create[- ]+(node-?pool|nodegroup|cluster|ig|instancegroup|machine-?pool)"
     r"|pool\b.*--labels|kind: *(ClusterConfig|Machine\w+|NodePool|Provisioner)"
 )
 _NAMES_NODES = re.compile(

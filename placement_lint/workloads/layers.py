@@ -121,15 +121,20 @@ def _post_rendered(workloads: list[Workload]) -> Iterator[_Layers]:
 def _stacked_values(workloads: list[Workload]) -> Iterator[_Layers]:
     """An environment's values lie over the common ones beside them, above them or in a base.
 
+    With none there, a key path of several steps shows which chart's `values.yaml` they are for.
     Its own list of tolerations replaces theirs.
     """
     values = [workload for workload in workloads if not workload.document.kind]
     by_file = _grouped(values, lambda w: (posixpath.splitext(w.document.path)[0], key_path(w.at)))
+    of_charts: dict[str, list[Workload]] = {}
     for (stem, route), own in by_file.items():
-        for below in _COMMON_VALUES:
-            common = beside(stem, below)
-            inheriting = (w for w in own if not w.written("tolerations").is_list)
-            yield from ((workload, by_file.get((common, route), [])) for workload in inheriting)
+        if posixpath.basename(stem) == "values" and "." in route:
+            of_charts.setdefault(route, []).extend(w for w in own if w.pod.tolerations)
+    for (stem, route), own in by_file.items():
+        commons = (by_file.get((beside(stem, name), route), []) for name in _COMMON_VALUES)
+        below = [workload for common in commons for workload in common]
+        inheriting = (w for w in own if not w.written("tolerations").is_list)
+        yield from ((workload, below or of_charts.get(route, [])) for workload in inheriting)
 
 
 def _inline_values(workloads: list[Workload]) -> Iterator[_Layers]:

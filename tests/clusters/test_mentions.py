@@ -16,6 +16,7 @@ from tests.manifests import deployment, node_pool
         ("values.yaml", "fullnameOverride: batch\nnamespace: batch", "warning"),
         ("flux.yaml", "postBuild:\n  substitute:\n    POOL: batch", "warning"),
         ("up.sh", "az aks nodepool add \\\n  --labels pool=batch", "note"),
+        ("up.sh", "aws eks create-nodegroup --labels pool=batch", "note"),
         ("up.sh", "echo batch", "warning"),
         ("up.sh", "helm install batch ./chart", "warning"),
         ("up.sh", 'az aks nodepool add --name web\necho "nodepool add batch"', "warning"),

@@ -170,3 +170,11 @@ def test_taints_in_a_pod_or_one_level_too_high(repo, text):
 def test_taints_in_a_volume_are_no_misspelled_tolerations(repo):
     repo.write({"a.yaml": "apiVersion: v1\nkind: PersistentVolume\nspec: {taints: [{key: a}]}"})
     assert repo.found() == []
+
+
+def test_values_may_lie_over_those_of_a_chart_in_another_folder(repo):
+    own = "builder: {api: {nodeSelector: {pool: gpu}}}"
+    repo.write({"pool.yaml": node_pool("gpu", "ml=true:NoSchedule"), "config/prod.yaml": own})
+    assert repo.found() == ["config/prod.yaml:1 warning no-eligible-node"]
+    defaults = "builder: {api: {tolerations: [{key: ml, operator: Exists}]}}"
+    assert repo.write({"charts/hub/values.yaml": defaults}).found() == []

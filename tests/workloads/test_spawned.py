@@ -156,3 +156,7 @@ def test_toml_is_never_edited_as_yaml(repo):
     outcome = repo.run("check", "--min-severity=note", "--fix", "--unsafe-fixes")
     assert "deprecated-node-label" in outcome.out
     assert repo.read("values.yaml") == written
+
+
+def test_an_image_build_tolerates_the_hubs_taint(repo):
+    assert found(repo, "config: {KubernetesBuildExecutor: {node_selector: {pool: users}}}") == []
