@@ -15,7 +15,7 @@ from placement_lint.model.pool import HOSTNAME, KARPENTER
 from placement_lint.scheduling.cluster_state import Group, domain_of
 from placement_lint.scheduling.gates import resources, spread
 from placement_lint.scheduling.labels import Verdict
-from placement_lint.scheduling.machines import machines_for, most_in_pool
+from placement_lint.scheduling.machines import machines_for, most_in_pool, most_nodes
 from placement_lint.scheduling.peers import incoming_term_matches, spread_counts
 from placement_lint.scheduling.placement import Placement
 from placement_lint.scheduling.resources import needs_of
@@ -46,10 +46,14 @@ class _Partition:
 
 @dataclass(slots=True)
 class Capacity:
-    """`most` replicas fit under `limits`. `held_back` are closed groups that a spread counts."""
+    """`most` replicas fit under `limits`. `held_back` are closed groups that a spread counts.
+
+    From `enough` upwards, `most` says only that there is room for that many.
+    """
 
     placement: Placement
     limits: Sequence[Limit]
+    enough: float = math.inf
     most: float = field(init=False)
     held_back: list[Group] = field(init=False, default_factory=list)
     _needs: dict[str, int] = field(init=False)
@@ -79,7 +83,13 @@ class Capacity:
         pool, state = group.pool, self.placement.state
         machines: tuple[Machine | None, ...] = (None,)
         if pool.machines and (pool.limits or pool.max_size is not None):
-            machines = machines_for(self.placement.pod, pool) or machines
+            types = machines_for(self.placement.pod, pool)
+            has_enough_nodes = any(
+                most_nodes(pool, one) >= self.enough
+                and resources.room(self._needs, pool, state, one)
+                for one in types
+            )
+            machines = types if types and not has_enough_nodes else machines
         self._rooms[group] = {m: resources.room(self._needs, pool, state, m) for m in machines}
         return max(self._rooms[group].values())
 

@@ -1,7 +1,7 @@
 """The instance types of a pool that can serve a pod. One must pass labels and resources at once."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from functools import lru_cache
 
 from placement_lint.model.machine import Machine, Machines
@@ -37,8 +37,8 @@ def meeting(machines: Machines, demands: Selector) -> tuple[Machine, ...]:
 def selected_machines(pod: Pod, pool: Pool) -> tuple[Machine, ...]:
     """The types that pass the pod's nodeSelector and any one of its affinity terms."""
     machines = pool.machines
-    if machines is None:
-        return ()
+    if machines is None or not (pod.node_selector or pod.node_terms):
+        return machines.types if machines else ()
     found: list[tuple[Machine, ...]] = []
     for labels in [term.labels for term in pod.node_terms] or [()]:
         demands = pod.node_selector + labels
@@ -54,11 +54,41 @@ def selected_machines(pod: Pod, pool: Pool) -> tuple[Machine, ...]:
 
 
 def machines_for(pod: Pod, pool: Pool) -> tuple[Machine, ...]:
-    """The selected types of which the pool's limits allow at least one node, largest first."""
-    selected = selected_machines(pod, pool)
-    if not pool.limits:
-        return selected
-    return tuple(machine for machine in selected if not exceeded_limit(pool, machine))
+    """The selected types that the pool's limits allow and no other outdoes, largest first."""
+    return within_limits(selected_machines(pod, pool), pool)
+
+
+@lru_cache(maxsize=4096)
+def within_limits(types: tuple[Machine, ...], pool: Pool) -> tuple[Machine, ...]:
+    """Those that the pool's limits allow and no other outdoes."""
+    counts_memory = any(limit.resource == "memory" for limit in pool.limits)
+    return tuple(one for one in roomiest(types, counts_memory) if not exceeded_limit(pool, one))
+
+
+@lru_cache(maxsize=4096)
+def roomiest(types: tuple[Machine, ...], counts_memory: bool = False) -> tuple[Machine, ...]:
+    """Of types that come largest first, all but those that can hold nothing that another cannot.
+
+    An open Karpenter pool has a thousand types. Most have a twin with as many cores and devices,
+    which counts the same towards a limit, and has as much room.
+    """
+    kept: list[Machine] = []
+    twins: dict[Hashable, list[Mapping[str, int]]] = {}
+    for machine in types:
+        shape = tuple(
+            one for one in machine.capacity.items() if counts_memory or one[0] != "memory"
+        )
+        room, rivals = machine.allocatable, twins.setdefault(shape, [])
+        if not any(all(other[name] >= room[name] for name in room) for other in rivals):
+            rivals.append(room)
+            kept.append(machine)
+    return tuple(kept)
+
+
+def most_nodes(pool: Pool, machine: Machine) -> float:
+    """How many nodes of this type the pool can have."""
+    caps = [limit.milli // share for limit in pool.limits if (share := _share(machine, limit))]
+    return min([math.inf if pool.max_size is None else pool.max_size, *caps])
 
 
 def exceeded_limit(pool: Pool, machine: Machine) -> Request | None:

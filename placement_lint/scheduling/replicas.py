@@ -83,7 +83,7 @@ def _is_scheduled(placement: Placement) -> bool:
 
 
 def _shortfall(placement: Placement, limits: list[Limit], wanted: int) -> Shortfall | None:
-    capacity = Capacity(placement, limits)
+    capacity = Capacity(placement, limits, wanted)
     if capacity.most >= wanted:
         return None
     needed = limits
@@ -165,7 +165,7 @@ def placed(placement: Placement) -> int | None:
     limits = limits_of(placement)
     rules = sum(isinstance(limit, PodTerm | Spread) for limit in limits)
     interacting = rules > 1 or any(term.required for term in placement.pod.affinity)
-    most = int(min(wanted, Capacity(placement, limits).most))
+    most = int(min(wanted, Capacity(placement, limits, wanted).most))
     if interacting and most * len(pools) <= _MOST_SIMULATED and all(p.is_node for p in pools):
         return one_after_another(placement, most)
     return most

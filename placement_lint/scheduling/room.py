@@ -10,7 +10,7 @@ from placement_lint.model.record import record
 from placement_lint.scheduling.cluster_state import ClusterState
 from placement_lint.scheduling.companions import grouped
 from placement_lint.scheduling.gates.resources import free
-from placement_lint.scheduling.machines import most_in_pool
+from placement_lint.scheduling.machines import most_in_pool, within_limits
 from placement_lint.scheduling.placement import Placement, Survey
 from placement_lint.scheduling.resources import needs_of
 
@@ -30,8 +30,10 @@ class Overcommitment:
         return sum(share for _, share in self.shares)
 
 
-def _per_node(resource: str, pool: Pool, state: ClusterState) -> dict[Machine | None, float]:
-    machines: Iterable[Machine | None] = pool.machines.types if pool.machines else (None,)
+def _per_node(
+    resource: str, pool: Pool, state: ClusterState, types: tuple[Machine, ...]
+) -> dict[Machine | None, float]:
+    machines: Iterable[Machine | None] = types if pool.machines else (None,)
     frees = {machine: free(resource, pool, state, machine) for machine in machines}
     return {machine: math.inf if amount is None else amount for machine, amount in frees.items()}
 
@@ -39,12 +41,14 @@ def _per_node(resource: str, pool: Pool, state: ClusterState) -> dict[Machine | 
 def largest(resource: str, pool: Pool, state: ClusterState) -> float:
     """Infinite when it is unlimited or unknown."""
     caps = (limit.milli for limit in pool.limits if limit.resource == resource)
-    return min([most_in_pool(pool, _per_node(resource, pool, state)), *caps])
+    types = within_limits(pool.machines.types, pool) if pool.machines else ()
+    return min([most_in_pool(pool, _per_node(resource, pool, state, types)), *caps])
 
 
 def smallest(resource: str, pool: Pool, state: ClusterState) -> float:
     nodes = 1 if pool.is_node else pool.min_size
-    return nodes and nodes * min(_per_node(resource, pool, state).values(), default=0)
+    types = pool.machines.types if pool.machines else ()
+    return nodes and nodes * min(_per_node(resource, pool, state, types).values(), default=0)
 
 
 def tenants(survey: Survey) -> list[Placement]:

@@ -3,12 +3,18 @@
 from collections.abc import Iterator, Mapping
 
 from placement_lint.model.machine import Machine, Machines
-from placement_lint.model.pod import Pod, Request, Selector
+from placement_lint.model.pod import Pod, Selector
 from placement_lint.model.pool import Pool
 from placement_lint.model.prose import listed
 from placement_lint.model.quantity import about, format_milli
 from placement_lint.scheduling.gates.gate import Reason
-from placement_lint.scheduling.machines import exceeded_limit, meeting, selected_machines
+from placement_lint.scheduling.machines import (
+    exceeded_limit,
+    meeting,
+    roomiest,
+    selected_machines,
+    within_limits,
+)
 
 
 def label_reasons(
@@ -46,23 +52,20 @@ def label_reasons(
 def room_reasons(pod: Pod, needs: Mapping[str, int], pool: Pool) -> Iterator[Reason]:
     """Of the types that the pod selects, one must hold it and be within the pool's limits."""
     selected = selected_machines(pod, pool) or (pool.machines.types if pool.machines else ())
-    limited = None
+    allowed = within_limits(selected, pool)
     may_fit = False
-    for machine in selected:
+    for machine in allowed:
         if _holds(machine.allocatable, needs):
-            if limit := exceeded_limit(pool, machine):
-                limited = machine, limit
-            elif needs.keys() <= machine.allocatable.keys():
+            if needs.keys() <= machine.allocatable.keys():
                 return
-            else:
-                may_fit = True
+            may_fit = True
     if may_fit:
         yield Reason("its capacity is not known")
     elif selected:
-        allowed = (machine for machine in selected if not exceeded_limit(pool, machine))
         estimated = any(_holds(machine.capacity, needs) for machine in allowed)
-        if limited:
-            yield _over_limit(pod, *limited, estimated)
+        if pool.limits and any(_holds(one.allocatable, needs) for one in roomiest(selected)):
+            smallest = next(one for one in reversed(selected) if _holds(one.allocatable, needs))
+            yield _over_limit(pod, pool, smallest, estimated)
         else:
             yield from _shortages(pod, needs, pool, selected, estimated)
 
@@ -71,7 +74,8 @@ def _holds(room: Mapping[str, int], needs: Mapping[str, int]) -> bool:
     return all(need <= room.get(resource, need) for resource, need in needs.items())
 
 
-def _over_limit(pod: Pod, machine: Machine, limit: Request, estimated: bool) -> Reason:
+def _over_limit(pod: Pod, pool: Pool, machine: Machine, estimated: bool) -> Reason:
+    limit = exceeded_limit(pool, machine) or pool.limits[0]
     resource = limit.resource
     return Reason(
         f"the smallest instance type that holds the pod, {machine.name}, is above its limit of "
@@ -93,7 +97,7 @@ def _shortages(
         room = machine.allocatable
         return {r: 1 - room[r] / need for r, need in needs.items() if need > room.get(r, need)}
 
-    best = min(selected, key=lambda machine: sum(lacking(machine).values()))
+    best = min(roomiest(selected), key=lambda machine: sum(lacking(machine).values()))
     which = best.name if len(selected) == 1 else f"{best.name}, the closest of {len(selected):,},"
     for resource, gap in lacking(best).items():
         room, capacity = best.allocatable[resource], best.capacity[resource]

@@ -4,6 +4,7 @@ import pytest
 
 from placement_lint.inventory.declarations import pools_in
 from placement_lint.inventory.machines.tables import instance_type, instance_types
+from placement_lint.scheduling.machines import roomiest
 from placement_lint.sources.documents import read_documents
 from tests.manifests import deployment, documents, yaml
 
@@ -187,3 +188,18 @@ def test_every_row_is_a_machine_that_its_name_finds(cloud):
     assert len(rows) > 500
     assert all(row.cpu and row.memory and row.arch in ("amd64", "arm64") for row in rows)
     assert [instance_type(row.name) for row in rows] == list(rows)
+
+
+@pytest.mark.parametrize("counts_memory", [False, True])
+def test_each_type_that_is_passed_over_has_a_twin_with_as_much_room(counts_memory):
+    types = machines(karpenter(), node_class())
+    kept = roomiest(types, counts_memory)
+
+    def outdoes(one, other):
+        counted = other.capacity.keys() - (set() if counts_memory else {"memory"})
+        return all(one.capacity.get(name) == other.capacity[name] for name in counted) and all(
+            one.allocatable[name] >= amount for name, amount in other.allocatable.items()
+        )
+
+    assert len(kept) < len(types) / 3
+    assert all(any(outdoes(one, other) for one in kept) for other in types[::7])
