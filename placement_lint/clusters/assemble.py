@@ -21,7 +21,7 @@ from placement_lint.model.config import ClusterEntry, Config
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.options import Options
-from placement_lint.model.origins import deploying_files
+from placement_lint.model.origins import deploying_files, inputs_of
 from placement_lint.model.pool import Inventories, Inventory, Pool
 from placement_lint.model.workload import Workload
 from placement_lint.sources.own_files import did_you_mean
@@ -80,7 +80,11 @@ def clusters_of(
         settings=config.settings,
         openshift=any(scan.marked[mark] for mark in OPENSHIFT_MARKS),
     )
-    mentions = Mentions(scope, scan.paths, demands, found + [p for s in sites for p in s.pools])
+    # A module that has pools we could not evaluate may have those that a workload seeks.
+    unsure = {path for gap in in_terraform.gaps for path in gap.files}
+    read = found + [pool for site in sites for pool in site.pools]
+    sure = [p for p in read if not unsure or unsure.isdisjoint(inputs_of(p.at.document))]
+    mentions = Mentions(scope, scan.paths, demands, sure)
 
     def belongs_to(site: Site) -> Callable[[Document], bool]:
         return lambda document: site in homes(document) or homes(document) == [strays]

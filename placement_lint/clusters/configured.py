@@ -95,18 +95,15 @@ def configured_site(
 
     site = Site(entry.name, [], entry.complete, claim, entry.version)
     if not entry.nodes:
-        own = [p for p in pools if claim(p.at.document) or entry.name in _names_of(p)]
+        made = terraform_sites(filter(is_from_terraform, pools))
+        named = {pool for one in made if entry.name in one.aliases for pool in one.pools}
+        own = [p for p in pools if claim(p.at.document) or p.cluster == entry.name or p in named]
         site.pools = pools_of(entry.name, own) or own
     elif all(path in nodes for path in entry.nodes):
         inventory = nodes.at(entry.nodes)
         site.pools = _chosen(entry, [p for p in inventory.pools if _is_chosen(p, entry.terraform)])
         site.complete = inventory.complete if entry.complete is None else entry.complete
     return site
-
-
-def _names_of(pool: Pool) -> tuple[str, ...]:
-    target = terraform_target(pool.at.document)
-    return (pool.cluster, target.environment) if target else (pool.cluster,)
 
 
 def _is_chosen(pool: Pool, choice: TerraformChoice) -> bool:

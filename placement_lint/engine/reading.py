@@ -53,7 +53,9 @@ def nodes_of(clusters: list[ClusterEntry], options: Options) -> Choices:
     wanted: dict[str, list[TerraformChoice]] = {}
     for entry in () if options.nodes else clusters:
         for path in entry.nodes if options.cluster in (None, entry.name) else ():
-            wanted.setdefault(path, []).append(entry.terraform)
+            wanted.setdefault(path, []).append(
+                entry.terraform if any(entry.terraform) else options.terraform
+            )
     return wanted
 
 

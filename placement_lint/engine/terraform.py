@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.options import Choices, Options
 from placement_lint.model.origins import inputs_of
 from placement_lint.model.pool import Inventory
@@ -30,8 +31,13 @@ def terraform_in(
     """With `--nodes`, it is read only for what it deploys."""
     paths = list(filter(is_terraform_name, scan.paths))
     if not paths:
+        if any(options.terraform) and not (options.nodes or configured):
+            raise PlacementLintError(
+                "--var-file and --workspace need Terraform: give its root module with --nodes"
+            )
         return Terraform()
-    from placement_lint.inventory.terraform.source import require_var_files, tree_inventory
+    from placement_lint.inventory.terraform.given import require_var_files
+    from placement_lint.inventory.terraform.source import tree_inventory
     from placement_lint.terraform.project import ANY_ROOT, Project, top_of
 
     snapshot = scope.snapshot
@@ -39,5 +45,5 @@ def terraform_in(
     top = scope.repository or top_of(snapshot, paths[0])
     is_whole = snapshot.relative(top) in (scope.context, *scope.paths)
     choices = {**configured, ANY_ROOT: [options.terraform]}
-    project = Project(snapshot, top, paths, choices, is_whole, excluded)
+    project = Project(snapshot, top, scan.paths, choices, is_whole, excluded)
     return Terraform(project) if options.nodes else Terraform(project, tree_inventory(project))

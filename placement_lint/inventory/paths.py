@@ -10,6 +10,7 @@ from placement_lint.inventory.terraform.state import terraform_inventory
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.options import TerraformChoice
+from placement_lint.model.origins import inputs_of
 from placement_lint.model.pool import Inventory, Pool
 from placement_lint.sources.documents import EVERYTHING, read_documents
 from placement_lint.sources.relevance import Vocabulary
@@ -30,9 +31,10 @@ def read_inventory(
     """The pools in a file, a folder or a buffer. Raises `PlacementLintError` if there are none."""
     listing = _listing(snapshot, path)
     parts = _in_terraform(snapshot, path, listing.paths, choices)
+    evaluated = {f for part in parts for pool in part.pools for f in inputs_of(pool.at.document)}
     documents: list[Document] = []
     unread: list[str] = []
-    for file, text in _texts(snapshot, listing.files):
+    for file, text in _texts(snapshot, [file for file in listing.files if file not in evaluated]):
         if terraform_json.is_terraform(text):
             parts.append(terraform_inventory(text, file))
             continue
@@ -72,7 +74,7 @@ def _in_terraform(
 ) -> list[Inventory]:
     if not any(map(is_terraform_name, files)):
         return []
-    from placement_lint.inventory.terraform.source import inventory_at
+    from placement_lint.inventory.terraform.given import inventory_at
 
     inventory = inventory_at(snapshot, path, files, choices)
     return [inventory] if inventory.pools or inventory.gaps else []

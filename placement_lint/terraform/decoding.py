@@ -26,7 +26,7 @@ _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 _DISPUTED = re.compile(r"[0-9]{4}-[0-9]{1,2}-[0-9].*|[-+]?[0-9][0-9_]*|[-+]?\.(?i:inf|nan)")
 
 
-def trees_in(text: Text, blocks: dict[Node | None, Value] | None = None) -> list[Node]:
+def trees_in(text: Text, blocks: dict[Node, Value] | None = None) -> list[Node]:
     """The documents of a string or a sketch. Raises `ParseError`.
 
     `blocks` is given the text of each `|` block, which may be YAML in turn.
@@ -48,7 +48,7 @@ def trees_in(text: Text, blocks: dict[Node | None, Value] | None = None) -> list
 class _Placer:
     """Moves nodes from their places in the string to those in the repository."""
 
-    def __init__(self, text: Text, blocks: dict[Node | None, Value]) -> None:
+    def __init__(self, text: Text, blocks: dict[Node, Value]) -> None:
         self._blocks = blocks
         self._text = text
         self._starts = [0, *accumulate(len(row) + 1 for row in text.value.split("\n"))]

@@ -139,7 +139,9 @@ class Environment:
         source = Instance(module, block, {}, None).source
         words = (source, *block.body().attributes)
         is_named = bool(query.calls and any(map(query.calls.search, words)))
-        is_named = is_named and not source.startswith(".")
+        if is_named and source.startswith("."):  # Unless it is an empty submodule, say.
+            path = join(module.folder.path, source)
+            is_named = not (module.folders.is_inside(path) and module.folders.module(path).texts)
         if not (is_named or query.may_be_in(module.folders, module.folder.path, source, set())):
             return
         for call in _instances(module, block, found):

@@ -13,6 +13,7 @@ from placement_lint.terraform.functions.table import Site, some_entries
 from placement_lint.terraform.scope import Scope
 from placement_lint.terraform.syntax import nodes as ast
 from placement_lint.terraform.values import (
+    TOO_DEEP,
     Bool,
     Entry,
     InvalidError,
@@ -40,7 +41,7 @@ def evaluate(expression: ast.Expression, scope: Scope, bound: Bindings | None = 
     try:
         return _Evaluation(scope).value(expression, bound or {})
     except RecursionError:
-        return Unknown(expression.span, "it is nested too deeply")
+        return Unknown(expression.span, TOO_DEEP)
 
 
 class _Evaluation:
@@ -102,7 +103,7 @@ class _Evaluation:
 
     def _weighed(self, value: Value) -> Value:
         """Making a large value takes as long as many steps."""
-        self._scope.budget.spend(size_of(value) // 4)
+        self._scope.budget.spend(size_of(value) // 8 + len(members(value)) // 2)
         return value
 
     def _template(self, node: ast.Template, bound: Bindings) -> Value:

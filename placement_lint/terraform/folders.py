@@ -14,7 +14,7 @@ from placement_lint.model.tree import Span
 from placement_lint.sources.relevance import is_encrypted
 from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode
 from placement_lint.terraform import limits
-from placement_lint.terraform.syntax.files import parse
+from placement_lint.terraform.syntax.files import is_binary, parse
 from placement_lint.terraform.syntax.nodes import Attribute, Block, Body, Break, File
 from placement_lint.terraform.values import TOO_LARGE, UndecidedError
 
@@ -29,7 +29,7 @@ _CONFIGURATION = re.compile(r"[^.#].*\.(tf|tofu)(\.json)?")
 
 def is_locked(text: str) -> bool:
     """Whether git-crypt, SOPS or Ansible Vault has encrypted it."""
-    return is_encrypted(text) or "\0" in text
+    return is_encrypted(text) or is_binary(text)
 
 
 class Folders:

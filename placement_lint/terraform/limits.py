@@ -9,15 +9,18 @@ CHARACTERS = 16 * SIZE
 INSTANCES = 2_000
 """Of one `count` or `for_each`."""
 NUMBER_BITS = 256
-STEPS = 600_000
-"""For one environment. The largest public ones that we know take under a tenth of this."""
+STEPS = 60_000
+"""For each environment."""
+SPARE_STEPS = 300_000
+"""For all environments together, once their own are spent."""
 
 
 @dataclass(slots=True)
 class Budget:
-    steps: int = STEPS
+    steps: int
+    spare: "Budget | None" = None
 
     def spend(self, steps: int = 1) -> bool:
         """Whether there was enough left."""
         self.steps -= steps
-        return self.steps >= 0
+        return self.steps >= 0 or (self.spare is not None and self.spare.spend(steps))

@@ -19,6 +19,7 @@ from placement_lint.terraform.limits import Budget
 from placement_lint.terraform.scope import Scope, namespace
 from placement_lint.terraform.syntax import nodes as ast
 from placement_lint.terraform.values import (
+    TOO_DEEP,
     Entries,
     Entry,
     InvalidError,
@@ -281,7 +282,7 @@ class Instance:
         except UndecidedError as error:
             return _unknown(error, self.block.span)
         except RecursionError:
-            return Unknown(self.block.span, "it is nested too deeply")
+            return Unknown(self.block.span, TOO_DEEP)
 
     def handle(self, at: Span) -> Unknown:
         return replace(namespace(at, self.address, self._attribute), source=self)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from pathlib import Path
@@ -15,14 +16,14 @@ from placement_lint.sources.walk import is_terraform_module_name, is_terraform_n
 from placement_lint.terraform import public, var_files
 from placement_lint.terraform.environment import Environment, Query
 from placement_lint.terraform.folders import Folders
-from placement_lint.terraform.limits import Budget
+from placement_lint.terraform.limits import SPARE_STEPS, STEPS, Budget
 from placement_lint.terraform.modules import Inputs, Module
 from placement_lint.terraform.scope import Scope
 from placement_lint.terraform.terragrunt import UNIT, Unit
 from placement_lint.terraform.var_files import Matching, VarFiles
 from placement_lint.terraform.workspaces import workspaces_of
 
-_LIBRARY_FOLDERS = frozenset({"modules", "_modules", "module"})
+_LIBRARY = re.compile(r"(.*[-_])?modules?")
 ANY_ROOT = ""
 
 
@@ -53,9 +54,11 @@ class Project:
         is_excluded: Callable[[str], bool] = lambda path: False,
     ) -> None:
         self.folders = Folders(snapshot, top)
-        self._given = list(filter(is_terraform_name, paths))
+        self._listed = list(paths)
+        self._given = list(filter(is_terraform_name, self._listed))
         self._top, self._whole, self._is_excluded = top, whole, is_excluded
         self._choices = choices or {}
+        self._spare = Budget(SPARE_STEPS)
         self._environments: dict[str, list[Environment]] = {}
 
     def environments(self, query: Query) -> list[Environment]:
@@ -84,11 +87,24 @@ class Project:
         return self._environments[root]
 
     @cached_property
-    def _paths(self) -> list[str]:
+    def _everything(self) -> list[str]:
         snapshot = self.folders.snapshot
         below = () if self._whole else walk(snapshot, self._top)
-        rest = (snapshot.relative(self._top / path) for path, _ in below if is_terraform_name(path))
-        return sorted({*self._given, *(path for path in rest if not self._is_excluded(path))})
+        wanted = (p for p, _ in below if is_terraform_name(p) or var_files.may_run_terraform(p))
+        rest = (snapshot.relative(self._top / path) for path in wanted)
+        return sorted({*self._listed, *(path for path in rest if not self._is_excluded(path))})
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        return list(filter(is_terraform_name, self._everything))
+
+    @cached_property
+    def _matching(self) -> Matching | None:
+        if not (paths := list(filter(var_files.is_var_file, self._paths))):
+            return None
+        roots = {one: self._variables(one) for one in filter(self._is_root, self._modules)}
+        scripts = partial(filter, var_files.may_run_terraform, self._everything)
+        return Matching(self.folders, paths, roots, scripts)
 
     @cached_property
     def _modules(self) -> list[str]:
@@ -110,8 +126,11 @@ class Project:
         if folder in self._called:
             return False
         inside = self.folders.snapshot.absolute(folder).parts[len(self._top.parts) :]
-        is_library = not _LIBRARY_FOLDERS.isdisjoint(inside)
-        return not is_library or bool(var_files.loaded_by_itself(self.folders, folder))
+        if not any(map(_LIBRARY.fullmatch, inside)):
+            return True
+        blocks = self.folders.module(folder).every("terraform")
+        has_state = any(inner.kind == "backend" for one in blocks for inner in one.body().blocks)
+        return has_state or bool(var_files.loaded_by_itself(self.folders, folder))
 
     def _of_root(self, root: str, choice: TerraformChoice) -> Iterator[Environment]:
         sets = self._var_files(root, choice) or [VarFiles("", ())]
@@ -133,15 +152,13 @@ class Project:
         chosen = [self.folders.parsed(path) for path in choice.var_files]
         if any(f.breaks or self._variables(root) & f.body.attributes.keys() for f in chosen):
             return [VarFiles(var_files.name_of(choice.var_files[-1], root), choice.var_files)]
-        paths = list(filter(var_files.is_var_file, self._paths))
-        if not paths or (chosen and root in self._choices):
-            return [VarFiles("", choice.var_files)]
-        roots = {one: self._variables(one) for one in (root, *filter(self._is_root, self._modules))}
-        found = Matching(self.folders, paths, roots).environments(root)
+        if self._matching is None or (chosen and root in self._choices):
+            return [VarFiles("", choice.var_files if root in self._choices else ())]
+        found = self._matching.environments(root, self._variables(root))
         return [one for one in found if one.name == choice.workspace] or found
 
     def _environment(self, root: str, name: str, choice: TerraformChoice) -> Environment:
-        folder, budget = self.folders.module(root), Budget()
+        folder, budget = self.folders.module(root), Budget(STEPS, self._spare)
         files = (*var_files.loaded_by_itself(self.folders, root), *choice.var_files)
         inputs = partial(var_files.value_in, files, Scope(self.folders, root, budget))
         module = Module(self.folders, root, budget, folder, inputs, choice.workspace)
@@ -155,7 +172,7 @@ class Project:
         return [one for path in paths if (one := self._unit(path))]
 
     def _unit(self, path: str) -> Environment | None:
-        folders, budget, at = self.folders, Budget(), Span(path, 1, 1, 1, 1)
+        folders, budget, at = self.folders, Budget(STEPS, self._spare), Span(path, 1, 1, 1, 1)
         unit = Unit(folders, path, parent(path), budget)
         if (source := unit.source) is None:
             return None
@@ -167,7 +184,7 @@ class Project:
             folder = folders.module(directory)
         if folder is None or not folder.texts:
             return None
-        given = var_files.loaded_by_itself(folders, unit.directory)
+        given = [*var_files.loaded_by_itself(folders, unit.directory), *unit.var_files()]
         from_files = partial(var_files.value_in, given, Scope(folders, unit.directory, budget))
         module = Module(
             folders, directory, budget, folder, lambda n: from_files(n) or inputs(n), "default"

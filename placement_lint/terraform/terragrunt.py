@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
 from placement_lint.model.paths import join, parent
@@ -28,11 +29,17 @@ from placement_lint.terraform.values import (
     because,
     entries,
     items,
+    members,
 )
 
 UNIT = "terragrunt.hcl"
 _LOCAL_PATH = re.compile(r'"(\.\.?/[^"$]*)"')
 _DEEPEST = 8
+_VAR_FILE_SETTINGS = (
+    ("arguments", "-var-file="),
+    ("required_var_files", ""),
+    ("optional_var_files", ""),
+)
 # The folder that each function gives, and the one that it is relative to.
 _PATHS = {
     "get_terragrunt_dir": ("unit", ""),
@@ -103,6 +110,20 @@ class Unit(Scope):
         sources = (one.source for one, _ in self._includes.values() if isinstance(one, Unit))
         return next((source for source in sources if source != ""), "")
 
+    def var_files(self) -> Iterator[str]:
+        """Those that `extra_arguments` pass to Terraform, where they outrank the inputs."""
+        for included, _ in self._includes.values():
+            yield from included.var_files() if isinstance(included, Unit) else ()
+        for block in self._file.body.blocks_of("terraform"):
+            for extra in block.body().blocks_of("extra_arguments"):
+                for name, lead in _VAR_FILE_SETTINGS:
+                    given = self._setting(extra, name)
+                    for word in members(given) if given else ():
+                        if isinstance(word, Text) and word.value.startswith(lead):
+                            path = join(self.directory, word.value.removeprefix(lead))
+                            if self.folders.is_inside(path) and self.folders.snapshot.is_file(path):
+                                yield self.folders.snapshot.relative(path)
+
     @property
     def inputs(self) -> Value:
         return self.once("inputs", self._span, self._merged_inputs)
@@ -166,6 +187,8 @@ class Unit(Scope):
         if name in _PATHS and not arguments:
             target, start = (self._folder(which) if which else None for which in _PATHS[name])
             return Text(at, posixpath.relpath(str(target), start) if start else str(target))
+        if name == "get_env":
+            raise UndecidedError("it comes from an environment variable")
         if name == "find_in_parent_folders":
             return self._find_above(at, *arguments[:2])
         if name == "read_terragrunt_config" and arguments:

@@ -70,6 +70,8 @@ def joined(span: Span, parts: Iterable[Value]) -> Value:
         unknown = unknown or (part if isinstance(part, Unknown) else None)
         if (text := sketch_of(part)).value:
             own = text.pieces or (Piece(0, text.span),)
+            if pieces and pieces[-1][1:] == own[0][1:] and not own[0].verbatim:
+                own = own[1:]
             pieces += (Piece(length + offset, at, exact) for offset, at, exact in own)
             chunks.append(text.value)
             length += len(text.value)

@@ -29,7 +29,7 @@ class Evaluated:
     ) -> None:
         self.label, self.entry_points, self.destination = label, entry_points, destination
         self._files = files
-        self._values: dict[Node | None, Value] = {}
+        self._values: dict[Node, Value] = {}
 
     def inputs(self, document: Document) -> set[str]:
         return self._files | {field.span.path for field in document.top.walk()}
@@ -49,7 +49,7 @@ class Evaluated:
 
     def value(self, field: Field) -> Value | None:
         """What a field was made of. An `Unknown` says why it is."""
-        return self._values.get(field.node)
+        return self._values.get(field.node) if field.node else None
 
     def documents_in(self, string: Field) -> list[Document]:
         """The YAML or JSON in a string, even one with unknown parts. Raises `ParseError`."""
@@ -83,6 +83,7 @@ class Evaluated:
                     mapping.entries[name] = (key_for(key, member.span), self._node(member))
                 if value.rest:
                     mapping.open(value.rest.span)
+                if mapping.rest and value.rest:
                     self._values[mapping.rest] = value.rest
                 return mapping
         return Opaque(value.span)

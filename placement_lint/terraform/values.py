@@ -110,6 +110,7 @@ class Entries:
 
 Value: TypeAlias = Unknown | Null | Bool | Number | Text | Items | Entries
 LOOSE = "its type depends on a value that is not known"
+TOO_DEEP = "it is nested too deeply"
 TOO_LARGE = "the value is too large"
 
 

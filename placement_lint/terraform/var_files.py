@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from placement_lint.model.paths import parent, shared_folders
@@ -19,6 +20,15 @@ _SAMPLE = re.compile(r"(?i)(^|[-_./])(example|sample|template|skeleton|dist)s?([
 _LAYERS = {"all", "base", "common", "default", "defaults", "global", "globals", "shared"}
 _GENERIC = {"config", "env", "input", "inputs", "main", "terraform", "values", "variables", "vars"}
 _SECRET = re.compile(r"[-_.]?(secrets?|sensitive|credentials|enc)\b")
+_ARGUMENT = re.compile(r"""-var-file[= ]["']?((?:\$\{\{[^}]*\}\}|[^\s"'])+)""")
+_SCRIPT = re.compile(
+    r"(?i)(^|/)(GNUmakefile|makefile|justfile|jenkinsfile|taskfile.*|atlantis\.yaml|\.gitlab-ci\.yml)$"
+    r"|\.(mk|sh)$|(workflows|pipelines?)[^/]*(/[^/]*)?\.ya?ml$"
+)
+
+
+def may_run_terraform(path: str) -> bool:
+    return bool(_SCRIPT.search(path))
 
 
 def is_var_file(path: str) -> bool:
@@ -61,11 +71,27 @@ class VarFiles(NamedTuple):
 class Matching:
     """`roots` are all the root modules of a repository, each with its variables."""
 
-    def __init__(self, folders: Folders, paths: list[str], roots: Mapping[str, set[str]]) -> None:
-        self._folders, self._roots = folders, roots
+    def __init__(
+        self,
+        folders: Folders,
+        paths: list[str],
+        roots: dict[str, set[str]],
+        scripts: Callable[[], Iterable[str]],
+    ) -> None:
+        self._folders, self._roots, self._scripts = folders, roots, scripts
         self._paths = [
             path for path in paths if not (_AUTOMATIC.search(path) and parent(path) in roots)
         ]
+
+    @cached_property
+    def _passed_first(self) -> set[str]:
+        """The names of the var files that a Makefile, a script or CI passes before another."""
+        texts = (self._folders.snapshot.text(path) for path in self._scripts())
+        commands = (c for t in texts if "var-file" in t for c in t.replace("\\\n", "").split("\n"))
+        lists = [list(map(posixpath.basename, _ARGUMENT.findall(line))) for line in commands]
+        telling = ([name for name in names if not _SECRET.search(name)] for names in lists)
+        orders = [names for names in telling if names]
+        return {n for names in orders for n in names[:-1]} - {names[-1] for names in orders}
 
     def _sets(self, path: str) -> set[str]:
         file = self._folders.parsed(path)
@@ -73,12 +99,15 @@ class Matching:
             set() if file.breaks and _is_locked(self._folders, path) else set(file.body.attributes)
         )
 
-    def environments(self, root: str) -> list[VarFiles]:
+    def environments(self, root: str, variables: set[str]) -> list[VarFiles]:
+        self._roots.setdefault(root, variables)  # The user may know a root that we did not.
         paths = [
             p for p in self._paths if not _SAMPLE.search(posixpath.relpath(p, _common(p, root)))
         ]
-        layers = [p for p in paths if _is_layer(p) and self._sets(p) & self._roots[root]]
         own = [p for p in paths if not _is_layer(p) and self._is_for(p, root)]
+        layers = [p for p in paths if _is_layer(p) and self._sets(p) & self._roots[root]]
+        layers += (p for p in own if len(own) > 1 and posixpath.basename(p) in self._passed_first)
+        own = [path for path in own if path not in layers]
         # With nothing more specific, a `common.tfvars` in each environment's folder is enough.
         own = own or [path for path in layers if self._is_for(path, root)]
         return [

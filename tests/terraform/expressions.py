@@ -70,13 +70,13 @@ _FORMS = {
         ¦ yamlencode(<A>) ¦ base64decode(base64encode(<S>)) ¦ basename(<S>) ¦ dirname(<S>)
         ¦ templatefile("${path.module}/t.tftpl", { name = <S>, items = <L> })
         ¦ (<<-EOT↵    a ${<S>}↵↵      %{ if <B> ~}↵     # b \n↵    %{~ endif }↵    EOT↵)
-        ¦ (<<EOT↵  ${<N>}↵ x↵EOT↵) ¦ (<<-EOT↵   x↵  ${<S>}↵ EOT↵)""",
+        ¦ md5(<S>) ¦ sha256(<S>) ¦ (<<EOT↵  ${<N>}↵ x↵EOT↵) ¦ (<<-EOT↵   x↵  ${<S>}↵ EOT↵)""",
     ),
     "N": (
         '0 ¦ 1 ¦ 2 ¦ 3 ¦ 10 ¦ 0.5 ¦ 0.1 ¦ 1.5e3 ¦ (-1) ¦ "2" ¦ var.pools.gpu.size',
         """<N> + <N> ¦ <N> - <N> ¦ <N> * <N> ¦ <N> / <N> ¦ <N> % <N> ¦ (-<N>) ¦ length(<A>)
         ¦ min(<N>, <N>) ¦ max([<N>, <N>]...) ¦ ceil(<N>) ¦ floor(<N>) ¦ abs(<N>) ¦ tonumber(<A>)
-        ¦ sum([<N>, <N>]) ¦ index(<L>, <S>) ¦ var.pools.a.disk.gb""",
+        ¦ signum(<N>) ¦ sum([<N>, <N>]) ¦ index(<L>, <S>) ¦ var.pools.a.disk.gb""",
     ),
     "B": (
         'true ¦ false ¦ "true" ¦ var.hidden_bool',
@@ -95,7 +95,7 @@ _FORMS = {
         ¦ [for v in <L> : v if v != <S>] ¦ [for k, v in <L> : "${k}${v}"] ¦ <A>[*]
         ¦ [for k, v in <M> : k if <B>] ¦ coalescelist(<L>, <L>) ¦ setunion(<L>, <L>)
         ¦ setsubtract(<L>, <L>) ¦ setintersection(<L>, <L>) ¦ setproduct(<L>, <L>)
-        ¦ formatlist("%s-%s", <L>, <S>) ¦ regexall("([a-z])(,)?", <S>)""",
+        ¦ chunklist(<L>, <N>) ¦ formatlist("%s-%s", <L>, <S>) ¦ regexall("([a-z])(,)?", <S>)""",
     ),
     "M": (
         """{} ¦ { a = "x" } ¦ { b : 1, "a" = true } ¦ var.labels ¦ var.hidden_map ¦ var.pools

@@ -18,6 +18,8 @@ class Declared:
     """For a cluster, the names of its pools that are resources of their own."""
     label: Field | None = None
     """In source, what the block or its instance is called. JSON names a pool by its address."""
+    prefix_delegation: Field | None = None
+    """The setting of its cluster's VPC CNI add-on."""
 
     def draft(self, kind: str, *names: Field, part: str = "") -> Draft:
         """`names` may give the pool's name. `part` is the nested block that declares it."""

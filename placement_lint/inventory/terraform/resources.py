@@ -50,7 +50,7 @@ def _eks_node_group(resource: Declared) -> Iterator[Pool]:
         instance_types=values["instance_types"],
         capacity_type=values["capacity_type"],
     )
-    _add_kubelet_flags(draft, values)
+    _add_kubelet_flags(draft, resource)
     draft.add_labels(values["labels"])
     draft.add_taints(taints.from_objects(values["taint"], taints.UPPER_CASE))
     draft.not_labels(values["tags"])
@@ -67,14 +67,17 @@ def _self_managed_group(resource: Declared) -> Iterator[Pool]:
     draft.label_from(INSTANCE_TYPE, values["instance_type"])
     if values["ami_type"]:
         draft.label_os(values["ami_type"])
-    _add_kubelet_flags(draft, values)
+    _add_kubelet_flags(draft, resource)
     draft.resize(values["min_size"], values["max_size"])
     eks.self_managed_group(draft, tags=values["tags"])
     yield draft.declared()
 
 
-def _add_kubelet_flags(draft: Draft, values: Field) -> None:
-    """`source.py` has taken them from the user data."""
+def _add_kubelet_flags(draft: Draft, resource: Declared) -> None:
+    """`shaping` has taken them from the user data."""
+    values = resource.values
+    draft.limit_pods(values["max_pods"])
+    draft.prefix_delegation = resource.prefix_delegation
     if said(values["kubelet_labels"]):
         draft.add_labels(values["kubelet_labels"])
     draft.add_taints(taints.from_strings(values["kubelet_taints"]))
@@ -133,7 +136,7 @@ def _gke_cluster(resource: Declared) -> Iterator[Pool]:
             yield gke.node_pool(draft, pool, pool["name"])
     if listed or lacks_default:
         return
-    if is_source and not hidden(values["enable_autopilot"]):
+    if is_source and count(values["initial_node_count"]) and not hidden(values["enable_autopilot"]):
         draft = resource.draft("node pool")
         draft.name = "default-pool"
         yield gke.node_pool(draft, values, draft.name)

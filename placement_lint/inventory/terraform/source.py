@@ -1,10 +1,12 @@
 """The pools in Terraform's source, in each environment of each root module."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
+from placement_lint.inventory.platforms import eks
 from placement_lint.inventory.terraform.declared import Declared
 from placement_lint.inventory.terraform.resources import (
     GKE_POOL,
@@ -14,14 +16,11 @@ from placement_lint.inventory.terraform.resources import (
 )
 from placement_lint.inventory.terraform.shaping import shaped
 from placement_lint.model.document import Field, is_literal
-from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.gap import Gap
 from placement_lint.model.inputs import Unreadable
-from placement_lint.model.options import TerraformChoice
-from placement_lint.model.paths import parent
 from placement_lint.model.pool import KARPENTER, Inventory, Pool
 from placement_lint.sources.documents import place
-from placement_lint.sources.snapshot import RefusedFileError, Snapshot
+from placement_lint.sources.parser import ParseError
 from placement_lint.terraform.environment import (
     REPAIR,
     Environment,
@@ -31,19 +30,19 @@ from placement_lint.terraform.environment import (
     gap_for,
     targets,
 )
-from placement_lint.terraform.project import Project, top_of
+from placement_lint.terraform.project import Project
 from placement_lint.terraform.trees import Evaluated
 from placement_lint.terraform.values import Number, Text, Unknown
-from placement_lint.terraform.var_files import is_var_file
 
 POOLS = Query(
     frozenset(KINDS),
     calls=re.compile(
-        r"\b(?!num_)(\w*node_(pools|groups|taints)|agent_pools|worker_groups|default_node_pool)\b"
+        r"\b(?!num_)(\w*node_(pools|groups|labels|taints|pool_name)|agent_pools|worker_groups|default_node_pool)\b"
         r"|node-?(pool|group)s?\b(?!_)"
     ),
     marks={SELF_MANAGED: "kubernetes.io/cluster/"},
 )
+_ADD_ONS = Query(frozenset({"aws_eks_addon"}))
 # What an unknown value beneath each of these keys leaves open.
 _SUBJECTS = {
     "taints": "taint taints node_taints kubelet_taints only_critical_addons_enabled priority"
@@ -89,35 +88,6 @@ def tree_inventory(project: Project) -> Inventory:
     return replace(found, gaps=(*found.gaps, *idle))
 
 
-def inventory_at(
-    snapshot: Snapshot, path: str, files: list[str], choices: Sequence[TerraformChoice]
-) -> Inventory:
-    """Of a path that the user gave. A folder with pools of its own is a root, whatever calls it."""
-    if is_var_file(path):
-        raise PlacementLintError(
-            f"{path}: is a var file; give its root module, and it as --var-file"
-        )
-    folder = path if snapshot.is_folder(path) else parent(path)
-    require_var_files(snapshot, choices)
-    project = Project(snapshot, top_of(snapshot, folder), files, {folder: choices}, whole=False)
-    is_root = any(parent(file) == folder for file in files if not is_var_file(file))
-    found = source_inventory(project.environments_of(folder) if is_root else ())
-    if not (found.pools or found.gaps or found.unreadable):
-        found = source_inventory(project.environments(POOLS))
-    for broken in found.unreadable:
-        at = broken.at.span
-        raise PlacementLintError(f"{at.path}:{at.line}: cannot be read: {broken.reason}")
-    return found
-
-
-def require_var_files(snapshot: Snapshot, choices: Iterable[TerraformChoice]) -> None:
-    for path in (path for choice in choices for path in choice.var_files):
-        try:
-            snapshot.read_bytes(path)
-        except RefusedFileError as refusal:
-            raise PlacementLintError(f"{path}: {refusal}") from None
-
-
 class _Pools:
     """The pools of one environment, each with the cluster that it refers to."""
 
@@ -136,7 +106,16 @@ class _Pools:
             above = cluster.values if cluster else None
             label = origin.document(_label(resource)).top
             own = self._own_pools if resource is cluster else frozenset()
-            declared = Declared(resource.type, resource.address, values, name, above, own, label)
+            declared = Declared(
+                resource.type,
+                resource.address,
+                values,
+                name,
+                above,
+                own,
+                label,
+                self._prefix_delegation if values["max_pods"] else None,
+            )
             beside = self._installed | (other_nodes(above) if above else set())
             gaps = tuple(self._gaps(values, origin))
             for pool in KINDS[resource.type].read(declared):
@@ -145,6 +124,16 @@ class _Pools:
     @cached_property
     def _own_pools(self) -> frozenset[str]:
         return frozenset(_name(one) for one in self._resources if one.type == GKE_POOL) - {""}
+
+    @cached_property
+    def _prefix_delegation(self) -> Field | None:
+        """Only where there is one cluster for the add-on to belong to."""
+        add_ons = self._environment.find(_ADD_ONS).resources if len(self._clusters) < 2 else ()
+        for add_on in (one for one in add_ons if one.values["addon_name"].raw == "vpc-cni"):
+            with suppress(ParseError):
+                for document in add_on.documents_in(add_on.values["configuration_values"]):
+                    return eks.prefix_delegation(document.top)
+        return None
 
     @cached_property
     def _installed(self) -> frozenset[str]:

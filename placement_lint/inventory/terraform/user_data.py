@@ -23,17 +23,19 @@ _TABLE = re.compile(
 )
 _ROW = re.compile(r"""^\s*["']?([^\s"'=#]+)["']? *= *\[? *["']([^"'\n]*)["']""", re.M)
 _OTHER_TAINTS = re.compile("registerWithTaints|kubernetes.node-taints[^]]")
+_MAX_PODS = re.compile(r"""(?<!use-)(?:max-pods|maxPods)["']? *[=: ] *["']?(\$|[0-9]{1,4})""")
 _COMMENT = re.compile(r"^[ \t]*#.*", re.M)
 
 
 def kubelet_settings(user_data: Value, at: Span, is_all: bool) -> dict[str, Entry]:
-    """As the attributes `kubelet_labels` and `kubelet_taints`.
+    """As the attributes `kubelet_labels`, `kubelet_taints` and `max_pods`.
 
     If the user data `is_all` that sets them, a part that is unknown may set more.
     """
     labels: dict[str, Entry] = {}
     taints: list[Value] = []
     hidden: dict[str, Unknown] = {}
+    found: dict[str, Entry] = {}
     for part in _strings(user_data):
         text = texts.sketch_of(part)
         if isinstance(part, Unknown) and is_all and not (part.sketch and _FLAG.search(text.value)):
@@ -42,6 +44,9 @@ def kubelet_settings(user_data: Value, at: Span, is_all: bool) -> dict[str, Entr
             hidden["taints"] = Unknown(
                 text.span, "the user data sets them in a form that is not read"
             )
+        if limit := _MAX_PODS.search(_COMMENT.sub(_blank, text.value)):
+            pods = _placed(text, limit.start(), len(limit[0]), limit[1])
+            found["max_pods"] = Entry(pods.span, pods if limit[1] != "$" else Unknown(at, ""))
         for kind, written in _settings(text):
             key, _, value = written.value.partition("=")
             computed = Unknown(written.span, "the user data works it out on the node")
@@ -58,7 +63,6 @@ def kubelet_settings(user_data: Value, at: Span, is_all: bool) -> dict[str, Entr
                 )
             else:
                 taints.append(written)
-    found: dict[str, Entry] = {}
     if labels or "labels" in hidden:
         found["kubelet_labels"] = Entry(at, Entries(at, labels, "map", hidden.get("labels"), 1))
     found["kubelet_taints"] = Entry(at, Items(at, tuple(taints), "list", hidden.get("taints"), 1))
@@ -72,20 +76,25 @@ def _strings(value: Value) -> Iterator[Text | Unknown]:
         yield from _strings(member)
 
 
+def _blank(comment: re.Match[str]) -> str:
+    return " " * len(comment[0])
+
+
+def _placed(text: Text, offset: int, length: int, words: str) -> Text:
+    _, span, exact = texts.piece_at(text, offset)
+    end = min(span.column + length, span.end_column)
+    return Text(span._replace(end_column=end) if exact else span, words)
+
+
 def _settings(text: Text) -> Iterator[tuple[str, Text]]:
     """Each `key=value` or `key=value:Effect`, from the kubelet's flags or Bottlerocket's tables."""
 
-    def placed(offset: int, length: int, words: str) -> Text:
-        _, span, exact = texts.piece_at(text, offset)
-        end = min(span.column + length, span.end_column)
-        return Text(span._replace(end_column=end) if exact else span, words)
-
-    code = _COMMENT.sub(lambda comment: " " * len(comment[0]), text.value)
+    code = _COMMENT.sub(_blank, text.value)
     for flag in _FLAG.finditer(code):
         for part in re.finditer("[^,]+", flag[2]):
             kind = "labels" if flag[1] == "node-labels" else "taints"
-            yield kind, placed(flag.start(2) + part.start(), len(part[0]), part[0])
+            yield kind, _placed(text, flag.start(2) + part.start(), len(part[0]), part[0])
     for table in _TABLE.finditer(code):
         for row in _ROW.finditer(table[2]):
             start = table.start(2) + row.start(1)
-            yield table[1], placed(start, row.end() - row.start(1), f"{row[1]}={row[2]}")
+            yield table[1], _placed(text, start, row.end() - row.start(1), f"{row[1]}={row[2]}")

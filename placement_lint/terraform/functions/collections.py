@@ -246,6 +246,15 @@ def _slice(site: Site, values: Value, start: Value, end: Value) -> Value:
     return items(site.span, held[low:high], some_items(values).kind)
 
 
+@function("chunklist")
+def _chunklist(site: Site, values: Value, size: Value) -> Value:
+    held, step = unify(all_items(values)), to_integer(size)
+    if step <= 0:
+        raise UndecidedError("its chunks have no size")
+    chunks = (items(site.span, held[i : i + step], "list") for i in range(0, len(held), step))
+    return items(site.span, chunks, "list")
+
+
 @function("one")
 def _one(site: Site, values: Value) -> Value:
     if len(held := all_items(values)) > 1:

@@ -1,6 +1,7 @@
 """YAML, JSON and Base64. Encoded text keeps the place of each key and value."""
 
 import base64
+import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -134,6 +135,18 @@ def base64encode(_: Site, value: Value) -> Value:
         raise UndecidedError(TOO_LARGE)
     encoded = base64.b64encode(text.value.encode("utf-8", "replace")).decode()
     return Text(value.span, encoded, encodes=text)
+
+
+def _register_hash(name: str) -> None:
+    def digest(_: Site, value: Value) -> Value:
+        data = to_text(value).value.encode("utf-8", "replace")
+        return Text(value.span, hashlib.new(name, data, usedforsecurity=False).hexdigest())
+
+    function(name)(digest)
+
+
+for _name in ("md5", "sha1", "sha256"):  # Pools are named for a hash of their settings.
+    _register_hash(_name)
 
 
 @function("base64decode")

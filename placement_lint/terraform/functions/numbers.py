@@ -35,6 +35,12 @@ def _floor(site: Site, value: Value) -> Value:
     return number(site.span, math.floor(to_number(value).value))
 
 
+@function("signum")
+def _signum(site: Site, value: Value) -> Value:
+    whole = to_integer(value)
+    return number(site.span, (whole > 0) - (whole < 0))
+
+
 @function("sum")
 def _sum(site: Site, values: Value) -> Value:
     if not (held := all_items(values)):

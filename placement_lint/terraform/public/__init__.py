@@ -34,7 +34,7 @@ _SOURCES = {
     "blueprints_addons": r"aws-ia/(terraform-aws-)?eks-blueprints-addons(/aws|\.git)?/*($|\?)",
     "blueprints_addon": r"aws-ia/(terraform-aws-)?eks-blueprints-addon(/aws|\.git)?/*($|\?)",
 }
-_VERSION = re.compile(r"([<>=~!]*)\s*v?([0-9]{1,4})(?:\.([0-9]{1,2}))?")
+_VERSION = re.compile(r"([<>=~!]*)\s*v?([0-9]{1,4})(?:\.([0-9]{1,2}))?[\w.-]*")
 _PINNED = re.compile(r"[?&](?:ref|version)=(?:tags/)?(v?[0-9]{1,4}\.[0-9.]+)")
 
 

@@ -10,6 +10,7 @@ from placement_lint.terraform.syntax import nodes as ast
 from placement_lint.terraform.syntax.source import Source, named, parts
 from placement_lint.terraform.syntax.templates import template
 from placement_lint.terraform.values import (
+    TOO_DEEP,
     Bool,
     InvalidError,
     Null,
@@ -32,7 +33,9 @@ def _unreadable(span: Span, reason: str = "the expression cannot be parsed") -> 
 def expression(source: Source, node: Node) -> ast.Expression:
     try:
         return _Builder(source).build(node)
-    except (RecursionError, InvalidError, UndecidedError):
+    except RecursionError:
+        return _unreadable(source.span(node), TOO_DEEP)
+    except (InvalidError, UndecidedError):
         return _unreadable(source.span(node))
 
 
@@ -46,7 +49,9 @@ def bare_template(text: str, path: str, pinned: Span | None = None) -> ast.Expre
         node = named(node)[-1]
     try:
         return template(source, node, _Builder(source).build, bare=span)
-    except (RecursionError, InvalidError, UndecidedError):
+    except RecursionError:
+        return _unreadable(span, TOO_DEEP)
+    except (InvalidError, UndecidedError):
         return _unreadable(span, "the template cannot be parsed")
 
 

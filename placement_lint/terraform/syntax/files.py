@@ -7,12 +7,14 @@ from functools import cache, partial
 from tree_sitter import Node
 
 from placement_lint.model.tree import Span
+from placement_lint.sources.snapshot import decode
 from placement_lint.terraform import limits
 from placement_lint.terraform.syntax.expressions import UNPARSED_MARK, expression
 from placement_lint.terraform.syntax.json_form import parse_json
 from placement_lint.terraform.syntax.nodes import Attribute, Block, Body, Break, File
 from placement_lint.terraform.syntax.source import Source, named
 
+_GIT_CRYPT = decode(b"\0GITCRYPT\0")  # Its first byte makes it look like UTF-16.
 _TOP_LEVEL = re.compile(r"^(?=[A-Za-z_][\w-]* *(?:=|[\w\" -]*\{))", re.M)
 _NAME = re.compile(r"[ \t]*[\w-]+ *=")
 _FIRST_INSIDE = re.compile(r"[^=\n]*\{.*\n(?:\s*?(?:(?:#|//).*)?\n)*+([ \t]+)")
@@ -21,7 +23,7 @@ _FIRST_INSIDE = re.compile(r"[^=\n]*\{.*\n(?:\s*?(?:(?:#|//).*)?\n)*+([ \t]+)")
 def parse(text: str, path: str, pinned: Span | None = None) -> File:
     """What is broken costs only the attribute, or else the top-level block, that holds it."""
     text = text.replace("\r\n", "\n")
-    if len(text) > limits.FILE_CHARACTERS or "\0" in text:
+    if len(text) > limits.FILE_CHARACTERS or is_binary(text):
         return File(Body({}), (Break(Span(path, 1, 1, 1, 1), text),))
     if path.endswith(".json"):
         return parse_json(text, path)
@@ -41,6 +43,10 @@ def parse(text: str, path: str, pinned: Span | None = None) -> File:
             attributes |= body.attributes
             blocks += body.blocks
     return File(Body(attributes, tuple(blocks)), tuple(breaks))
+
+
+def is_binary(text: str) -> bool:
+    return "\0" in text or text.startswith(_GIT_CRYPT)
 
 
 def _is_sound(source: Source) -> bool:
@@ -70,6 +76,8 @@ def _first_fault(source: Source) -> Span:
     node = source.root
     while not node.is_error and (faulty := [one for one in node.children if one.has_error]):
         node = faulty[0]
+    if node.is_missing and node.type == "}" and node.parent and node.parent.parent:
+        node = node.parent.parent  # What is never closed tells more than the end of the file.
     line, column = source.point(node.start_byte)
     return Span(source.path, line, column, line, column)
 

@@ -1,0 +1,64 @@
+"""Terraform that the user gives as nodes, which may be in another repository."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from placement_lint.inventory.declarations import pools_in
+from placement_lint.inventory.terraform.source import POOLS, source_inventory
+from placement_lint.model.document import Document
+from placement_lint.model.errors import PlacementLintError
+from placement_lint.model.options import TerraformChoice
+from placement_lint.model.paths import parent
+from placement_lint.model.pool import Inventory
+from placement_lint.sources.parser import ParseError
+from placement_lint.sources.snapshot import RefusedFileError, Snapshot
+from placement_lint.sources.walk import is_terraform_name
+from placement_lint.terraform.environment import Environment, Query
+from placement_lint.terraform.project import Project, top_of
+from placement_lint.terraform.var_files import is_var_file
+
+_MANIFESTS = Query(frozenset({"kubectl_manifest", "kubernetes_manifest"}))
+
+
+def inventory_at(
+    snapshot: Snapshot, path: str, files: list[str], choices: Sequence[TerraformChoice]
+) -> Inventory:
+    """A folder with pools of its own is a root, whatever calls it. Else the roots are below it."""
+    if is_var_file(path):
+        raise PlacementLintError(f"{path}: is a var file; give it as --var-file, with its root")
+    require_var_files(snapshot, choices)
+    folder = path if snapshot.is_folder(path) else parent(path)
+    project = Project(snapshot, top_of(snapshot, folder), files, {folder: choices}, whole=False)
+    own = (file for file in files if parent(file) == folder and not is_var_file(file))
+    found = _read(project.environments_of(folder) if any(map(is_terraform_name, own)) else [])
+    if not (found.pools or found.gaps or found.unreadable):
+        both = (*project.environments(POOLS), *project.environments(_MANIFESTS))
+        found = _read(list(dict.fromkeys(both)))
+    for broken in found.unreadable:
+        at = broken.at.span
+        raise PlacementLintError(f"{at.path}:{at.line}: cannot be read: {broken.reason}")
+    return found
+
+
+def require_var_files(snapshot: Snapshot, choices: Iterable[TerraformChoice]) -> None:
+    for path in (path for choice in choices for path in choice.var_files):
+        try:
+            snapshot.read_bytes(path)
+        except RefusedFileError as refusal:
+            raise PlacementLintError(f"{path}: {refusal}") from None
+
+
+def _read(environments: list[Environment]) -> Inventory:
+    """With the pools among its manifests, such as Karpenter's. No chart is rendered."""
+    found = source_inventory(environments)
+    deployed = (pool for one in environments for pool in pools_in(list(_manifests(one))))
+    return replace(found, pools=(*found.pools, *deployed))
+
+
+def _manifests(environment: Environment) -> Iterator[Document]:
+    for resource in environment.find(_MANIFESTS).resources:
+        if manifest := resource.origin.value(resource.values["manifest"]):
+            yield resource.origin.document(manifest)
+        with suppress(ParseError):
+            yield from resource.documents_in(resource.values["yaml_body"])[:1]

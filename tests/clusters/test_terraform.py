@@ -1,0 +1,215 @@
+"""Terraform's environments as clusters, and the workloads that join them."""
+
+import json
+import re
+
+import pytest
+
+import placement_lint
+
+ROOT = """
+    variable "taints" { default = [] }
+    variable "token" { default = "" }
+    resource "aws_eks_cluster" "this" { name = "shop" }
+    resource "aws_eks_node_group" "batch" {
+      cluster_name = aws_eks_cluster.this.name
+      labels       = { pool = "batch" }
+      dynamic "taint" {
+        for_each = var.taints
+        content {
+          key    = taint.value.key
+          effect = "NO_SCHEDULE"
+        }
+      }
+    }
+"""
+CLEAN, TAINTED = "taints = []\n", 'token = "s3cret"\ntaints = [{ key = "only", x = "s3cret" }]\n'
+JOB = """
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: job}
+    spec:
+      template:
+        spec:
+          containers: [{name: job, image: job}]
+          nodeSelector: {pool: batch}
+"""
+INFRA = {"infra/main.tf": ROOT, "envs/prod.tfvars": TAINTED, "envs/dev.tfvars": CLEAN}
+
+
+def clusters(repo, *arguments):
+    found = repo.run("nodes", "--format", "json", *arguments).json["clusters"]
+    return {one["name"]: [pool["name"] for pool in one["pools"]] for one in found}
+
+
+def test_workloads_join_by_the_name_of_the_environment(repo):
+    repo.write(INFRA | {"apps/production/job.yaml": JOB, "apps/dev/job.yaml": JOB})
+    (finding,) = repo.findings()
+    assert (finding["path"], finding["severity"]) == ("apps/production/job.yaml", "warning")
+    assert [(at["path"], at["line"]) for at in finding["related"]] == [("envs/prod.tfvars", 2)]
+
+
+def test_a_var_file_is_quoted_only_where_it_is_at_fault(repo):
+    repo.write(
+        INFRA | {"prod/job.yaml": JOB, "envs/prod.tfvars": 'taints = [{ key = "only" }] # s3cret'}
+    )
+    assert "s3cret" not in repo.run("check").out
+
+
+def test_where_it_is_not_plain_the_gap_has_the_config(repo):
+    repo.write(INFRA | {"apps/job.yaml": JOB})
+    (gap,) = repo.run("check", "--format", "json").json["coverage"]["gaps"]
+    assert gap["kind"] == "no-nodes"
+    repo.write({".placement-lint.yaml": re.search("`(clusters: .*)`", gap["remedy"])[1]})
+    result = repo.run("check", "--format", "json").json
+    assert [finding["clusters"] for finding in result["findings"]] == [["prod"]]
+    assert result["coverage"]["gaps"] == []
+
+
+def test_a_lone_cluster_takes_all_but_another_environments(repo):
+    files = {"infra/main.tf": ROOT, "infra/prod.tfvars": TAINTED}
+    repo.write(files | {"apps/job.yaml": JOB, "apps/staging/job.yaml": JOB})
+    assert repo.found() == ["apps/job.yaml:8 warning no-eligible-node"]
+
+
+def test_several_clusters_in_one_root(repo):
+    root = """
+        module "east" {
+          source = "./cluster"
+          name   = "east"
+        }
+        module "west" {
+          source = "./cluster"
+          name   = "west"
+        }
+        resource "azurerm_kubernetes_cluster_node_pool" "gpu" {
+          kubernetes_cluster_id = module.west.id
+        }
+    """
+    module = """
+        variable "name" {}
+        resource "azurerm_kubernetes_cluster" "this" {
+          name = var.name
+          default_node_pool { name = "system" }
+        }
+        output "id" { value = azurerm_kubernetes_cluster.this.id }
+    """
+    repo.write({"main.tf": root, "cluster/main.tf": module})
+    assert clusters(repo) == {"east": ["system"], "west": ["gpu", "system"]}
+
+
+def test_another_root_and_karpenter_add_pools_to_a_cluster(repo):
+    more = 'resource "aws_eks_node_group" "gpu" { cluster_name = "shop" }'
+    pool = """
+        apiVersion: karpenter.sh/v1
+        kind: NodePool
+        metadata: {name: spot}
+        spec: {template: {spec: {requirements: [], nodeClassRef: {kind: EC2NodeClass}}}}
+    """
+    repo.write({"eks/main.tf": ROOT, "gpu/main.tf": more, "apps/pool.yaml": pool})
+    assert list(clusters(repo).values()) == [["batch", "gpu", "spot"]]
+
+
+@pytest.fixture
+def checkouts(repo, monkeypatch):
+    """The manifests in `repo/apps`, which is the working directory; Terraform in `repo/ops`."""
+    repo.write({f"ops/{name}": text for name, text in INFRA.items()} | {"apps/job.yaml": JOB})
+    for name in ("ops", "apps"):
+        monkeypatch.chdir(repo.path / name)
+        repo.git("init", "--initial-branch", "main")
+        repo.git("add", "--all")
+        repo.git("commit", "--message", "Start")
+    return repo
+
+
+def test_nodes_from_another_checkout(checkouts):
+    nodes = ("--nodes", "../ops/infra")
+    assert checkouts.found(*nodes, "--var-file", "../ops/envs/dev.tfvars") == []
+    prod = (*nodes, "--var-file", "../ops/envs/prod.tfvars")
+    assert checkouts.found(*prod) == ["job.yaml:8 warning no-eligible-node"]
+    assert checkouts.found(*prod, "--complete-inventory") == ["job.yaml:8 error no-eligible-node"]
+    assert list(clusters(checkouts, *nodes)) == ["dev", "prod"]
+    result = placement_lint.check(nodes="../ops/infra", var_file="../ops/envs/prod.tfvars")
+    assert len(result.findings) == 1
+
+
+def test_a_config_names_the_environment(checkouts):
+    entry = {"paths": ["{cluster}/**"], "nodes": ["../ops/infra"]}
+    entry["var-files"] = ["../ops/envs/{cluster}.tfvars"]
+    config = json.dumps({"clusters": {"{cluster}": entry}})
+    files = {"apps/prod/job.yaml": JOB, "apps/dev/job.yaml": JOB}
+    checkouts.write(files | {"apps/.placement-lint.yaml": config})
+    assert checkouts.found() == ["prod/job.yaml:8 warning no-eligible-node"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--nodes ../ops/infra --var-file gone.tfvars", "gone.tfvars: it cannot be opened"),
+        ("--nodes ../ops/envs/dev.tfvars", "is a var file"),
+        ("--var-file ../ops/envs/dev.tfvars", "--nodes"),
+    ],
+)
+def test_mistaken_arguments(checkouts, arguments, message):
+    outcome = checkouts.run("check", *arguments.split())
+    assert (outcome.status, message in outcome.err) == (2, True), outcome.err
+
+
+@pytest.mark.parametrize(
+    ("here", "arguments", "path"),
+    [
+        ("apps", ". --nodes ../ops/infra --var-file ../ops/envs/dev.tfvars", "../ops/envs"),
+        ("ops", "../apps --nodes infra --var-file envs/dev.tfvars", "envs"),
+    ],
+)
+def test_since_follows_terraform_in_either_checkout(checkouts, monkeypatch, here, arguments, path):
+    monkeypatch.chdir(checkouts.path / here)
+    assert checkouts.found("--since", "HEAD", *arguments.split()) == []
+    checkouts.write({"ops/envs/dev.tfvars": TAINTED})
+    assert checkouts.found("--since", "HEAD", *arguments.split()) == [
+        f"{path}/dev.tfvars:2 warning no-eligible-node"
+    ]
+
+
+def test_a_workspace(repo):
+    root = ROOT.replace("var.taints", 'terraform.workspace == "live" ? [{ key = "only" }] : []')
+    repo.write({"infra/main.tf": root, "job.yaml": JOB})
+    assert repo.found("--workspace", "test") == []
+    assert repo.found("--workspace", "live") == ["job.yaml:8 warning no-eligible-node"]
+
+
+def test_the_hooks_see_a_new_taint(repo):
+    repo.commit({"infra/main.tf": ROOT, "infra/terraform.tfvars": CLEAN, "job.yaml": JOB})
+    repo.write({"infra/terraform.tfvars": TAINTED})
+    assert repo.found("--since", "HEAD") == ["infra/terraform.tfvars:2 warning no-eligible-node"]
+    assert repo.found("--context", ".", "infra/terraform.tfvars") == [
+        "job.yaml:8 warning no-eligible-node"
+    ]
+
+
+def test_a_pool_that_a_variable_switches_off(repo):
+    root = ROOT.replace("cluster_name =", "count = var.on ? 1 : 0\n cluster_name =")
+    root += 'variable "on" {}\nresource "aws_eks_node_group" "rest" { labels = { pool = "rest" } }'
+    repo.commit({"infra/main.tf": root, "infra/terraform.tfvars": "on = true\n", "job.yaml": JOB})
+    repo.write({"infra/terraform.tfvars": "on = false\n"})
+    assert repo.found("--since", "HEAD") == ["infra/terraform.tfvars:1 warning no-eligible-node"]
+    repo.write({"infra/terraform.tfvars": "\n"})
+    assert repo.found("--since", "HEAD") == []
+
+
+def test_given_terraform_brings_the_karpenter_pools_that_it_deploys(checkouts):
+    pool = """
+        apiVersion: karpenter.sh/v1
+        kind: NodePool
+        metadata:
+          name: ${name}
+        spec: {template: {spec: {requirements: [], nodeClassRef: {kind: EC2NodeClass}}}}
+    """
+    manifest = """resource "kubectl_manifest" "pool" {
+      yaml_body = templatefile("pool.yaml", { name = "spot" })
+    }"""
+    checkouts.write({"ops/infra/pool.yaml": pool, "ops/infra/karpenter.tf": manifest})
+    assert clusters(checkouts, "--nodes", "../ops/infra") == {
+        "dev": ["batch", "spot"],
+        "prod": ["batch", "spot"],
+    }
