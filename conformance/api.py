@@ -50,10 +50,18 @@ class Api:
     def __init__(self, port: int, token: str, certificate: Path) -> None:
         context = ssl.create_default_context(cafile=certificate)
         self._connection = HTTPSConnection(LOOPBACK, port, timeout=_PATIENCE, context=context)
-        self._token = token
+        self._headers = {"Authorization": f"Bearer {token}"}
 
     def close(self) -> None:
         self._connection.close()
+
+    def is_healthy(self) -> bool:
+        try:
+            self._connection.request("GET", "/healthz", None, self._headers)
+            return self._connection.getresponse().read() == b"ok"
+        except OSError:
+            self.close()
+            return False
 
     def get(self, path: str) -> Json:
         return self._request("GET", path)
@@ -92,7 +100,7 @@ class Api:
 
     def _request(self, method: str, path: str, body: Json | None = None) -> Json:
         media = "application/merge-patch+json" if method == "PATCH" else "application/json"
-        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": media}
+        headers = {**self._headers, "Content-Type": media}
         try:
             sent = None if body is None else json.dumps(body).encode()
             self._connection.request(method, path, sent, headers)

@@ -53,6 +53,8 @@ def control_plane() -> Iterator[ControlPlane]:
         api = Api(port, token, folder / _CERTIFICATE)
         stack.callback(api.close)
         programs.wait("the system namespaces", lambda: _has_namespaces(api))
+        # The controller manager waits only ten seconds for that, which a busy machine can exceed.
+        programs.wait("a healthy API server", api.is_healthy)
         programs.start("kube-scheduler", "--config=scheduler.json", "--secure-port=0")
         programs.start("kube-controller-manager", *_CONTROLLER_MANAGER)
         try:
