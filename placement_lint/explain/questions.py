@@ -77,7 +77,9 @@ def _named(placements: list[Placement], name: str) -> list[Placement]:
 
 def _notices(analysis: Analysis) -> Iterator[str]:
     known = [survey for survey in analysis.surveys if survey.cluster.pools]
-    if any(not survey.index.scheduler.state.lists_pods for survey in known):
-        yield "The input holds no running pods, so the nodes were taken as empty."
+    states = [survey.index.scheduler.state for survey in known]
+    if any(not state.lists_pods for state in states):
+        but = " but for their DaemonSets" if any(state.daemons for state in states) else ""
+        yield f"The input holds no running pods, so the nodes were taken as empty{but}."
     if any(not survey.cluster.complete for survey in known):
         yield "The inventory is partial, so nodes that it does not list may take these pods."

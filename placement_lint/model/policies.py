@@ -110,7 +110,7 @@ class Policies:
     by_namespace: Mapping[str, tuple[Policy, ...]] = field(default_factory=dict)
     """PriorityClasses stand under the empty name."""
     may_be_patched: Callable[[Document], bool] = lambda document: False
-    """Whether a kustomization that was not rendered may change the document."""
+    """Whether a kustomization or a layer that was not rendered may change the document."""
 
     def where(self, belongs: Callable[[Document], bool]) -> Policies:
         kept = (

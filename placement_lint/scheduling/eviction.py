@@ -48,7 +48,7 @@ def drain(placement: Placement) -> Drain:
     members, more = placement.budgets.members(budgets[0], workload)
     documents = (*(one.at.document for one in budgets), *(one.document for one in members))
     if not index.companions.is_settled(*documents):
-        return Drain("unknown", "a kustomization that was not rendered may change it or its budget")
+        return Drain("unknown", "a layer that was not rendered may change it or its budget")
     if len(budgets) > 1:
         reason = f"{listed(map(title_of, budgets))} select the same pods, which eviction refuses"
         return Drain("blocked", reason, "several", tuple(budgets), (workload,))

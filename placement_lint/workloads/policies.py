@@ -85,7 +85,7 @@ def policies_in(
             by_namespace.setdefault(namespace, []).append(policy)
     policies = Policies(
         {namespace: tuple(some) for namespace, some in by_namespace.items()},
-        lambda document: not document.origin and document.path in kustomizations.given_patches,
+        lambda d: d.is_partial if d.origin else d.path in kustomizations.given_patches,
     )
     return policies, blocks
 

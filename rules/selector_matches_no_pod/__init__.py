@@ -168,7 +168,11 @@ def _misspelled(placement: Placement, budget: Budget) -> Problem | None:
         demand.at,
         f"{title_of(budget)} looks for {listed(map(str, budget.selector or ()))}, which no known "
         f"pod has, so it protects nothing."
-        + (f" The pods of {workload} have {meant}." if meant else ""),
+        + (
+            f" The pods of {workload} have {meant}."
+            if meant
+            else f" The pods of {workload} lack {demand}."
+        ),
         f"Select the pods of {workload}:",
         Severity.WARNING if is_slip and is_settled else Severity.NOTE,
         {"selector": workload.document.top.at("spec.selector").data or {"matchLabels": {**labels}}},

@@ -164,3 +164,17 @@ def test_a_declared_pool_has_a_smallest_and_a_largest_room(repo):
     (pool,) = repo.run("explain", "--pool=main", "--format=json").json["pools"]
     assert (pool["estimated"], pool["nodes"]) == (True, {"smallest": 1, "largest": 4})
     assert pool["room"]["cpu"] == {"requested": 0, "smallest": 1.93, "largest": 7.72}
+
+
+def test_a_volume_meets_a_pools_zones_under_its_drivers_key(repo):
+    term = {"key": "topology.ebs.csi.aws.com/zone", "operator": "In", "values": ["eu-west-1c"]}
+    reach = {"required": {"nodeSelectorTerms": [{"matchExpressions": [term]}]}}
+    volume = policy("PersistentVolume", "disk", "", nodeAffinity=reach)
+    claim = policy("PersistentVolumeClaim", "data", volumeName="disk")
+    repo.write({"db.yaml": documents(volume, claim, deployment("db", volumes=MOUNT))})
+
+    repo.write({"pools.yaml": node_group("main", 3, zones="abc")})
+    assert repo.found("--complete-inventory") == []
+    assert losses(repo, f"{ZONE}=eu-west-1c") == ["volume-stuck db"]
+    repo.write({"pools.yaml": node_group("main", 3, zones="ab")})
+    assert [f["rule"] for f in repo.findings("--complete-inventory")] == ["no-eligible-node"]

@@ -85,8 +85,9 @@ def _room(room: PoolRoom) -> tuple[str, ...]:
 
 def _tenant(tenant: Tenant) -> tuple[str, ...]:
     name = tenant.workload + (f" ({tenant.rendering})" if tenant.rendering else "")
-    times = "" if tenant.replicas is None else f"{tenant.replicas:,} x "
-    return name, times + pools.requests(tenant.requests), str(tenant.location)
+    pods = "" if tenant.replicas is None else counted(tenant.replicas, "pod")
+    each = f"each {pools.requests(tenant.requests)}" if tenant.requests else "no requests"
+    return name, pods, each, str(tenant.location)
 
 
 def _write_table(screen: Screen, rows: Sequence[tuple[str, ...]]) -> None:
