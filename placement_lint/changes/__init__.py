@@ -6,7 +6,7 @@ today. `stranding` reports those left with no pool, `introduced` tells new probl
 """
 
 from placement_lint.changes.base import earlier_analysis, revision_of
-from placement_lint.changes.comparison import comparer
-from placement_lint.changes.irrelevant import irrelevant_result
+from placement_lint.changes.comparison import comparer, unchanged
+from placement_lint.changes.unchecked import shows_all
 
-__all__ = ["comparer", "earlier_analysis", "irrelevant_result", "revision_of"]
+__all__ = ["comparer", "earlier_analysis", "revision_of", "shows_all", "unchanged"]

@@ -55,6 +55,11 @@ def comparer(revision: Revision) -> Callable[[Analysis], Review]:
     return compare
 
 
+def unchanged(today: Review, revision: Revision) -> Review:
+    """The comparison of a state with one that is just like it."""
+    return replace(today, reported=[], new_gaps=(), diff=PlacementDiff(revision.label))
+
+
 class _Comparison:
     def __init__(
         self,

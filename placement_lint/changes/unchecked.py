@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from placement_lint.changes.before_after import BeforeAfter
-from placement_lint.changes.irrelevant import is_inert
 from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.findings import source_of
 from placement_lint.model.gap import Gap, Skipped
+from placement_lint.model.options import Options
 from placement_lint.model.origins import inputs_of, terraform_target
 from placement_lint.model.pod import Requirement, Toleration
 from placement_lint.rule_api import Field, Placement
@@ -15,6 +15,7 @@ from placement_lint.sources.revision import Revision
 from placement_lint.sources.walk import is_noise, is_terraform_name
 
 _JSONNET: tuple[str, ...] = (".jsonnet", ".libsonnet")
+_PROSE = (".md", ".mdx", ".rst", ".adoc")
 _PLACEMENT = re.compile(
     r"(?<![a-z])taint|[a-z](?-i:Taint)|toleration|node[-_ ]?(label|selector|affinity)", re.I
 )
@@ -27,6 +28,15 @@ _HIDDEN_POOLS = "it is no longer read, so what became of its pools is not known"
 _NO_NODES = "it alters where {} may run, but no nodes are known for it; give them with --nodes"
 _DEFAULTS = "it starts or stops placing {}, and what its chart or operator does alone is not known"
 _FETCH = "this clone lacks its earlier text, so it was not compared; use a full clone"
+
+
+def shows_all(revision: Revision, options: Options) -> bool:
+    """Whether a change that alters nothing which is read can alter nothing at all."""
+    edited = revision.changed | revision.deleted
+    is_code = any(is_terraform_name(path) or path.endswith(_JSONNET) for path in edited)
+    return options.shortcuts and not (
+        is_code or options.nodes_before or revision.gaps or revision.missing
+    )
 
 
 def new_gaps(then: Iterable[Gap], today: Iterable[Gap], revision: Revision) -> list[Gap]:
@@ -52,16 +62,16 @@ def unchecked(before: Analysis, analysis: Analysis, revision: Revision) -> Itera
     reasons = dict(skip for skip in analysis.skipped if skip.path in analysis.unread)
 
     for path in sorted(revision.changed | revision.deleted):
-        if analysis.scope.is_excluded(path) or is_noise(path) or is_inert(path):
+        if analysis.scope.is_excluded(path) or is_noise(path):
             continue
         how = "" if is_compared else advice(path)
         if how and any(map(_speaks_of_nodes, _texts(path, revision))):
             yield Skipped(path, how)
-        elif path in revision.missing:
+        elif path in revision.missing and not path.endswith(_PROSE):
             yield Skipped(path, _FETCH)
         elif path in reasons and any(map(_PLACEMENT.search, _changed_blocks(path, revision))):
             yield Skipped(path, reasons[path])
-    if any(not is_inert(path) for path in revision.changed | revision.deleted):
+    if any(not path.endswith(_PROSE) for path in revision.changed | revision.deleted):
         yield from (
             g.as_skipped for g in revision.gaps if not analysis.scope.is_excluded(g.files[0])
         )

@@ -9,8 +9,6 @@ from typing import Any, cast
 from placement_lint.cli.output import deliver, remark, tell, wants_color
 from placement_lint.commands.check import run_check
 from placement_lint.commands.outputs import Output, refuse_overwrites
-from placement_lint.engine.pipeline import analyse
-from placement_lint.engine.registry import all_rules, find_rule, page_of
 from placement_lint.engine.start import start
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.explanation import Explanation
@@ -71,6 +69,7 @@ def check(arguments: Namespace) -> int:
 
 
 def explain(arguments: Namespace) -> int:
+    from placement_lint.engine.pipeline import analyse
     from placement_lint.explain.questions import explain
 
     refuse_overwrites([Output("--output", arguments.output)], _options(arguments))
@@ -162,6 +161,8 @@ def completion(arguments: Namespace) -> int:
 
 
 def rules(arguments: Namespace) -> int:
+    from placement_lint.engine.registry import all_rules, find_rule, page_of
+
     refuse_overwrites([Output("--output", arguments.output)], Options(paths=()))
     color = wants_color(arguments.output)
     chosen = all_rules().values() if arguments.id is None else [find_rule(arguments.id)]

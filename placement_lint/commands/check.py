@@ -1,20 +1,21 @@
-"""`check`: from options to the result that reports show."""
+"""`check`: from options to the result that reports show.
 
-from collections.abc import Callable, Iterable
+The pipeline is imported where it is used, since a stored result needs none of it.
+"""
+
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from placement_lint.commands.outputs import Output, refuse_overwrites
-from placement_lint.commands.result import result_of
-from placement_lint.engine.analysis import Analysis
-from placement_lint.engine.baseline import write_baseline
-from placement_lint.engine.pipeline import analyse, lint
-from placement_lint.engine.review import Review
-from placement_lint.engine.start import start
-from placement_lint.model.config import Config
+from placement_lint.engine.start import opened
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.options import Options
-from placement_lint.model.result import Result
+from placement_lint.model.result import PlacementDiff, Result
 from placement_lint.sources.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from placement_lint.commands.stored import StoredCheck
 
 
 def run_check(options: Options, reports: Iterable[Output] = ()) -> Result:
@@ -22,7 +23,9 @@ def run_check(options: Options, reports: Iterable[Output] = ()) -> Result:
     baseline = Output("--write-baseline", options.write_baseline, "baseline", merges=True)
     refuse_overwrites((baseline, *reports), options)
     try:
-        return _run(*start(options))
+        snapshot, options = opened(options)
+        is_comparison = options.since is not None or options.nodes_before
+        return (_compare if is_comparison else _check)(snapshot, options)
     except BrokenPipeError:
         raise
     except OSError as error:  # Such as a full disk. What the repository causes is a finding.
@@ -30,30 +33,58 @@ def run_check(options: Options, reports: Iterable[Output] = ()) -> Result:
         raise PlacementLintError(f"{where}{error.strerror or error}") from error
 
 
-def _run(snapshot: Snapshot, options: Options, config: Config) -> Result:
-    if options.since is None and not options.nodes_before:
-        return _check(analyse(snapshot, options, config), lint)
+def _check(snapshot: Snapshot, options: Options) -> Result:
+    stored = _stored(snapshot, options)
+    if stored and (result := stored.find([snapshot])):
+        return result
 
+    from placement_lint.commands.result import concluded
+    from placement_lint.engine.config import load_config
+    from placement_lint.engine.pipeline import analyse, lint
+
+    if stored:
+        from placement_lint.sources.recording import Recording
+
+        snapshot = recording = Recording(snapshot)
+    analysis = analyse(snapshot, options, load_config(snapshot, options.config, options.version))
+    result = concluded(lint(analysis), lint)
+    if stored:
+        stored.keep(recording.answers, result)
+    return result
+
+
+def _compare(snapshot: Snapshot, options: Options) -> Result:
+    """Two states that give the same answers are the same, whatever else has changed."""
     from placement_lint import changes
+    from placement_lint.commands.result import concluded, result_of
+    from placement_lint.engine.config import load_config
+    from placement_lint.engine.pipeline import analyse, lint
+    from placement_lint.sources.recording import Recording, agrees
 
+    config = load_config(snapshot, options.config, options.version)
     revision = changes.revision_of(snapshot, options, config)
-    if result := changes.irrelevant_result(revision, options, config):
-        return result
-    return _check(analyse(revision.current, options, config), changes.comparer(revision))
+    stored, is_in_git = _stored(snapshot, options), changes.shows_all(revision, options)
+    states = (revision.snapshot, revision.current)
+    if stored and is_in_git and (result := stored.find(states, revision.changed)):
+        return replace(result, diff=PlacementDiff(revision.label))
 
-
-def _check(analysis: Analysis, lint: Callable[[Analysis], Review]) -> Result:
-    options, review = analysis.options, lint(analysis)
-    if options.fixing:
-        from placement_lint.fixes.passes import fix
-
-        review, fixed, patch, notices = fix(review, lint)
-        result = result_of(review)
-        result = replace(result, fixed=fixed, patch=patch, notices=(*result.notices, *notices))
+    today = Recording(revision.current)
+    analysis = analyse(today, options, load_config(today, options.config, options.version))
+    compare, is_plan = changes.comparer(revision), analysis.nodes.has_plan
+    if is_in_git and not is_plan and agrees(revision.snapshot, today.answers, revision.changed):
+        review = changes.unchanged(lint(analysis), revision)
     else:
-        result = result_of(review)
-    if options.write_baseline is None:
-        return result
-    write_baseline(analysis.scope, options.write_baseline, filter(review.shows, review.findings))
-    notice = f"Wrote {options.write_baseline}. Pass it as --baseline to hear only of new findings."
-    return replace(result, failed=bool(result.coverage.failing), notices=(*result.notices, notice))
+        review = compare(analysis)
+    result = concluded(review, compare)
+    is_calm = review.analysis is analysis and not (review.diff and review.diff.moves)
+    if stored and is_calm and not is_plan and not revision.gaps:
+        stored.keep(today.answers, result_of(changes.unchanged(review, revision)))
+    return result
+
+
+def _stored(snapshot: Snapshot, options: Options) -> "StoredCheck | None":
+    if options.no_cache or options.context or not any(map(snapshot.is_folder, options.paths)):
+        return None  # A hook seldom names the same files twice.
+    from placement_lint.commands.stored import StoredCheck, can_be_stored
+
+    return StoredCheck(snapshot, options) if can_be_stored(snapshot, options) else None

@@ -1,8 +1,11 @@
 """What a review comes to, as reports show it."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
+from placement_lint.engine.analysis import Analysis
+from placement_lint.engine.baseline import write_baseline
 from placement_lint.engine.coverage import is_checked, other_schedulers
 from placement_lint.engine.findings import source_of
 from placement_lint.engine.idle_settings import idle_settings
@@ -13,6 +16,24 @@ from placement_lint.model.finding import Severity
 from placement_lint.model.gap import Coverage, Skipped, in_order
 from placement_lint.model.result import ClusterSummary, Result
 from placement_lint.rule_api import Placement
+
+
+def concluded(review: Review, lint: Callable[[Analysis], Review]) -> Result:
+    """The result, once any fixes are made and any baseline is written."""
+    analysis, options = review.analysis, review.analysis.options
+    if options.fixing:
+        from placement_lint.fixes.passes import fix
+
+        review, fixed, patch, notices = fix(review, lint)
+        result = result_of(review)
+        result = replace(result, fixed=fixed, patch=patch, notices=(*result.notices, *notices))
+    else:
+        result = result_of(review)
+    if options.write_baseline is None:
+        return result
+    write_baseline(analysis.scope, options.write_baseline, filter(review.shows, review.findings))
+    notice = f"Wrote {options.write_baseline}. Pass it as --baseline to hear only of new findings."
+    return replace(result, failed=bool(result.coverage.failing), notices=(*result.notices, notice))
 
 
 def result_of(review: Review) -> Result:

@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from placement_lint.engine.plugins import GROUP, has_plugins
 from placement_lint.model.config import Config
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.finding import Severity
@@ -16,8 +17,6 @@ from placement_lint.model.prose import near_spelling
 from placement_lint.model.record import record
 from placement_lint.model.result import RulePage
 from placement_lint.rule_api import Rule
-
-_GROUP = "placement_lint.rules"
 
 
 @cache
@@ -37,23 +36,17 @@ def _rules_in(loaded: object) -> list[Rule[Any]]:
 
 
 def _built_in() -> Iterator[Rule[Any]]:
-    (folder,) = import_module(_GROUP).__path__
+    (folder,) = import_module(GROUP).__path__
     for code in sorted(Path(folder).glob("*/__init__.py")):
-        yield from _rules_in(import_module(f"{_GROUP}.{code.parent.name}"))
-
-
-def _any_advertised() -> bool:
-    """Looking costs a tenth of what importing `importlib.metadata` does, and mostly finds none."""
-    files = (file for folder in sys.path for file in Path(folder).glob("*-info/entry_points.txt"))
-    return any(f"[{_GROUP}]".encode() in file.read_bytes() for file in files)
+        yield from _rules_in(import_module(f"{GROUP}.{code.parent.name}"))
 
 
 def _installed() -> Iterator[Rule[Any]]:
-    if not _any_advertised():
+    if not has_plugins():
         return
     from importlib.metadata import entry_points
 
-    for entry in entry_points(group=_GROUP):
+    for entry in entry_points(group=GROUP):
         try:
             rules = _rules_in(entry.load())
         except Exception as error:

@@ -6,7 +6,6 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from placement_lint.engine.config import load_config
 from placement_lint.model.config import Config
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.options import Options
@@ -15,6 +14,13 @@ from placement_lint.sources.snapshot import STDIN, Snapshot
 
 
 def start(options: Options) -> tuple[Snapshot, Options, Config]:
+    from placement_lint.engine.config import load_config
+
+    snapshot, options = opened(options)
+    return snapshot, options, load_config(snapshot, options.config, options.version)
+
+
+def opened(options: Options) -> tuple[Snapshot, Options]:
     """The paths in the options come back as reports show them."""
     buffers: dict[str, bytes] = {}
     here = Snapshot(Path.cwd())
@@ -33,8 +39,7 @@ def start(options: Options) -> tuple[Snapshot, Options, Config]:
         context=options.context and here.relative(options.context),
         baseline=options.baseline and here.relative(options.baseline),
     )
-    snapshot = Snapshot(here.directory, buffers)
-    return snapshot, options, load_config(snapshot, options.config, options.version)
+    return Snapshot(here.directory, buffers), options
 
 
 def _buffered(path: str, buffers: dict[str, bytes]) -> str | None:

@@ -60,7 +60,7 @@ def difference(
     gone = {path for path in differing if today[path] is None}
     old = git.contents({path: blobs[path] for path in differing}, commit)
     found = Difference(
-        {f"{top}/{path}": _content(blobs, old, path) for path in added | absent | differing},
+        {f"{top}/{path}": _content(blobs, old, path) for path in added | differing},
         located(added),
         located(gone),
         located(differing - gone),

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from placement_lint.engine import reading
+from placement_lint.changes import comparison
 from tests.manifests import BLANKET, ON_GPU, TAINTED_GPU, deployment, documents, node_pool
 
 FILES = {"apps/web.yaml": ON_GPU, "apps/old.yaml": BLANKET.replace("web", "old")}
@@ -74,9 +74,10 @@ def test_a_missing_base_exits_2_and_says_what_to_fetch(repo, monkeypatch):
     assert "git fetch --unshallow" in outcome.err
 
 
-def test_a_change_to_prose_and_code_reads_nothing(repo, monkeypatch):
-    repo.commit(FILES).write({"README.md": "On taints\n", "src/main.go": "package main\n"})
-    monkeypatch.delattr(reading, "load")
+def test_a_change_to_prose_and_code_is_not_compared(repo, monkeypatch):
+    repo.commit({**FILES, "README.md": "", "src/main.go": ""})
+    repo.write({"README.md": "On taints\n", "src/main.go": "package main\n"})
+    monkeypatch.delattr(comparison, "base_of")
     outcome = repo.run("check", "--since", "HEAD")
     assert outcome.status == 0
     assert outcome.out.startswith("No workload moves since HEAD (")

@@ -45,7 +45,7 @@ def test_a_hook_on_the_values_of_pools_judges_every_root(repo):
 @pytest.mark.parametrize("pools", [{}, CHART, {"pool.yaml": node_pool("gpu", "a=b:NoSchedule")}])
 @pytest.mark.parametrize("flags", [[], ["--context=.", "base/web.yaml"]])
 def test_rendering_everything_finds_the_same(repo, monkeypatch, pools, flags):
-    arguments = ("--min-severity=note", "--complete-inventory", *flags)
+    arguments = ("--min-severity=note", "--complete-inventory", "--no-cache", *flags)
     pruned = repo.write({**pools, **OVERLAYS, "other/web.yaml": ON_GPU}).findings(*arguments)
     monkeypatch.setattr(Pruning, "matters", lambda *arguments: True)
     assert repo.findings(*arguments) == pruned

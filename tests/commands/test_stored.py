@@ -1,0 +1,176 @@
+"""A cache never changes a result, and a bad one does no harm."""
+
+import json
+import os
+import random
+import shutil
+import stat
+
+import pytest
+
+from placement_lint.cache import results
+from placement_lint.commands import stored
+from placement_lint.engine import reading
+from placement_lint.render.runner import Runner
+from tests.manifests import BLANKET, ON_GPU, deployment, node_pool
+
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("kustomize") and shutil.which("helm")), reason="needs kustomize and helm"
+)
+
+TEMPLATE = deployment("chart", nodeSelector={"pool": "POOL"}).replace("POOL", "{{ .Values.pool }}")
+TREE = {
+    "pool.yaml": node_pool("gpu"),
+    "plain.yaml": BLANKET,
+    "notes.md": "Notes\n",
+    "base/web.yaml": ON_GPU,
+    "base/kustomization.yaml": "resources: [web.yaml]\n",
+    "prod/kustomization.yaml": "resources: [../base]\nnamePrefix: prod-\n",
+    "dev/kustomization.yaml": "resources: [../base, extra.yaml]\n",
+    "chart/Chart.yaml": "apiVersion: v2\nname: chart\nversion: 1.0.0\n",
+    "chart/values.yaml": "pool: gpu\n",
+    "chart/templates/web.yaml": TEMPLATE,
+}
+RUNS = [[], ["--since=HEAD"], ["--context=.", "base/web.yaml"]]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("PLACEMENT_LINT_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(stored, "FEWEST_FILES", 0)
+    return tmp_path / "cache/results"
+
+
+def report(repo, *flags):
+    outcome = repo.run("check", "--min-severity=note", "--format=json", *flags)
+    return outcome.status, outcome.out, outcome.err
+
+
+def respell(repo, chance):
+    """The file keeps its size and its time stamp."""
+    file = repo.path / chance.choice(["base/web.yaml", "chart/values.yaml", "pool.yaml"])
+    before, text = file.stat(), file.read_text()
+    file.write_text(text.replace("gpu", "cpu") if "gpu" in text else text.replace("cpu", "gpu"))
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def toggling(name, text):
+    def toggle(repo, chance):
+        file = repo.path / name
+        file.unlink() if file.exists() else repo.write({name: text})
+
+    return toggle
+
+
+def rename(repo, chance):
+    (file,) = repo.path.glob("plain*.yaml")
+    file.rename(f"plain-{chance.randrange(99)}.yaml")
+
+
+def switch(repo, chance):
+    repo.commit().git(
+        "switch", "other" if "main" in repo.git("branch", "--show-current") else "main"
+    )
+
+
+EDITS = [
+    respell,
+    respell,
+    rename,
+    switch,
+    lambda repo, chance: repo.write({"notes.md": f"{chance.random()}\n"}),
+    toggling("dev/extra.yaml", deployment("extra", nodeSelector={"pool": "none"})),
+    toggling("prod/kustomization.yml", "resources: []\n"),
+    toggling("chart/templates/more.yaml", TEMPLATE.replace("chart", "more")),
+    toggling(".placement-lint.yaml", "rules: {empty-key-exists: error}\nexclude: [dev/**]\n"),
+    toggling(".gitignore", "plain*\n"),
+]
+
+
+@pytest.mark.parametrize("seed", range(len(RUNS)))
+def test_warm_runs_equal_those_without_a_cache(repo, seed):
+    chance, flags, seen = random.Random(seed), RUNS[seed], set()
+    repo.commit(TREE).git("branch", "other")
+    report(repo, *flags)
+    for edit in chance.sample(EDITS, len(EDITS)):
+        edit(repo, chance)
+        cold = report(repo, *flags, "--no-cache")
+        assert [report(repo, *flags), report(repo, *flags)] == [cold, cold]
+        seen.add(cold)
+    assert len(seen) > 2
+
+
+@pytest.mark.parametrize("name", ["text", "sarif", "markdown", "github", "junit"])
+def test_an_unchanged_tree_is_not_read_again(repo, monkeypatch, name):
+    unquoted = deployment("b", nodeSelector={"ssd": True})
+    first = repo.write({"a.yaml": BLANKET, "b.yaml": unquoted}).run("check", "--format", name)
+    monkeypatch.delattr(reading, "load")
+    assert repo.run("check", "--format", name) == first
+    assert first.status == 1
+
+
+def test_nor_is_it_for_a_commit_that_changes_nothing_which_is_read(repo, monkeypatch):
+    repo.commit(TREE).write({"plain.yaml": f"# Edited\n{BLANKET}"})
+    assert repo.found("--since=HEAD") == []
+    repo.commit().write({"notes.md": "More\n"})
+    monkeypatch.delattr(reading, "load")
+    assert repo.run("check", "--since=HEAD").out.startswith("No workload moves")
+
+
+@pytest.mark.parametrize("flags", [[], ["--since=HEAD"]])
+def test_only_the_root_that_changed_is_built_again(repo, monkeypatch, flags):
+    report(repo.commit(TREE))
+    built, run = [], Runner._output
+    monkeypatch.setattr(Runner, "_output", lambda *given: built.append(given[1]) or run(*given))
+    report(
+        repo.write({"prod/kustomization.yaml": "resources: [../base]\nnamePrefix: p-\n"}), *flags
+    )
+    assert [any("prod" in name for name in one.files) for one in built] == [True]
+
+
+def test_another_version_of_a_program_builds_again(repo, monkeypatch, tmp_path):
+    shim, real = tmp_path / "bin/kustomize", shutil.which("kustomize")
+    repo.write({**TREE, "../bin/now": "1"})
+    asking = f"now=$(cat {shim.parent}/now)\n[ $1 = version ] && exec echo $now\n"
+    shim.write_text(f'#!/bin/sh\n{asking}[ $now = 1 ] && exec {real} "$@"\nexit 1\n')
+    shim.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{shim.parent}{os.pathsep}{os.environ['PATH']}")
+    assert "failed-build" not in report(repo)[1]
+    assert "failed-build" in report(repo.write({"../bin/now": "2"}))[1]
+
+
+def test_results_are_private_json(repo, folder):
+    report(repo.write(TREE))
+    files = [file for file in folder.iterdir() if file.name != ".gitignore"]
+    assert {stat.S_IMODE(path.stat().st_mode) for path in (folder, *files)} == {0o700, 0o600}
+    assert all(json.loads(line) for file in files for line in file.read_bytes().split(b"\n")[1:])
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[: len(data) // 2], lambda data: data.replace(b"gpu", b"cpu")]
+)
+def test_a_damaged_entry_is_a_miss(repo, folder, damage):
+    first = report(repo.write(TREE))
+    for file in folder.iterdir():
+        file.write_bytes(damage(file.read_bytes()))
+    assert report(repo) == first
+
+
+def test_a_cache_that_cannot_be_written_or_is_anothers_does_no_harm(repo, folder, monkeypatch):
+    cold = report(repo.write({**TREE, "../file": ""}), "--no-cache")
+    assert not folder.exists()
+    assert report(repo, "--cache-dir=../file") == cold
+    monkeypatch.setattr(os, "geteuid", lambda: folder.stat().st_uid + 1)
+    assert report(repo) == cold
+    assert [file.name for file in folder.iterdir()] == [".gitignore"]
+
+
+def test_the_results_that_were_used_longest_ago_go_first(folder, monkeypatch):
+    monkeypatch.setattr(results, "LIMIT_BYTES", 3 * 4096)
+    store = results.Results(folder.parent)
+    for age, key in enumerate("abcd"):
+        store.put(key, b"1")
+        os.utime(folder / key, (age, age))
+    store.get("a")
+    store.trim()
+    assert [key for key in "abcd" if store.get(key)] == ["a", "c", "d"]
