@@ -16,6 +16,7 @@ from placement_lint.model.finding import Severity
 from placement_lint.model.gap import Coverage, Skipped, in_order
 from placement_lint.model.result import ClusterSummary, Result
 from placement_lint.rule_api import Placement
+from placement_lint.sources.walk import is_terraform_name
 
 
 def concluded(review: Review, lint: Callable[[Analysis], Review]) -> Result:
@@ -43,6 +44,7 @@ def result_of(review: Review) -> Result:
     counts = Counter(finding.severity for finding in findings)
     manifests = analysis.scan.manifests | {w.document.home for w in analysis.extract.workloads}
     coverage = _coverage(review)
+    read = {*analysis.scan.files, *filter(is_terraform_name, analysis.scan.paths)}
     result = Result(
         findings=tuple(finding for finding in findings if review.shows(finding)),
         errors=counts[Severity.ERROR],
@@ -50,7 +52,7 @@ def result_of(review: Review) -> Result:
         notes=counts[Severity.NOTE],
         failed=any(map(options.fails, counts)) or bool(coverage.failing),
         hidden=Counter(finding.rule for finding in findings if not review.shows(finding)),
-        files=sum(map(is_counted, analysis.scan.files)),
+        files=sum(map(is_counted, read)),
         manifests=len(manifests),
         workloads=coverage.workloads,
         skipped=tuple(skip for skip in _skipped(review) if is_counted(skip.path)),

@@ -1,6 +1,8 @@
 """A rule's remedy is for a manifest. This words it for one that a remote chart or base makes."""
 
 from collections.abc import Sequence
+from functools import reduce
+from itertools import takewhile
 from typing import NamedTuple
 
 from placement_lint.model.document import Field, Inherited
@@ -12,6 +14,7 @@ from placement_lint.model.workload import Workload
 from placement_lint.render.helm import keys
 from placement_lint.render.helm.origin import HelmOrigin
 from placement_lint.render.helm.remedy import joined, values_that_add
+from placement_lint.render.helm.values import route_of
 from placement_lint.render.tracing import stages, written
 from placement_lint.sources import emit
 
@@ -34,6 +37,9 @@ class Advice(NamedTuple):
             fields = {w.written(name): w for w in self.workloads}
             if found := self._values(fields, paste[name]) or self._patches(fields, paste[name]):
                 return found
+        if is_pod_field and (route := _beside_set(written(problem.at).field)) is not None:
+            values = reduce(lambda inner, key: {key: inner}, reversed(route), problem.paste)
+            return f"{problem.remedy.removesuffix(':')}, in `values` with `yamlencode`:", values
         if not isinstance(written(problem.at), Inherited):
             return problem.remedy, problem.paste
         origin, field = _in_chart(problem.at) or (None, problem.at)
@@ -88,6 +94,15 @@ class Advice(NamedTuple):
         return f"{self.problem.remedy.removesuffix(':')}, in the kustomization:", {
             "patches": patches
         }
+
+
+def _beside_set(source: Field) -> list[str] | None:
+    """For a value in the `set` of a Terraform release, the keys that lead to its pod's fields."""
+    if source.document.syntax != "hcl" or source.parent is None or source.name != "value":
+        return None
+    steps = map(str, route_of(source.parent["name"].raw))
+    is_set = str(source.route[0]).startswith("set")
+    return [*takewhile(lambda step: not keys.field_of(step), steps)] if is_set else None
 
 
 def _in_chart(field: Field) -> tuple[HelmOrigin, Field] | None:

@@ -23,6 +23,7 @@ from placement_lint.workloads.spellings import Spellings, has_pod_shape, unwrapp
 from placement_lint.workloads.whole import title_of
 
 _Fields = list[tuple[BlockKind, Field]]
+_ADD_ON_NAMESPACES = ("kube-system", "karpenter")
 _UNKNOWN_PARTS = {
     "nodeSelector": "nodeSelector",
     "affinity": "nodeAffinity",
@@ -151,15 +152,21 @@ class FragmentFinder:
         if outermost.is_partial and not any(kind == "tolerations" for kind, _ in shaped):
             others.add("tolerations")
         target = outermost.top.at("spec.targetNamespace").raw  # Flux's.
+        namespace = target or outermost.namespace
+        may_tolerate = {""} if "tolerations" in others else set()
+        # The charts of a cluster's own add-ons come with this one, until a list replaces it.
+        is_add_on = outermost.origin and not outermost.kind and namespace in _ADD_ON_NAMESPACES
+        if is_add_on and not any(kind == "tolerations" for kind, _ in fields):
+            may_tolerate.add("CriticalAddonsOnly")
         pod = Pod(
-            namespace=target or outermost.namespace,
+            namespace=namespace,
             node_name=holder["nodeName"].text or "",
             runtime_class=holder["runtimeClassName"].raw,
             scheduler=holder["schedulerName"].raw,
             unknown=frozenset(
                 {"labels", *(_UNKNOWN_PARTS[k] for k in others & _UNKNOWN_PARTS.keys())}
             ),
-            unknown_tolerations=frozenset({""} if "tolerations" in others else ()),
+            unknown_tolerations=frozenset(may_tolerate),
         )
         agent, long_running = agents.use_of(holder)
         workload = Workload(

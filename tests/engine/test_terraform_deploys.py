@@ -292,3 +292,35 @@ def test_public_modules(repo, source, inputs, title):
     call = f'module "a" {{\nsource = "{source}"\n{inputs.replace("VALUES", "local.a")}\n}}\n'
     (finding,) = repo.write(POOLS | {"main.tf": values + call}).findings()
     assert (finding["line"], finding["message"].partition(" fits")[0]) == (1, title)
+
+
+def test_the_remedy_for_a_set_says_where_its_values_go(repo):
+    main = release('set = [{ name = "controller.nodeSelector.pool", value = "gpu" }]')
+    out = repo.write(POOLS | {"main.tf": main}).run("check").out
+    assert "in `values` with `yamlencode`:\n\n       controller = {\n         tolerations" in out
+
+
+def test_an_add_on_may_tolerate_what_its_chart_does(repo):
+    pools = {"pools.yaml": POOLS["pools.yaml"].replace("gpu:No", "CriticalAddonsOnly:No")}
+    values = 'configuration_values = jsonencode({ nodeSelector = { pool = "gpu" }, MORE })'
+    main = f'resource "aws_eks_addon" "dns" {{\naddon_name = "coredns"\n{values}\n}}'
+    assert found(repo, pools | {"main.tf": main.replace("MORE", "")}) == []
+    assert found(repo, pools | {"main.tf": main.replace("MORE", "tolerations = []")}) != []
+
+
+def test_a_new_taint_names_the_release_that_it_strands(repo):
+    group = """
+        resource "aws_eks_node_group" "gpu" {
+          labels = { pool = "gpu" }
+          # more
+        }
+        """
+    web = release('values = [yamlencode({ nodeSelector = { pool = "gpu" } })]')
+    taint = 'taint {\nkey = "gpu"\neffect = "NO_SCHEDULE"\n}'
+    repo.commit({"eks.tf": group, "web.tf": web}).write({"eks.tf": group.replace("# more", taint)})
+    outcome = repo.run("check", "--since=HEAD")
+    assert outcome.status == 1
+    assert "helm_release.web fits no known node" in outcome.out
+    assert "--> eks.tf:" in outcome.out.split("\n")[1]
+    assert "\n  - helm_release.web  web.tf:2:" in outcome.out
+    assert "No file that bears" not in outcome.out

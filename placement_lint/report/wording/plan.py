@@ -60,7 +60,8 @@ def steps(diff: PlacementDiff) -> list[Step]:
 
 
 def who(move: Move) -> str:
-    context = deployed_as(move.cluster, move.rendering)
+    is_named = f" {move.workload}".endswith(f" {move.rendering}")
+    context = deployed_as(move.cluster, "" if is_named else move.rendering)
     return f"{move.workload} ({context})" if context else move.workload
 
 
