@@ -25,7 +25,7 @@ def run_download(
 ) -> Summary:
     downloads = Downloads(cache_folder(options.cache_dir))
     downloader = Downloader(downloads, Routes(mirrors, hosts))
-    snapshot, options, config = start(options)
+    snapshot, options, config = start(replace(options, names_only=True))
     revision = None if options.since is None else changes.revision_of(snapshot, options, config)
 
     def sides() -> Iterator[Analysis]:

@@ -150,6 +150,7 @@ def request(
         cache_dir=options.cache_dir,
         keeps_results=not options.no_cache,
         withheld=options.withheld,
+        names_only=options.names_only,
         terraform=terraform.project,
     )
 

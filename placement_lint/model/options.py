@@ -61,6 +61,8 @@ class Options:
     """Also work out the matrix of workloads against nodes."""
     shortcuts: bool = True
     """Off, every file is parsed. Tests use that to show that shortcuts change no result."""
+    names_only: bool = False
+    """Render only what may name something remote. `download` needs no more."""
     withheld: frozenset[Naming] = frozenset()
     """What is not rendered from the cache, since the other side of `since` cannot be."""
     progress: Progress | None = None

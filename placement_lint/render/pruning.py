@@ -76,6 +76,10 @@ class Pruning:
         """`outer` are the renderings that led to it, whose files may have shaped it."""
         if self.leads_on(job):
             return True
+        if self._request.names_only:
+            texts = (*map(self._text, job.files), *(str(at.data) for at in job.inline))
+            versions = [f"{kind.group}/v" for kind in DEPLOYERS if kind.group]
+            return any(version in text for text in texts for version in versions)
         if not (job.files or job.programs):  # It costs nothing.
             return True
         if not self.is_in_focus(job, *outer):

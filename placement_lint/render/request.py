@@ -35,6 +35,7 @@ class Request:
     progress: Progress | None = None
     cache_dir: str | None = None
     keeps_results: bool = False
+    names_only: bool = False
     withheld: frozenset[Naming] = frozenset()
     terraform: "Project | None" = None
 
