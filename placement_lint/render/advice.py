@@ -48,7 +48,7 @@ class Advice(NamedTuple):
         elif key := origin.key_of(field):
             source = f"It is the chart's default for {keys.dotted(key)}."
         else:
-            source = "The chart writes it, so change it through the values or a post-renderer."
+            source = "It comes from the chart, so change it through the values or a post-renderer."
         return f"{source} {problem.remedy}", problem.paste
 
     def _values(self, fields: dict[Field, Workload], addition: Plain) -> _Given | None:

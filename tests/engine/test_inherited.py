@@ -138,6 +138,19 @@ def test_a_default_is_only_a_note_and_the_same_from_the_user_is_not(repo):
     assert repo.found() == ["app.yaml:10 warning empty-key-exists"]
 
 
+def test_a_value_is_the_users_also_when_a_library_prints_the_whole_object(repo):
+    pod = '(dict "containers" (list (dict "name" "a")) "tolerations" (get $own "tolerations"))'
+    top = f'dict "kind" "Pod" "apiVersion" "v1" "metadata" (dict "name" $name) "spec" {pod}'
+    code = (
+        f"{{{{ range $name, $own := .Values.pods }}}}\n---\n{{{{ toYaml ({top}) }}}}\n{{{{ end }}}}"
+    )
+    cached_chart({"Chart.yaml": chart_files()["Chart.yaml"], "templates/all.yaml": code})
+    values = {"pods": {"web": {"tolerations": [{"operator": "Exists"}]}}}
+    assert repo.write({"app.yaml": application(values)}).found("--select=empty-key-exists") == [
+        "app.yaml:10 warning empty-key-exists"
+    ]
+
+
 def test_helm_charts_of_a_kustomization_are_patched_and_traced(repo):
     cached_chart()
     kustomization = f"""

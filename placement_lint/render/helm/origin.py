@@ -13,9 +13,11 @@ from placement_lint.render.helm.outline import Line
 from placement_lint.render.helm.printing import Code, ValueIndex
 from placement_lint.render.helm.templates import Templates
 from placement_lint.render.helm.trials import Trials
-from placement_lint.render.helm.uses import Uses
+from placement_lint.render.helm.uses import Uses, printed_at
 from placement_lint.render.merging import Layered, Route
 from placement_lint.render.tracing import Found, LayeredOrigin, Site, lineage, locate
+
+_NEAR_STEPS = 3
 
 
 class Template(NamedTuple):
@@ -51,7 +53,8 @@ class HelmOrigin(LayeredOrigin):
         self.uses = uses
         self.sources: dict[str, Template] = {}
         self._templates = Templates(chart)
-        self._index = ValueIndex(self.values)
+        self._index = ValueIndex(values)
+        self._given_index = ValueIndex(given)
 
     @property
     def title(self) -> str:
@@ -83,11 +86,16 @@ class HelmOrigin(LayeredOrigin):
         template = self.sources.get(field.document.path)
         if template is None:
             return Found(Layered(self.chart.metadata["name"]), False)
+        if found := self._marked(field):
+            return found
         outline = self._templates.outline(template.chart, template.name)
         lines, depth = self._templates.writer(outline, field)
         exact = depth == len(field.route)
         written_out = exact and all(self._is_written_out(line, field) for line in lines)
         if not written_out and (found := self._among_values(field, lines, depth, template)):
+            return found
+        is_others = download_of(template.chart.folder) or template.chart.packed
+        if is_others and not written_out and (found := self._given(field)):
             return found
         line, certain = lines[0], len(lines) == 1
         printers = [child for child in line.children if not child.key]
@@ -96,6 +104,25 @@ class HelmOrigin(LayeredOrigin):
         if len(printers) == 1:
             return Found(Layered(printers[0].place()), certain and not printers[0].included)
         return Found(Layered(_place(line)), False)
+
+    def _marked(self, field: Field) -> Found | None:
+        """The value that a rendering with marks has shown to fill the field."""
+        for start, piece in enumerate(lineage(field) if self.uses.feeding else ()):
+            for route in self.uses.feeding.get(printed_at(piece), ()):
+                if (found := locate(self.values.at(route), field, start)).sure:
+                    return found
+        return None
+
+    def _given(self, field: Field) -> Found | None:
+        """The one given value of that name and content. A library's code does not lead to it."""
+        steps = lineage(field)
+        for start in range(max(len(steps) - _NEAR_STEPS, 1), len(steps)):
+            piece = steps[start]
+            if isinstance(piece.name, str) and piece.data and piece.name not in ("kind", "name"):
+                code = Code(f'"{piece.name}"', "", "", ())
+                if (best := self._given_index.printed_as(piece, code, False)) and best.sure:
+                    return locate(best.value, field, start)
+        return None
 
     def _is_written_out(self, line: Line, field: Field) -> bool:
         keys = any(child.key for child in self._templates.below(line))

@@ -16,7 +16,7 @@ from placement_lint.render.helm import rest
 from placement_lint.render.helm.chart import Chart
 from placement_lint.render.helm.origin import HelmOrigin, Template
 from placement_lint.render.helm.trials import Trials
-from placement_lint.render.helm.uses import later_values, start_marking
+from placement_lint.render.helm.uses import Uses, later_values, start_marking
 from placement_lint.render.helm.values import MergedValues, Values
 from placement_lint.render.job import Job, Output, Reader
 from placement_lint.render.kustomize.build import post_render
@@ -106,7 +106,7 @@ class Release(Job):
         is_others = any(download_of(part.folder) or part.packed for _, part in chart.scopes())
         # A local chart's own values are the user's too.
         own = given if download_of(chart.folder) else merge(Layered(chart.own_defaults), given)
-        marking = start_marking(trials, runner, own) if is_others else dict
+        marking = start_marking(trials, runner, own) if is_others else Uses
 
         def wait() -> Output:
             values = merge(chart.defaults, given)

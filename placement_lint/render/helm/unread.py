@@ -81,7 +81,7 @@ class UnreadValues:
             in_values.add(value.source.raw)  # The chart may pass a string through `tpl`.
         imports = any(entry["import-values"] for _, c in chart.scopes() for entry in c.declared)
         for route, value in candidates:
-            use = origin.uses.get(route)
+            use = origin.uses.by_key.get(route)
             source = origin.in_repository((origin.given.at(route) if use else value).source)
             if isinstance(source, Inherited):
                 continue

@@ -5,8 +5,8 @@ is judged there. One elsewhere, as in a ConfigMap, is for pods that the applicat
 """
 
 import re
-from collections.abc import Callable
-from typing import Literal
+from collections.abc import Callable, Iterator, Mapping
+from typing import Literal, NamedTuple
 
 from placement_lint.model.document import BesideRendering, Document, Field
 from placement_lint.model.tree import plain
@@ -21,9 +21,17 @@ from placement_lint.sources.documents import read_documents
 from placement_lint.sources.relevance import Vocabulary
 
 Use = Literal["rendered", "later", "unread"]
-Uses = dict[Route, Use]
+Printed = tuple[str, str, Route]
+"""The kind and name of an object, and a placement field of it."""
 
 _OBJECT = re.compile(r"^kind: (?!Pod\b)", re.M)
+
+
+class Uses(NamedTuple):
+    """`feeding` has the keys whose marks came out in each field."""
+
+    by_key: Mapping[Route, Use] = {}
+    feeding: Mapping[Printed, list[Route]] = {}
 
 
 def start_marking(trials: Trials, runner: Runner, given: Layered) -> Callable[[], Uses]:
@@ -37,21 +45,27 @@ def start_marking(trials: Trials, runner: Runner, given: Layered) -> Callable[[]
         try:
             texts = printed.result() if printed else []
         except NotRenderedError:
-            return {}
-        anywhere, in_fields = marks_in(texts), _in_placement_fields(texts)
-        return {
-            route: "rendered" if n in in_fields else "later" if n in anywhere else "unread"
-            for n, (route, _) in enumerate(values)
-            if route in changes
+            return Uses()
+        routes = {n: route for n, (route, _) in enumerate(values) if route in changes}
+        feeding = {
+            printed_at(at): [routes[n] for n in sorted(marks_in([repr(at.data)]) & routes.keys())]
+            for at in _placement_fields(texts)
         }
+        by_key: dict[Route, Use] = dict.fromkeys(changes, "unread")
+        by_key.update((routes[n], "later") for n in marks_in(texts) & routes.keys())
+        by_key.update((route, "rendered") for found in feeding.values() for route in found)
+        return Uses(by_key, feeding)
 
     return wait
 
 
-def _in_placement_fields(texts: list[str]) -> set[int]:
+def printed_at(field: Field) -> Printed:
+    return field.document.kind, field.document.name, field.route
+
+
+def _placement_fields(texts: list[str]) -> Iterator[Field]:
     documents = (d for t in texts if marks_in([t]) for d in read_documents(t, "").documents)
-    fields = (at for document in documents for at in document.top.walk() if field_of(at.name))
-    return marks_in(repr(at.data) for at in fields)
+    return (at for document in documents for at in document.top.walk() if field_of(at.name))
 
 
 class LaterValues(MergedValues, BesideRendering):
@@ -74,14 +88,14 @@ def later_values(
 ) -> list[Document]:
     if not vocabulary.has_word("\n".join(f"{r[-1]}: {v.source.raw}" for r, v in given.walk())):
         return []
-    later = {r for r, v in placement_values(given) if says_something(v)} - uses.keys()
-    later |= {route for route, use in uses.items() if use == "later"}
+    later = {r for r, v in placement_values(given) if says_something(v)} - uses.by_key.keys()
+    later |= {route for route, use in uses.by_key.items() if use == "later"}
     for route, value in given.walk():
         text = value.source.raw
         # A whole object in a string is one that the chart prints as it is.
         if "\n" in text and not field_of(route[-1]) and not _OBJECT.search(text):
             later.add(route)
-    for route in (route for route, use in uses.items() if use == "unread"):
+    for route in (route for route, use in uses.by_key.items() if use == "unread"):
         values = values.put(route, Layered(values.at(route).source, deleted=True))
     entries = {key: value for key, value in values.entries().items() if given[key]}
     return [LaterValues(site, Layered(given.source, entries), given, later).document()]
