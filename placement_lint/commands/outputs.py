@@ -56,8 +56,9 @@ def refuse_overwrites(outputs: Iterable[Output], options: Options, *also_read: s
             raise PlacementLintError(f"{other} and {output.flag} would both write {path}")
         taken[real] = output.flag
         if path.is_file() and (loss := _Inputs(options, also_read).loss(output, path)):
-            advice = "name another file, or delete this one first"
-            raise PlacementLintError(f"{output.flag} would overwrite {path}, {loss}: {advice}")
+            raise PlacementLintError(
+                f"{output.flag} would overwrite {path}, {loss}: name another file"
+            )
 
 
 class _Inputs:

@@ -214,7 +214,7 @@ def everywhere(text):
     gaps = (Gap("template", text, 1, text, text),)
     return result_of(
         finding,
-        *[replace(finding, severity=Severity.NOTE)] * 2,
+        *(replace(finding, severity=Severity.NOTE, location=at(text, n)) for n in (2, 3)),
         failed=True,
         coverage=Coverage(1, 1, gaps, failing=gaps),
         skipped=skipped,

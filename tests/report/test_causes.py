@@ -35,6 +35,14 @@ def test_so_is_the_change_that_adds_it(repo, name):
     assert report.count("\n") < 80
 
 
+def test_a_changed_line_with_few_victims_is_shown_once_too(repo):
+    few = dict(list(FORTY.items())[:3])
+    repo.commit({"pool.yaml": node_pool("gpu"), **few}).write({"pool.yaml": TAINTED_GPU})
+    out = repo.run("check", "--since", "HEAD").out
+    assert out.count("warning[") == 1 and "This line also affects 2 more workloads." in out
+    assert "--> w02.yaml:17:9  Deployment shop/w02" in out
+
+
 def test_the_same_mistake_in_two_places_is_two_causes(repo):
     repo.write({f"{n}.yaml": deployment(n, tolerations=[{"operator": "Exists"}]) for n in "ab"})
     assert repo.run("check").out.count("warning[empty-key-exists]") == 2

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from placement_lint.model.finding import Finding, Location, Severity
+from placement_lint.model.prose import counted
 
 MOST_ROWS = 12
 """How long a table of victims may be in a report that cannot fold it."""
@@ -21,18 +22,19 @@ class Row(NamedTuple):
 
 
 class Cause(NamedTuple):
-    """One finding, or several that say the same of different workloads."""
+    """One finding, or several that one taint, pool or changed line has brought about."""
 
     findings: Sequence[Finding]
     message: str
     primary: Location | None
-    """The entry to edit. Several findings have theirs in `rows`."""
+    """The entry to edit, if it is the same for all."""
     related: Sequence[Location]
     rows: Sequence[Row]
+    """For several findings, one for each."""
 
     @property
     def lead(self) -> Finding:
-        """Its rule, severity and remedy are those of all."""
+        """Its rule and severity are those of all, and its remedy is the one shown."""
         return self.findings[0]
 
     @property
@@ -54,14 +56,19 @@ def causes(findings: Iterable[Finding]) -> list[Cause]:
     """
     findings = list(findings)
     cited = Counter((f.rule, place) for f in findings for place in f.related)
-    groups: dict[Hashable, list[Finding]] = defaultdict(list)
-    for index, finding in enumerate(findings):
+    standing = Counter((f.rule, f.location.span) for f in findings if f.subject)
+
+    def key(finding: Finding) -> Hashable:
+        if finding.subject and standing[finding.rule, finding.location.span] > 1:
+            return finding.location.span
         shared = next((p for p in finding.related if cited[finding.rule, p] > 1), None)
-        said = finding.predicate or finding.message, finding.advice, finding.snippet
-        is_apart = shared is None and finding.severity is not Severity.NOTE
-        groups[index if is_apart else (finding.rule, finding.severity, said, shared)].append(
-            finding
-        )
+        if shared is None and finding.severity is not Severity.NOTE:
+            return id(finding)
+        return finding.predicate or finding.message, finding.advice, finding.snippet, shared
+
+    groups = defaultdict(list)
+    for finding in findings:
+        groups[finding.rule, finding.severity, key(finding)].append(finding)
     return [_alone(group[0]) if len(group) == 1 else _together(group) for group in groups.values()]
 
 
@@ -74,10 +81,22 @@ def _alone(finding: Finding) -> Cause:
 
 
 def _together(findings: Sequence[Finding]) -> Cause:
-    lead, number = findings[0], f"{len(findings):,}"
-    message = f"Each of {number} workloads {lead.predicate}" if lead.predicate else lead.message
+    lead = findings[0]
     common = [place for place in lead.related if all(place in f.related for f in findings)]
-    return Cause(findings, message, None, common, [Row(f.location, _who(f)) for f in findings])
+    if all(finding.location.span == lead.location.span for finding in findings):
+        return _of_one_line(findings, common)
+    each = f"Each of {len(findings):,} workloads {lead.predicate}"
+    rows = [Row(finding.location, _who(finding)) for finding in findings]
+    return Cause(findings, each if lead.predicate else lead.message, None, common, rows)
+
+
+def _of_one_line(findings: Sequence[Finding], common: Sequence[Location]) -> Cause:
+    """Under `--since` a finding stands at the changed line, and first relates its victim."""
+    lead, others = findings[0], counted(len(findings) - 1, "more workload")
+    rows = [Row(next(iter(f.related), f.location), _who(f)) for f in findings]
+    return Cause(
+        findings, f"{lead.message} This line also affects {others}.", lead.location, common, rows
+    )
 
 
 def _who(finding: Finding) -> str:

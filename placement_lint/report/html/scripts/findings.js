@@ -51,14 +51,14 @@ function readCause(element, rule) {
   const message = element.querySelector(".message").textContent;
   const holders = element.dataset.finding ? [element] : all(element, "[data-finding]");
   const findings = holders.map((holder) => {
-    const place = holder.querySelector("code").textContent;
-    const own = holder === element ? place : holder.textContent;
+    const place = holder.dataset.place;
+    const own = holder === element ? "" : holder.textContent;
     return {
       element: holder,
       id: holder.dataset.finding,
       place: place.toLowerCase(),
       clusters: JSON.parse(holder.dataset.clusters),
-      text: `${rule} ${message} ${own}`.toLowerCase(),
+      text: `${rule} ${message} ${place} ${own}`.toLowerCase(),
     };
   });
   const [{ severity }, place] = [element.dataset, element.querySelector("summary > code")];
@@ -88,7 +88,7 @@ function filterCause(cause, accepts) {
   const count = cause.findings.filter((finding) => !finding.element.hidden).length;
   cause.element.hidden = !count;
   const total = cause.findings.length;
-  if (total > 1)
+  if (total > 1 && cause.place.textContent.endsWith(" places"))
     cause.place.textContent = `${count < total ? `${number(count)} of ` : ""}${number(total)} places`;
   return count;
 }
