@@ -137,7 +137,10 @@ def _known(amount: float) -> int | None:
 
 
 def _labels(pool: Pool) -> Iterator[str]:
-    return (f"{key}={label.value}" for key, label in pool.labels.items() if label.value is not None)
+    for key, label in pool.labels.items():
+        if label.values:
+            yield f"{key}={listed(label.values, 'or', limit=6)}"
+        yield from map(str, label.limits if label.values is None else ())
 
 
 def _shared(pools: Sequence[Pool], texts: Callable[[Pool], Iterable[str]]) -> tuple[str, ...]:

@@ -31,6 +31,7 @@ from placement_lint.scheduling import replicas
 from placement_lint.scheduling.cluster_state import Group
 from placement_lint.scheduling.eviction import drain
 from placement_lint.scheduling.labels import Verdict
+from placement_lint.scheduling.scheduler import Fit
 from placement_lint.scheduling.tolerance import evictions
 from placement_lint.sources import emit
 
@@ -101,7 +102,7 @@ def _stopped(explanation: WorkloadExplanation, stop: Obstacle, nodes: int) -> Wo
         alike.setdefault((stop.reason, *own), []).append(group)
     groups = tuple(
         GroupOutcome(
-            tuple(sorted(name for group in some for name in group.nodes)),
+            tuple(name for group in some for name in group.nodes),
             "blocked",
             reasons,
             members=tuple(member for group in some for member in group.members),
@@ -135,25 +136,27 @@ def _outcomes(placement: Placement) -> tuple[GroupOutcome, ...]:
     """Groups that fare alike for this workload are shown as one."""
     at_home = placement.pinned and placement.pod.node_name in placement.state.nodes
     alike: dict[GroupOutcome, list[Pool]] = {}
+    fit = placement.targets if placement.workload.is_daemon_set else placement.fit
+    texts = fit.reason_texts()
     for group in (at_home and placement.usable) or placement.groups:
-        alike.setdefault(_outcome(placement, group), []).extend(group.members)
+        alike.setdefault(_outcome(placement, fit, group, texts[group]), []).extend(group.members)
     for pools in alike.values():
         pools.sort(key=attrgetter("name"))
     numbers = placement.state.numbers
     return tuple(
-        replace(
-            outcome,
-            nodes=tuple(pool.name for pool in pools),
-            members=tuple(numbers[pool] for pool in pools),
+        GroupOutcome(
+            tuple(pool.name for pool in pools),
+            outcome.outcome,
+            outcome.reasons,
+            outcome.eviction,
+            tuple(numbers[pool] for pool in pools),
         )
         for outcome, pools in alike.items()
     )
 
 
-def _outcome(placement: Placement, group: Group) -> GroupOutcome:
-    fit = placement.targets if placement.workload.is_daemon_set else placement.fit
+def _outcome(placement: Placement, fit: Fit, group: Group, reasons: list[str]) -> GroupOutcome:
     verdict = fit.verdicts[group]
-    reasons = [reason.text for reason in fit.reasons(group)] if verdict else []
     ends = evictions(placement.pod, group.pool) if verdict is not Verdict.CLOSED else []
     eviction = str(ends[0]) if ends else ""
     if placement.foreign and not placement.workload.is_daemon_set:

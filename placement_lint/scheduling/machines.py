@@ -47,8 +47,8 @@ def selected_machines(pod: Pod, pool: Pool) -> tuple[Machine, ...]:
             for key, asked in by_key(demands).items()
         ):
             found.append(meeting(machines, tuple(d for d in demands if d.key in machines.keys)))
-    if len(found) == 1:
-        return found[0]
+    if len(found) < 2:
+        return found[0] if found else ()
     passing = {machine for types in found for machine in types}
     return tuple(machine for machine in (*machines.types, _UNLISTED) if machine in passing)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from functools import cached_property
+from itertools import compress
 
 from placement_lint.model.pod import Pod
 from placement_lint.model.pool import HOSTNAME
@@ -59,10 +60,12 @@ class Fit:
     ) -> None:
         self._pod, self._scheduler, self._groups, self._gates = pod, scheduler, groups, gates
 
+    def _columns(self) -> list[list[Verdict]]:
+        return [self._scheduler.verdicts(gate, self._pod, self._groups) for gate in self._gates]
+
     @cached_property
     def verdicts(self) -> dict[Group, Verdict]:
-        columns = [self._scheduler.verdicts(gate, self._pod, self._groups) for gate in self._gates]
-        return dict(zip(self._groups, map(max, zip(*columns, strict=True)), strict=True))
+        return dict(zip(self._groups, map(max, zip(*self._columns(), strict=True)), strict=True))
 
     @cached_property
     def passing(self) -> list[Group]:
@@ -84,6 +87,14 @@ class Fit:
 
     def reasons(self, group: Group) -> list[Reason]:
         return [reason for reasons in self.by_gate(group).values() for reason in reasons]
+
+    def reason_texts(self) -> dict[Group, list[str]]:
+        """What `reasons` says of every group, but without asking the gates that are open."""
+        texts: dict[Group, list[str]] = {group: [] for group in self._groups}
+        for (_, reasons), column in zip(self._filters, self._columns(), strict=True):
+            for group in compress(self._groups, column):
+                texts[group] += (reason.text for reason in reasons(group.pool))
+        return texts
 
     def blockers(self, group: Group) -> list[Reason]:
         return [reason for reason in self.reasons(group) if reason.closed]

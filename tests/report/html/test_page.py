@@ -11,7 +11,7 @@ from placement_lint.model.explanation import Explanation, GroupOutcome, PoolExpl
 from placement_lint.model.finding import Severity
 from placement_lint.report.escaping import printable
 from placement_lint.report.formats import format_explanation, format_result
-from tests.manifests import deployment, documents, node, node_pool
+from tests.manifests import deployment, documents, node, node_pool, yaml
 from tests.report.samples import HOSTILE, RESULT, WEB, at, everywhere, many, result_of
 
 VIEWS = ("Findings", "Not checked", "Workloads", "Pools", "Matrix")
@@ -43,7 +43,7 @@ def every_screen(page):
     for view in VIEWS:
         go(page, view)
         yield view
-        if view == "Workloads":
+        if view in ("Workloads", "Pools"):
             page.locator("tbody th a:visible").first.click()
             expect(page.locator(".subject:visible")).to_be_visible()
             yield f"one of the {view}"
@@ -92,6 +92,32 @@ def test_a_finding_a_workload_and_a_pool_link_to_each_other(audit, visit):
     expect(page.locator(".target")).to_be_in_viewport()
     page.locator(".target").get_by_role("link", name="Where they can run").click()
     expect(page.locator("output:visible")).to_have_text(re.compile("^2 of "))
+    follow(page, "NodePool gpu")
+    assert seen(visit(page.url), ".subject") == ["NodePool gpu"]
+
+
+def test_a_pool_has_its_facts_its_dependants_and_their_share_of_its_room(audit):
+    containers = [{"name": "main", "image": "app:1", "resources": {"requests": {"cpu": "1"}}}]
+    tolerations = [{"key": "db", "operator": "Exists"}]
+    db = deployment("db", replicas=3, containers=containers, tolerations=tolerations)
+    page = audit("#pools", {"nodes.yaml": node("a", "db:NoSchedule", disk="ssd"), "db.yaml": db})
+    follow(page, "nodes")
+    (text,) = seen(page, ".facts")
+    assert text.startswith("Source nodes.yaml:4 Size 1 node Taints db:NoSchedule Labels disk=ssd")
+    assert "cpu: 3 of 4 (75%)" in text
+    assert page.get_by_role("meter", name="cpu").get_attribute("value") == "0.75"
+    assert seen(page, "tbody tr") == ["Deployment shop/db 3 cpu 1"]
+
+
+def test_a_workload_says_whether_it_can_be_drained(audit):
+    budget = {"minAvailable": 1, "selector": {"matchLabels": {"app": "web"}}}
+    metadata = {"name": "web", "namespace": "shop"}
+    kind = {"apiVersion": "policy/v1", "kind": "PodDisruptionBudget", "metadata": metadata}
+    files = {"all.yaml": documents(node("a"), deployment(), yaml({**kind, "spec": budget}))}
+    page = audit("#workloads", files)
+    assert seen(page, "tbody td") == ["schedules", "nodes", "1 of 1 placed", "blocked"]
+    follow(page, "Deployment shop/web")
+    assert re.search("Eviction blocked: .*PodDisruptionBudget", seen(page, ".facts")[0])
 
 
 def test_a_link_to_what_is_gone_says_so(audit):
@@ -221,7 +247,7 @@ def test_2000_workloads_on_200_pools_make_a_small_page_with_fixed_headers(visit)
     text = format_explanation("html", fleet(2000, 200))
     assert len(text) < 1_000_000
     page = visit(text)
-    assert page.evaluate("document.querySelectorAll('td').length") <= 100 * 200
+    assert page.evaluate("document.querySelectorAll('td').length") <= 5000
     page.locator(".scroll").evaluate("box => { box.scrollIntoView(); box.scrollTo(1e5, 1e5) }")
     expect(page.locator(".matrix thead th").last).to_be_in_viewport()
     expect(page.locator(".matrix tbody th").last).to_be_in_viewport()

@@ -43,8 +43,8 @@ const linkTo = (view, parameters, ...children) =>
   el("a", { href: addressOf(view, parameters) }, children);
 
 /** The items on the page that the address names, and links to the pages beside it. */
-function paged(items) {
-  const last = Math.ceil(items.length / PAGE_SIZE);
+function paged(items, size = PAGE_SIZE) {
+  const last = Math.ceil(items.length / size);
   if (state.whole || last <= 1) return [items, null];
   const page = Math.min(Math.max(parseInt(state.get("page")) || 1, 1), last);
   const turn = (to, text) =>
@@ -56,5 +56,5 @@ function paged(items) {
     el("span", `Page ${page} of ${last}`),
     turn(page + 1, "Next →"),
   ];
-  return [items.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE), el("p.pages", links)];
+  return [items.slice((page - 1) * size, page * size), el("p.pages", links)];
 }

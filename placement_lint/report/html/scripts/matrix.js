@@ -3,6 +3,7 @@
 const MOST_COLUMNS_WITH_REASONS = 5;
 const MOST_LEVEL_HEADINGS = 10;
 const MOST_COLUMNS_ON_PAPER = 24;
+const MOST_CELLS_ON_A_PAGE = 5_000;
 const MOST_CELLS_PRINTED_UNASKED = 20_000;
 const narrow = matchMedia("screen and (max-width: 48rem)");
 
@@ -28,7 +29,15 @@ function matrixView(section, data) {
 
 function matrices(chosen, data) {
   const judged = chosen.filter((workload) => workload.verdict !== "nodeless");
-  const [workloads, pages] = paged(judged.sort((a, b) => a.cluster.index - b.cluster.index));
+  const widest = judged.reduce(
+    (most, { cluster }) => Math.max(most, chosenColumns(cluster).length),
+    1,
+  );
+  const size = Math.min(PAGE_SIZE, Math.ceil(MOST_CELLS_ON_A_PAGE / widest));
+  const [workloads, pages] = paged(
+    judged.sort((a, b) => a.cluster.index - b.cluster.index),
+    size,
+  );
   const tables = [...group(workloads, (workload) => workload.cluster)].map(([cluster, rows]) => [
     data.clusters.length > 1 && el("h3", cluster.title),
     sheets(chosenColumns(cluster)).map((columns) => matrix(cluster, columns, rows)),
