@@ -1,6 +1,8 @@
 // The address holds all that is on the screen: `#findings?severity=error&open=1f2e`.
 
 const PAGE_SIZE = 100;
+/** What names one thing or one page, and so is dropped when the view or a filter changes. */
+const PASSING = { at: "", workload: "", id: "", page: "" };
 
 const state = {
   view: "",
@@ -12,6 +14,10 @@ const state = {
     const [, view, query] = location.hash.match(/^#?([^?]*)\??(.*)/);
     this.view = view;
     this.parameters = new URLSearchParams(query);
+  },
+
+  get filters() {
+    return { ...Object.fromEntries(this.parameters), ...PASSING };
   },
 
   get(name) {

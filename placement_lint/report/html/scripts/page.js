@@ -8,8 +8,6 @@ const VIEWS = {
   pools: poolsView,
   matrix: matrixView,
 };
-/** What names one thing or one page, and so is dropped when the view or a filter changes. */
-const PASSING = { at: "", workload: "", id: "", page: "" };
 
 async function unpacked(text) {
   if (text.startsWith("{")) return JSON.parse(text);
@@ -146,7 +144,8 @@ async function start() {
       target.scrollIntoView({ block: "center" });
       target.querySelector("summary").focus({ preventScroll: true });
     } else if (followed) {
-      scrollTo(0, 0);
+      // On a phone the header would fill the screen.
+      scrollTo(0, narrow.matches && current.single ? current.section.offsetTop : 0);
       if (event) current.section.querySelector("h2").focus({ preventScroll: true });
     }
     followed = false;
@@ -159,11 +158,7 @@ async function start() {
   document.addEventListener("click", (event) => {
     const link = event.target.closest("a[href^='#']");
     const view = views.find((view) => view.tab === link);
-    if (view)
-      link.href = addressOf(view.section.id, {
-        ...Object.fromEntries(state.parameters),
-        ...PASSING,
-      });
+    if (view) link.href = addressOf(view.section.id, state.filters);
     if (link) followed = true;
   });
   addEventListener("hashchange", arrive);

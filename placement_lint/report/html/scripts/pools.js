@@ -22,21 +22,12 @@ function poolList(chosen, data) {
   const several = data.clusters.length > 1;
   const rows = pools.map((pool) =>
     [
-      el(
-        "th",
-        { scope: "row" },
-        poolLink({ pool, title: pool.name }),
-        el("small", pool.kind),
-        el("small", source(pool.source)),
-      ),
+      el("th", { scope: "row" }, poolLink({ pool, title: pool.name }), el("small", pool.kind)),
       several && el("td", pool.cluster.title),
       el("td", pool.size),
       el("td", codes(pool.taints)),
       el("td", number(pool.dependants.length)),
-      el(
-        "td",
-        pool.room.filter((room) => room.share !== null && room.resource !== "pods").map(bar),
-      ),
+      el("td", pool.room.filter((room) => room.share && room.resource !== "pods").map(bar)),
     ].filter(Boolean),
   );
   const headings = ["Pool", several && "Cluster", "Size", "Taints", "Dependants", "Their requests"];
@@ -71,7 +62,7 @@ function poolPage(pool) {
   const [shown, pages] = paged(others);
   const other = (workload) => [workloadHeading(workload), el("td", badge(best(workload)))];
   return [
-    el("p.back", linkTo("pools", {}, "← All pools")),
+    el("p.back", linkTo("pools", state.filters, "← Back to the list")),
     el("h3.subject", `${pool.kind} ${pool.name}`),
     facts([
       ["Source", source(pool.source)],
@@ -89,10 +80,10 @@ function poolPage(pool) {
           ),
       ],
     ]),
-    el("h3", `${counted(pool.dependants.length, "workload")} can run nowhere else`),
+    el("h3", `Can run nowhere else: ${counted(pool.dependants.length, "workload")}`),
     pool.dependants.length &&
       table(["Workload", "Replicas", "Each pod requests"], pool.dependants.map(tenant)),
-    el("h3", `${counted(others.length, "other workload")} may land here`),
+    el("h3", `May land here too: ${counted(others.length, "workload")}`),
     others.length && table(["Workload", "Verdict here"], shown.map(other)),
     pages,
   ];

@@ -16,8 +16,10 @@ const MOST_POOLS_NAMED = 4;
 const badge = (verdict) => el(`span.badge.${verdict}`, VERDICTS[verdict][1]);
 const isOpen = ([verdict]) => verdict === "schedules" || verdict === "stays";
 const alike = (verdict) => (verdict === "stays" ? "schedules" : verdict);
-const workloadLink = ({ id, title }) => (id ? linkTo("workloads", { workload: id }, title) : title);
-const poolLink = ({ pool, title }) => (pool ? linkTo("pools", { id: pool.id }, title) : title);
+const workloadLink = ({ id, title }) =>
+  id ? linkTo("workloads", { ...state.filters, workload: id }, title) : title;
+const poolLink = ({ pool, title }) =>
+  pool ? linkTo("pools", { ...state.filters, id: pool.id }, title) : title;
 const workloadHeading = (workload) =>
   el(
     "th",
@@ -113,7 +115,7 @@ function workloadPage(workload, data) {
   ]);
   const [first, rest] = [said.filter(isKeyFact), said.filter((fact) => !isKeyFact(fact))];
   return [
-    el("p.back", linkTo("workloads", {}, "← All workloads")),
+    el("p.back", linkTo("workloads", state.filters, "← Back to the list")),
     el("h3.subject", workload.title, " ", badge(workload.verdict)),
     facts([
       ["Source", source(workload.source)],
