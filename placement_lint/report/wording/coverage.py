@@ -1,11 +1,11 @@
 """How far a verdict reaches, and the steps that would take it further."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from placement_lint.model.gap import Coverage, Gap
-from placement_lint.model.prose import counted, listed
+from placement_lint.model.prose import counted
 from placement_lint.model.result import Result
 
 _MOST_STEPS = 5
@@ -32,7 +32,7 @@ class Step(NamedTuple):
             by_reason[gap.reason].append(gap)
         ranked = sorted(by_reason.items(), key=lambda item: -len(item[1]))
         for reason, gaps in ranked[:_MOST_REASONS]:
-            places = listed(filter(None, map(place, gaps)), limit=1)
+            places = place(gaps[0]) + (f" and {len(gaps) - 1:,} more" if gaps[1:] else "")
             yield f"{places}: {reason}" if places and reason != self.kind else places or reason
         if rest := sum(len(gaps) for _, gaps in ranked[_MOST_REASONS:]):
             yield f"and {rest:,} more"
@@ -90,12 +90,7 @@ def outline(result: Result) -> Outline | None:
 
 def _largest(every: list[Step]) -> list[Step]:
     """The first of each kind, so that a failed build is not lost among templates; then the next."""
-    seen: Counter[str] = Counter()
-    spare = _MOST_STEPS - len({step.kind for step in every})
-    kept = []
-    for step in every:
-        seen[step.kind] += 1
-        spare -= seen[step.kind] > 1
-        if seen[step.kind] == 1 or spare >= 0:
-            kept.append(step)
-    return kept
+    firsts = {step.kind: step for step in reversed(every)}
+    others = [step for step in every if firsts[step.kind] is not step]
+    spare = others[: max(_MOST_STEPS - len(firsts), 1)]
+    return [step for step in every if firsts[step.kind] is step or step in spare]

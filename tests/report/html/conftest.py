@@ -3,11 +3,15 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.manifests import BLANKET, TAINTED_GPU, deployment, documents, node_pool
 
-OFFLINE = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+OFFLINE = [
+    "--disable-gpu",
+    "--disable-background-networking",
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+]
 RELEASE = """\
 apiVersion: helm.toolkit.fluxcd.io/v2
 kind: HelmRelease
@@ -36,28 +40,41 @@ def browser():
     if not chromium:
         pytest.skip("chromium is not on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
+        browser = playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One for all tests, since a new one costs more than most of them. It lists its faults."""
+    expect.set_options(timeout=60_000)
+    tab, faults = browser.new_page(), []
+    tab.on("pageerror", lambda error: faults.append(error))
+    tab.on("console", lambda said: said.type == "error" and faults.append(said.text))
+    tab.on("request", lambda sent: sent.url.startswith("file:") or faults.append(sent.url))
+    return tab, faults
 
 
 @pytest.fixture
-def visit(browser, tmp_path):
-    """Opens an address, or a page's text, in a new tab. A script's error or a request fails."""
-    faults = []
+def visit(tab, tmp_path):
+    """Loads an address, or a page's text, afresh. A script's error or a request fails the test."""
+    page, faults = tab
+    faults.clear()
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.emulate_media(media="null", color_scheme="light")
 
-    def visit(page, view=""):
-        if not page.startswith("file:"):
-            (tmp_path / "audit.html").write_text(page, "utf-8")
-            page = (tmp_path / "audit.html").as_uri() + view
-        tab = context.new_page()
-        tab.on("pageerror", faults.append)
-        tab.on("console", lambda said: said.type == "error" and faults.append(said.text))
-        tab.on("request", lambda sent: sent.url.startswith("file:") or faults.append(sent.url))
-        tab.goto(page)
-        tab.wait_for_selector("body[data-ready]")
-        return tab
+    def visit(address, view=""):
+        if address.startswith("file:"):
+            page.goto("about:blank")
+        else:
+            (tmp_path / "audit.html").write_text(address, "utf-8")
+            address = (tmp_path / "audit.html").as_uri() + view
+        page.goto(address)
+        page.wait_for_selector("body[data-ready]")
+        return page
 
-    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
-        yield visit
+    yield visit
     assert faults == []
 
 

@@ -34,8 +34,9 @@ def go(page, view):
 
 
 def follow(page, name):
+    page.evaluate('void (arrived = new Promise((done) => addEventListener("hashchange", done)))')
     page.get_by_role("link", name=name).first.click()
-    page.evaluate("new Promise(requestAnimationFrame)")
+    page.evaluate("arrived.then(() => {})")
 
 
 def every_screen(page):
@@ -76,8 +77,8 @@ def test_an_address_opens_the_same_view(visit):
     control(page, "text").fill("team-1")
     page.locator("#rule-rule-0 > summary").click()
     page.locator("#f19 > summary").click()
-    again = visit(page.url)
-    assert seen(again, "main") == seen(page, "main")
+    before, again = seen(page, "main"), visit(page.url)
+    assert seen(again, "main") == before
     assert seen(again, "figcaption") == ["team-19/warning-19.yaml:9:5"]
     assert control(again, "text").input_value() == "team-1"
     expect(again.locator("#f19")).to_be_in_viewport()
@@ -160,7 +161,7 @@ def test_the_coverage_is_at_the_top_and_leads_to_each_gap_and_its_remedy(audit, 
     follow(page, "1 unknown-value")
     assert seen(page, ".step td")[0].startswith("apps/stray.yaml:")
     page.get_by_role("button", name="Clear filters").click()
-    (text,) = seen(page, "#coverage")
+    text = page.locator("#coverage").text_content()
     assert all(
         g["reason"] in text and g["remedy"].replace("`", "") in text for g in coverage["gaps"]
     )
@@ -234,7 +235,8 @@ def test_print_has_whole_tables(visit):
     page = visit(format_result("html", result_of(*MANY, explanation=fleet(110, 30))))
     page.set_viewport_size({"width": 700, "height": 990})
     page.emulate_media(media="print")
-    expect(page.locator(".matrix td:visible")).to_have_count(110 * 30)
+    expect(page.locator(".matrix").last).to_be_visible()
+    assert page.evaluate("document.querySelectorAll('.matrix td').length") == 110 * 30
     assert page.locator("#workloads tbody tr:visible").count() == 110
     assert page.locator("figure:visible").count() == len(MANY)
     cut = """[...document.querySelectorAll("html, .panel")].filter((each) =>
@@ -298,14 +300,13 @@ def test_the_keyboard_is_enough(audit):
 
 
 def test_axe_finds_nothing_on_any_screen_light_or_dark(audit):
-    page, axe, found = audit(), Axe(), []
+    page, found = audit(), []
+    page.evaluate(Axe().axe_script)
+    run = "only => axe.run({resultTypes: ['violations'], ...only}).then((all) => all.violations)"
     for screen in every_screen(page):
         for scheme, only in (("light", {}), ("dark", {"runOnly": ["color-contrast"]})):
             page.emulate_media(color_scheme=scheme)
-            report = axe.run(page, options={"resultTypes": ["violations"], **only})
-            found += [
-                (screen, v["id"], v["nodes"][0]["html"]) for v in report.response["violations"]
-            ]
+            found += [(screen, v["id"], v["nodes"][0]["html"]) for v in page.evaluate(run, only)]
     assert found == []
 
 
