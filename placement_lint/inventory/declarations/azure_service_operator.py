@@ -53,8 +53,7 @@ def _pool(draft: Draft, spec: Field, name: Field, cluster: Field | None) -> Pool
     aks.add_zones(draft, spec["availabilityZones"], location or "")
     draft.add_labels(spec["nodeLabels"])
     draft.limit_pods(spec["maxPods"])
-    if spec["gpuInstanceProfile"]:
-        draft.devices["nvidia.com/gpu"] = None  # Each GPU is split into several.
+    aks.split_gpus(draft, spec["gpuInstanceProfile"])
     _resize(draft, spec)
     draft.beside.update(_other_nodes(cluster))
     review(draft, "agent pool", spec)

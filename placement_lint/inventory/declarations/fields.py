@@ -11,6 +11,7 @@ from placement_lint.model.prose import near_spelling
 from placement_lint.sources.tables import table
 
 _KUBELET_SETTING = re.compile(r"node-labels|node-taints|register-?with-?taints", re.IGNORECASE)
+_PATCH_DIRECTIVES = ("$patch", "$retainKeys")
 _PLACING = re.compile(r"label|taint|requirements|limits", re.IGNORECASE)
 
 
@@ -64,8 +65,11 @@ def _words(field: Field) -> Iterator[str]:
 def _unheard_of(draft: Draft, kind: str, top: Field, field: Field) -> None:
     """It is a slip for a field that places nodes, or else one that a later version has."""
     name = str(field.name)
-    if name.startswith("$"):
-        return  # A directive of a strategic merge patch.
+    if name in _PATCH_DIRECTIVES:
+        return
+    if not is_literal(name):
+        draft.leave_open()  # The template has its own gap.
+        return
     homes: dict[str, Field] = {}
     for route, level in _levels(kind).items():
         home = _below(top, route)
@@ -75,7 +79,7 @@ def _unheard_of(draft: Draft, kind: str, top: Field, field: Field) -> None:
     plain = name.removeprefix("node").removeprefix("_")
     alike = (own for own in homes if own.lower().removeprefix("node") == plain.lower())
     meant = name if name in homes else next(alike, None) or near_spelling(name, homes)
-    if meant and is_literal(name):
+    if meant:
         draft.stray(field, meant, homes[meant])
     else:
         draft.leave_open(field, f"the field {name} is not known")

@@ -1,7 +1,7 @@
 """What AKS adds to its nodes, whichever tool declares them."""
 
 from placement_lint.inventory.draft import Draft
-from placement_lint.inventory.reading import hidden, strings
+from placement_lint.inventory.reading import hidden, string, strings
 from placement_lint.model.document import Field
 from placement_lint.model.pool import INSTANCE_TYPE, ZONE, Label
 
@@ -35,6 +35,12 @@ def agent_pool(
         draft.unknown_taints = True
     else:
         draft.label(_PRIORITY, priority or draft.at, "regular")
+
+
+def split_gpus(draft: Draft, profile: Field) -> None:
+    """Under a multi-instance profile, a node offers more GPUs than its machine has."""
+    if string(profile) != "":
+        draft.devices["nvidia.com/gpu"] = None
 
 
 def add_zones(draft: Draft, zones: Field, location: str) -> None:

@@ -177,6 +177,7 @@ def _aks_pool(draft: Draft, pool: Field, location: str) -> Pool:
     draft.add_labels(pool["node_labels"])
     draft.not_labels(pool["tags"])
     draft.limit_pods(pool["max_pods"])
+    aks.split_gpus(draft, pool["gpu_instance"])
     autoscaled = first(pool["auto_scaling_enabled"], pool["enable_auto_scaling"])
     if autoscaled.boolean or hidden(autoscaled):
         draft.resize(pool["min_count"], pool["max_count"])

@@ -119,6 +119,11 @@ CASES = {
         "error",
     ),
     "Azure's letter case": (aks("standard_d4s_v5"), pod(memory="17Gi"), "error"),
+    "a split GPU": (
+        aks("Standard_NC24ads_A100_v4", gpuInstanceProfile="MIG1g"),
+        pod(**{GPU: 2}),
+        "fits",
+    ),
     "constrained cores": (aks("Standard_E8-2s_v5"), pod(cpu=3), "error"),
     "a custom GCE type": (gke("n2-custom-4-8192"), pod(memory="9Gi"), "error"),
     "an attached GPU": (gke("n1-standard-4", guestAccelerator=T4), pod(**{GPU: 1}), "fits"),
