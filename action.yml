@@ -23,6 +23,12 @@ inputs:
   render:
     description: Whether to run kustomize and helm. One of auto, never and always.
     default: auto
+  download-hosts:
+    description: >-
+      The hosts that remote charts and bases may be downloaded from, as `placement-lint download
+      --dry-run` lists them. By default, nothing is downloaded.
+  download-mirrors:
+    description: Where to get some URLs from instead, as FROM=TO, one on each line.
   fail-on:
     description: The lowest severity that fails the step. One of error, warning, note and never.
     default: warning
@@ -84,6 +90,54 @@ runs:
         fi
         "${PYTHON:-python3}" -I "$GITHUB_ACTION_PATH/action/install.py"
 
+    - id: cache
+      name: Choose the cache
+      if: inputs.download-hosts != ''
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        PYTHON: ${{ steps.install.outputs.python }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_SINCE: ${{ inputs.since }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+      run: '"$PYTHON" -I "$GITHUB_ACTION_PATH/action/check.py" cache'
+
+    # Only the downloads are kept. Stored results can hold the repository's secrets.
+    - id: restore
+      if: inputs.download-hosts != ''
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ steps.cache.outputs.folder }}/downloads
+        key: ${{ steps.cache.outputs.prefix }}
+        restore-keys: ${{ steps.cache.outputs.prefix }}
+
+    - id: download
+      name: Download charts and bases
+      if: inputs.download-hosts != ''
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        PYTHON: ${{ steps.install.outputs.python }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_SINCE: ${{ inputs.since }}
+        INPUT_VAR_FILES: ${{ inputs.var-files }}
+        INPUT_WORKSPACE: ${{ inputs.workspace }}
+        INPUT_DOWNLOAD_HOSTS: ${{ inputs.download-hosts }}
+        INPUT_DOWNLOAD_MIRRORS: ${{ inputs.download-mirrors }}
+        INPUT_CACHE_DIR: ${{ steps.cache.outputs.folder }}
+        PREFIX: ${{ steps.cache.outputs.prefix }}
+        RESTORED: ${{ steps.restore.outputs.cache-matched-key }}
+      run: '"$PYTHON" -I "$GITHUB_ACTION_PATH/action/check.py" download'
+
+    - if: steps.download.outputs.key != ''
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ steps.cache.outputs.folder }}/downloads
+        key: ${{ steps.download.outputs.key }}
+
     - id: check
       name: Check placement
       shell: bash
@@ -99,6 +153,7 @@ runs:
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_SINCE: ${{ inputs.since }}
         INPUT_CLUSTER: ${{ inputs.cluster }}
+        INPUT_CACHE_DIR: ${{ steps.cache.outputs.folder }}
         INPUT_RENDER: ${{ inputs.render }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_FAIL_ON_GAPS: ${{ inputs.fail-on-gaps }}

@@ -1,8 +1,10 @@
 """Turns the Action's inputs into one `placement-lint check`, and its reports into outputs.
 
-Findings do not fail this step: the status is an output, so that the upload comes first.
+Findings do not fail this step: the status is an output, so that the upload comes first. With
+`cache` or `download` as its argument, it is one of the steps that fill the cache beforehand.
 """
 
+import hashlib
 import io
 import json
 import os
@@ -12,7 +14,7 @@ import shlex
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import redirect_stderr, suppress
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -26,6 +28,7 @@ _FLAGS = (
     "since",
     "cluster",
     "render",
+    "cache-dir",
     "fail-on",
     "min-severity",
 )
@@ -33,7 +36,42 @@ _SWITCHES = ("fail-on-gaps",)
 _COULD_NOT_DO_THE_JOB = 2
 
 
-def main() -> None:
+def choose_cache() -> None:
+    """Runs that name other things get a cache each, so that none prunes another's downloads."""
+    scope = json.dumps([_input("working-directory"), _input("paths"), bool(_input("since"))])
+    name = f"placement-lint-{hashlib.sha256(scope.encode()).hexdigest()[:12]}"
+    _set_outputs({"folder": Path(os.environ["RUNNER_TEMP"], name), "prefix": f"{name}-"})
+
+
+def download() -> None:
+    """One that fails is only a warning here: the check reports it as a gap."""
+    flags = ("config", "since", "workspace", "cache-dir")
+    arguments = [
+        *("download", "--prune", f"--allow-host={_input('download-hosts')}"),
+        *(f"--mirror={mirror}" for mirror in _input("download-mirrors").split()),
+        *(f"--{name}={value}" for name in flags if (value := _input(name))),
+        *(f"--var-file={path}" for path in _paths("var-files")),
+        *("--", *(_paths("paths") or ["."])),
+    ]
+    printed = io.BytesIO()
+    with redirect_stderr(io.StringIO()) as stderr, redirect_stdout(io.TextIOWrapper(printed)):
+        status = placement_lint(arguments)
+        report = printed.getvalue().decode()
+    complaint = stderr.getvalue().strip().removeprefix("placement-lint: error: ")
+    if status and not report:
+        _fail(complaint)
+    token = secrets.token_hex()  # The report holds URLs from the repository.
+    print(f"::stop-commands::{token}\n{report}::{token}::")
+    if status:
+        _annotate("warning", f"{complaint}; the log of this step says why")
+    digest, files = hashlib.sha256(), sorted(Path(_input("cache-dir")).glob("downloads/*.zip"))
+    for file in files:
+        digest.update(file.name.encode() + file.read_bytes())
+    key = os.environ["PREFIX"] + digest.hexdigest()[:16]
+    _set_outputs({"key": key if files and key != os.environ["RESTORED"] else ""})
+
+
+def check() -> None:
     _is_on("upload-sarif")
     reports = _reports()
     with redirect_stderr(io.StringIO()) as stderr:
@@ -51,6 +89,10 @@ def main() -> None:
         "checkout": repository_root(Path.cwd()) or Path.cwd(),
         "status": status,
     }
+    _set_outputs(outputs)
+
+
+def _set_outputs(outputs: Mapping[str, object]) -> None:
     end = secrets.token_hex()
     _append("GITHUB_OUTPUT", "".join(f"{k}<<{end}\n{v}\n{end}\n" for k, v in outputs.items()))
 
@@ -110,11 +152,15 @@ def _append(variable: str, text: str) -> None:
         file.write(text)
 
 
-def _fail(message: str) -> NoReturn:
+def _annotate(level: str, message: str) -> None:
     escaped = message.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
-    print(f"::error title=placement-lint::{escaped}")
+    print(f"::{level} title=placement-lint::{escaped}")
+
+
+def _fail(message: str) -> NoReturn:
+    _annotate("error", message)
     sys.exit(_COULD_NOT_DO_THE_JOB)
 
 
 if __name__ == "__main__":
-    main()
+    {"cache": choose_cache, "download": download, "": check}["".join(sys.argv[1:])]()

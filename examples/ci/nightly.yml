@@ -18,6 +18,7 @@ jobs:
           fail-on: never
           upload-sarif: true
           html-file: audit.html
+          download-hosts: YOUR_HOSTS
       - uses: actions/upload-artifact@v7
         with:
           name: placement-audit

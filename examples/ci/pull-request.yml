@@ -13,3 +13,4 @@ jobs:
       - uses: YOUR_ORG/placement-lint@YOUR_COPY_REV
         with:
           since: HEAD^1
+          download-hosts: YOUR_HOSTS  # from `placement-lint download --dry-run`

@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
 from placement_lint.model.errors import PlacementLintError
@@ -120,14 +120,7 @@ def _input(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="take the nodes from here, not from the tree; repeatable",
     )
-    add(
-        "--var-file",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="read Terraform with these variables; repeatable, the last wins",
-    )
-    add("--workspace", metavar="NAME", help="read Terraform in this workspace")
+    _terraform(add)
     add("--complete-inventory", action="store_true", help="the known nodes are all there are")
     add("--context", metavar="DIR", help="also read DIR, but report only what touches the PATHs")
     add("--tracked-only", action="store_true", help="leave out files that git does not track")
@@ -142,6 +135,17 @@ def _input(parser: argparse.ArgumentParser) -> None:
     )
     add("--cache-dir", metavar="DIR", help=_CACHE_HELP)
     add("--no-cache", action="store_true", help="use and store no results; downloads still count")
+
+
+def _terraform(add: Callable[..., object]) -> None:
+    add(
+        "--var-file",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="read Terraform with these variables; repeatable, the last wins",
+    )
+    add("--workspace", metavar="NAME", help="read Terraform in this workspace")
 
 
 def _check(parser: argparse.ArgumentParser) -> None:
@@ -241,6 +245,7 @@ def _download(parser: argparse.ArgumentParser) -> None:
         help="ask no other host for anything; repeatable",
     )
     add("--prune", action="store_true", help="then remove every download that is not named here")
+    _terraform(add)
     add("--cache-dir", metavar="DIR", help=_CACHE_HELP)
     add("--config", metavar="FILE", help="default: the nearest .placement-lint.yaml")
     add("--tracked-only", action="store_true", help="leave out files that git does not track")

@@ -36,4 +36,6 @@ class Summary:
 
     @property
     def hosts(self) -> list[str]:
-        return sorted({host for outcome in self.outcomes for host in outcome.hosts} - {""})
+        """Stars come last, since one at the start of a YAML value would be an alias."""
+        hosts = {host for outcome in self.outcomes for host in outcome.hosts} - {""}
+        return sorted(hosts, key=lambda host: (host.startswith("*"), host))

@@ -101,5 +101,5 @@ def _expand(value, context):
 def _holds(condition, context):
     if condition is None:
         return True
-    name, wanted = re.fullmatch(r"([\w.-]+) == '(.*)'", condition).groups()
-    return context[name].lower() == wanted
+    name, operator, wanted = re.fullmatch(r"([\w.-]+) ([=!]=) '(.*)'", condition).groups()
+    return (context.get(name, "").lower() == wanted) == (operator == "==")

@@ -2,10 +2,13 @@
 
 import json
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from tests.charts import CHARTS, application
+from tests.download.servers import Server
 from tests.integration.programs import git
 from tests.integration.samples import POOL, REFUSED, TAINT, WARNS, WEB
 
@@ -36,12 +39,27 @@ def test_it_annotates_worst_first_and_uploads_before_it_fails(repo, runner):
     assert runner.status == 1
 
 
+def test_it_downloads_from_the_hosts_given_and_saves_only_the_downloads(repo, runner, tmp_path):
+    repo.commit({"a.yaml": application(), "b.yaml": application(name="gone")})
+    with closing(Server(tmp_path)) as server:
+        server.add_chart()
+        runner.action({"download-hosts": "127.0.0.1", "download-mirrors": f"{CHARTS}={server.url}"})
+    assert runner.status == 0, runner.log
+    assert "::warning title=placement-lint::1 download failed" in runner.log
+    assert "remote chart gone" in runner.summary
+    assert "remote chart certs" not in runner.summary
+    ((restored,), (saved,)) = (runner.inputs_of(f"actions/cache/{n}") for n in ("restore", "save"))
+    assert saved["path"] == restored["path"]
+    assert saved["key"].startswith(restored["restore-keys"])
+    assert sorted(file.suffix for file in Path(saved["path"]).iterdir()) == ["", ".zip"]
+
+
 def test_it_leaves_the_job_as_it_was(repo, runner, snapshot):
     shadows = {f"{name}.py": "raise SystemExit(9)" for name in ("venv", "pip", "json")}
     repo.commit({"web.yaml": WEB, **shadows})
     runner.action()
     assert runner.status == 0, runner.log
-    assert runner.inputs_of(UPLOAD) == []
+    assert runner.inputs_of(UPLOAD) == runner.inputs_of("actions/cache/restore") == []
     assert runner.inputs_of("actions/setup-python")[0]["update-environment"] == "false"
     assert not (runner.files / "env").exists() and not (runner.files / "path").exists()
     assert repo.git("status", "--short") == git(snapshot, "status", "--short", "--ignored") == ""
