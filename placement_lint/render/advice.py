@@ -98,11 +98,12 @@ class Advice(NamedTuple):
 
 def _beside_set(source: Field) -> list[str] | None:
     """For a value in the `set` of a Terraform release, the keys that lead to its pod's fields."""
-    if source.document.syntax != "hcl" or source.parent is None or source.name != "value":
+    if source.document.syntax != "hcl" or not source.dotted.startswith("set"):
         return None
-    steps = map(str, route_of(source.parent["name"].raw))
-    is_set = str(source.route[0]).startswith("set")
-    return [*takewhile(lambda step: not keys.field_of(step), steps)] if is_set else None
+    steps = map(
+        str, route_of(next(filter(None, (at["name"].raw for at in source.ancestors())), ""))
+    )
+    return [*takewhile(lambda step: not keys.field_of(step), steps)]
 
 
 def _in_chart(field: Field) -> tuple[HelmOrigin, Field] | None:

@@ -1,6 +1,7 @@
 """YAML and JSON inside strings, with each value placed where its text was written."""
 
 import re
+from functools import lru_cache
 from itertools import accumulate
 
 from placement_lint.model.tree import Mapping, Node, Opaque, Scalar, Sequence, Span
@@ -11,6 +12,7 @@ from placement_lint.terraform.values import (
     Bool,
     Entry,
     Null,
+    Piece,
     Text,
     UndecidedError,
     Unknown,
@@ -31,6 +33,17 @@ def trees_in(text: Text, blocks: dict[Node, Value] | None = None) -> list[Node]:
 
     `blocks` is given the text of each `|` block, which may be YAML in turn.
     """
+    roots, inner = _decoded(text.span, text.value, text.pieces)
+    if blocks is not None:
+        blocks.update(inner)
+    return [*roots]
+
+
+@lru_cache(maxsize=512)  # The environments of a root mostly fill in a file alike.
+def _decoded(
+    span: Span, value: str, pieces: tuple[Piece, ...]
+) -> tuple[list[Node], dict[Node, Value]]:
+    text, blocks = Text(span, value, pieces), dict[Node, Value]()
     # A line that is unknown as a whole most often holds entries of the mapping around it.
     ends = [match.end() for match in _LONE_HOLE.finditer(text.value)]
     if ends and text.value.strip() != texts.HOLE:
@@ -39,10 +52,10 @@ def trees_in(text: Text, blocks: dict[Node, Value] | None = None) -> list[Node]:
         parts = [part for start, end in cuts for part in (glue, texts.cut(text, start, end))]
         text = texts.sketch_of(texts.joined(text.span, parts[1:]))
     roots = [tree.root for tree in Parser("").parse(text.value)]
-    placer = _Placer(text, {} if blocks is None else blocks)
+    placer = _Placer(text, blocks)
     for root in roots:
         placer.place(root)
-    return roots
+    return roots, blocks
 
 
 class _Placer:

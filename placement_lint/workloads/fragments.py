@@ -154,10 +154,8 @@ class FragmentFinder:
         target = outermost.top.at("spec.targetNamespace").raw  # Flux's.
         namespace = target or outermost.namespace
         may_tolerate = {""} if "tolerations" in others else set()
-        # The charts of a cluster's own add-ons come with this one, until a list replaces it.
-        is_add_on = outermost.origin and not outermost.kind and namespace in _ADD_ON_NAMESPACES
-        if is_add_on and not any(kind == "tolerations" for kind, _ in fields):
-            may_tolerate.add("CriticalAddonsOnly")
+        if outermost.origin and not outermost.kind:
+            may_tolerate |= _usual_defaults(fields, namespace)
         pod = Pod(
             namespace=namespace,
             node_name=holder["nodeName"].text or "",
@@ -191,6 +189,16 @@ def _pod_spec_of(holder: Field) -> Field | None:
     around = islice(chain([holder], holder.ancestors()), 3)
     spec = next(filter(is_pod_spec, around), None)
     return spec if spec and pod_template(holder.document) is None else None
+
+
+def _usual_defaults(fields: _Fields, namespace: str) -> set[str]:
+    """The taints that a chart we do not have may tolerate, until a list replaces its own."""
+    if any(kind == "tolerations" for kind, _ in fields):
+        return set()
+    # A device's plugin selects the nodes on which it is `present`, and tolerates their taint.
+    labels = (key for kind, at in fields if kind == "nodeSelector" for key in at.entries())
+    devices = {key.removesuffix(".present") for key in labels if key.endswith(".present")}
+    return devices | ({"CriticalAddonsOnly"} if namespace in _ADD_ON_NAMESPACES else set())
 
 
 def _is_switched_off(at: Field) -> bool:

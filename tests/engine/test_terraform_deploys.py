@@ -90,6 +90,7 @@ def test_set_list(repo):
         """
     assert found(repo, {"main.tf": release(body.replace("POOL", "general"))}) == []
     assert "no-eligible-node" in found(repo, {"main.tf": release(body)})[0]
+    assert found(repo, {"main.tf": release(body.replace('"POOL"', "var.absent"))}) == []
 
 
 def test_a_template_is_judged_once_for_each_environment(repo):
@@ -297,7 +298,7 @@ def test_public_modules(repo, source, inputs, title):
 def test_the_remedy_for_a_set_says_where_its_values_go(repo):
     main = release('set = [{ name = "controller.nodeSelector.pool", value = "gpu" }]')
     out = repo.write(POOLS | {"main.tf": main}).run("check").out
-    assert "in `values` with `yamlencode`:\n\n       controller = {\n         tolerations" in out
+    assert "with `yamlencode`: controller = { tolerations = [" in " ".join(out.split())
 
 
 def test_an_add_on_may_tolerate_what_its_chart_does(repo):
@@ -324,3 +325,9 @@ def test_a_new_taint_names_the_release_that_it_strands(repo):
     assert "--> eks.tf:" in outcome.out.split("\n")[1]
     assert "\n  - helm_release.web  web.tf:2:" in outcome.out
     assert "No file that bears" not in outcome.out
+
+
+def test_a_device_plugin_may_tolerate_its_device(repo):
+    pools = POOLS["pools.yaml"].replace("{pool: gpu}", "{gpu.present: a}")
+    main = release('values = ["nodeSelector: {gpu.present: a}"]')
+    assert found(repo, {"pools.yaml": pools, "main.tf": main}) == []

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 
 from placement_lint.terraform import texts
 from placement_lint.terraform.conversion import as_set, to_text
@@ -12,6 +13,7 @@ from placement_lint.terraform.syntax.nodes import Expression
 from placement_lint.terraform.values import Bool, InvalidError, Text, UndecidedError, Value
 
 _GLOB = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]", "{": "(?:", "}": ")", ",": "|"}
+_parsed = lru_cache(maxsize=256)(bare_template)  # Each environment reads the same templates.
 
 
 def _path(site: Site, value: Value) -> str:
@@ -42,7 +44,7 @@ def template_in(site: Site, name: Value) -> Expression:
     path = _path(site, name)
     text = site.scope.folders.read(path)
     site.scope.budget.spend(20 + len(text) // 16)
-    return bare_template(text, path)
+    return _parsed(text, path)
 
 
 @function("fileset")

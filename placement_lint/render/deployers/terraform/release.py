@@ -14,11 +14,10 @@ from placement_lint.render.deployers.fields import not_evaluated
 from placement_lint.render.deployers.terraform.resource import Deployable
 from placement_lint.render.doubts import Doubt
 from placement_lint.render.helm.chart import Chart
-from placement_lint.render.helm.values import Values
+from placement_lint.render.helm.values import Values, route_of
 from placement_lint.render.merging import Layered
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.sources.walk import is_terraform_name
-from placement_lint.terraform.texts import HOLE
 
 # Unknown entries of these add no placement field, or none that is not seen to be unknown.
 _CLOSED = re.compile(r"(?i)annotations|labels|env|tags|args|config|data|selector|affinity|tolerat")
@@ -67,14 +66,15 @@ class Given:
     def add_settings(self, settings: Field) -> None:
         for setting in settings.items() or ([settings] if settings.unknown else []):
             name, value, form = setting["name"].text, setting["value"], setting["type"].raw
-            if name is None or value.is_mapping:
+            if not (name and route_of(name)) or value.is_mapping:
                 self._doubt(setting)
             elif form == "literal":
                 self._add_literal(name, value)
             elif settings.name == "set_list":
-                items = [item.raw or HOLE for item in self._own(value).items() if item]
-                listed = HOLE if value.unknown else "{" + ",".join(items) + "}"
-                self.values.set(name, with_value(self._own(value), listed))
+                own = self._own(value)
+                self.values.merged = self.values.merged.put(route_of(name), Layered(own, []))
+                for index, item in enumerate([own] if value.unknown else filter(None, own.items())):
+                    self.values.set(f"{name}[{index}]", item)
             else:
                 own = self._own(value) if value else with_value(self._own(setting), "")
                 self.values.set(name, own, typed=form != "string")
