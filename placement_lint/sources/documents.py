@@ -29,6 +29,7 @@ _Part = tuple[int, str]
 """A document's first line, and its text."""
 
 _MOST_ERRORS = 20
+_LITERAL_KIND = re.compile(r"^kind: *[\"']?\w", re.M)
 _HELM_CODE = re.compile(
     r"""\.(?:Values|Release|Chart|Files)\b|\b(?:include|template|define) +"[^"]*" *[-.$(}]"""
 )
@@ -78,8 +79,9 @@ def read_documents(text: str, path: str, vocabulary: Vocabulary = EVERYTHING) ->
             reasons.append(f"too large: {excess}")
     else:
         reasons += _read(text, path, vocabulary, contents)
-    # Any of a chart's templates may print a pod, through a named one.
-    if reasons and not (vocabulary.names_anything(text) or _is_of_a_chart(text, path)):
+    # A chart's template that spells out no kind may print a pod, through a named one.
+    may_print = bool(reasons) and _is_of_a_chart(text, path) and not _LITERAL_KIND.search(text)
+    if reasons and not (may_print or vocabulary.names_anything(text)):
         reasons = [reason for reason in reasons if not reason.startswith(TEMPLATE)]
     contents.gaps = [file_gap(path, reason) for reason in reasons[:1]]
     return contents

@@ -331,3 +331,29 @@ def test_a_device_plugin_may_tolerate_its_device(repo):
     pools = POOLS["pools.yaml"].replace("{pool: gpu}", "{gpu.present: a}")
     main = release('values = ["nodeSelector: {gpu.present: a}"]')
     assert found(repo, {"pools.yaml": pools, "main.tf": main}) == []
+
+
+def test_a_config_map_hands_values_to_flux(repo):
+    flux = """
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: web}
+        spec:
+          chart: {spec: {chart: web, sourceRef: {kind: HelmRepository, name: a}}}
+          valuesFrom: [{kind: ConfigMap, name: web}]
+        """
+    main = """
+        resource "kubernetes_config_map_v1" "web" {
+          metadata { name = "web" }
+          data = {
+            "values.yaml" = yamlencode({
+              host         = var.absent
+              nodeSelector = { pool = "gpu" }
+            })
+          }
+        }
+        """
+    assert found(repo, {"main.tf": main, "web.yaml": flux}) == [
+        "main.tf:6 warning no-eligible-node"
+    ]
+    assert [kind for kind, _ in gaps(repo)] == ["remote-chart"]

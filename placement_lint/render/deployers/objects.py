@@ -25,6 +25,8 @@ class Objects:
         self._graph = graph
         self._repository = graph.repository
         self._written = cache(self._find_written)
+        self.made: list[Document] = []
+        """Those that Terraform applies, often to hand values to Flux."""
 
     def named(self, reference: Field, user: Document, outputs: Sequence[Output]) -> Document | None:
         """Of several in the files, the nearest. None if there is none, or if those differ."""
@@ -43,7 +45,7 @@ class Objects:
         closeness = {
             found: max(shared_folders(found.path, home) for home in homes)
             for found in filter(is_meant, self._written(kind, name))
-        }
+        } or {found: 0 for found in self.made if found.kind == kind and is_meant(found)}
         best = max(closeness.values(), default=0)
         nearest = [found for found, score in closeness.items() if score == best]
         return nearest[0] if len({_content(found) for found in nearest}) == 1 else None

@@ -1,5 +1,6 @@
 """One environment of a root module, with all that it deploys to Kubernetes."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Self
@@ -18,6 +19,7 @@ from placement_lint.sources.documents import place
 from placement_lint.terraform.environment import Environment, Query
 
 _QUERY = Query(MANIFESTS.types.union({"aws_eks_addon", "helm_release"}, typed.TYPES))
+_HOLDS_NO_POD = re.compile(r"\bkubernetes_(?:config_map|persistent_volume_claim)\w*\.")
 
 
 @dataclass(eq=False)
@@ -46,7 +48,8 @@ class Terraform(Deployer):
     def jobs(self) -> Iterator[Deployed | NotRenderedError]:
         found = self.environment.find(_QUERY)
         for address, unknown in found.undecided:
-            yield refusal_for(unknown, address or "a resource")
+            if not _HOLDS_NO_POD.search(address):
+                yield refusal_for(unknown, address or "a resource")
         for resource in found.resources:
             try:
                 yield from self._jobs_of(Deployable(resource, self.files))
@@ -63,5 +66,6 @@ class Terraform(Deployer):
             yield from release.eks_addon(deployable, self.catalog)
         else:
             documents = objects_of(deployable)
+            self.catalog.objects.made += documents
             consumed = [file for d in documents for file in deployable.stood_for(d)]
             yield Deployed(Objects(deployable.site(), documents), consumed=consumed)

@@ -47,7 +47,9 @@ def objects_of(deployable: Deployable) -> list[Document]:
         documents = deployable.documents_in(arguments["yaml_body"])[:1]
         return [_in_namespace(d, arguments["override_namespace"]) for d in documents]
     if kind != "kubernetes_manifest":
-        return [deployable.document(typed.object_of(kind, arguments))]
+        root = typed.object_of(kind, arguments)
+        # What is known of a text with unknown parts counts.
+        return [deployable.document(deployable.printable(root) if "config_map" in kind else root)]
     manifest = arguments["manifest"]
     if manifest.unknown:
         raise deployable.why_unknown(manifest)

@@ -53,7 +53,7 @@ class Deployable:
         return Site(self.title, entry_points, origin.destination, namespace, self.title, inputs)
 
     def document(self, root: Node) -> Document:
-        is_typed = self.resource.type in typed.TYPES
+        is_typed = self.resource.type in typed.TYPES and "config_map" not in self.resource.type
         return Applied(self.site(), self._files, is_typed, self._inside).document(root)
 
     def _inside(self, string: Node | None) -> Node | None:

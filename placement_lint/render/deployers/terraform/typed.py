@@ -11,6 +11,7 @@ from placement_lint.model.document import Field
 from placement_lint.model.tree import Mapping, Node, Opaque, Scalar, Sequence, Span
 
 _OBJECTS = {
+    "config_map": ("v1", "ConfigMap"),
     "cron_job": ("batch/v1", "CronJob"),
     "daemon_set": ("apps/v1", "DaemonSet"),
     "daemonset": ("apps/v1", "DaemonSet"),
@@ -100,10 +101,12 @@ def _attribute(field: Field, name: str = "") -> Node:
     if isinstance(node, Sequence):
         return Sequence(node.span, [_attribute(item) for item in field.items()])
     if not isinstance(node, Scalar):
-        return Opaque(field.span)
+        return node or Opaque(field.span)
     if name in _BOOLEANS:
         return replace(node, value=node.text == "true")
-    return _number(node) if _NUMBERS.fullmatch(name) else replace(node, value=node.text, style='"')
+    if _NUMBERS.fullmatch(name):
+        return _number(node)
+    return node if isinstance(node.value, str) else replace(node, value=node.text, style='"')
 
 
 def _number(node: Scalar) -> Scalar:
