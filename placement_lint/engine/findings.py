@@ -112,6 +112,8 @@ class Locator:
         # In a remote chart or base, the user has no file in which to look up the others.
         others = {str(w) for w in pods if is_inherited(w.document.top["kind"])} - {subject}
         also = f" The same holds for {listed(sorted(others), limit=8)}." if others else ""
+        former = [place for one in alike for place in _former(one)]
+        former += self._as_written(worst.rule.id, trace.field)
         return Finding(
             worst.rule.id,
             problem.severity,
@@ -133,8 +135,15 @@ class Locator:
             strands=any(one.problem.strands for one in alike),
             subject=subject,
             predicate=predicate if subject and not (before or also) else "",
-            former=tuple(dict.fromkeys(former for one in alike for former in _former(one))),
+            former=tuple(dict.fromkeys(former)),
         )
+
+    def _as_written(self, rule: str, at: Field) -> Iterator[Former]:
+        """The fields on a line of a chart's template, as it is read when it is not rendered."""
+        if at.parent is None and "templates/" in at.span.path:
+            for document in self._scope.snapshot.documents(at.span.path):
+                on_it = (field for field in document.top.walk() if field.span.line == at.span.line)
+                yield from (Former(rule, field.span, identity_of(field)) for field in on_it)
 
     def _related(self, found: list[RuleProblem], primary: Location) -> tuple[Location, ...]:
         places: dict[Span, Location] = {}

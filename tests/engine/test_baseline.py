@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -91,4 +92,14 @@ def test_a_rule_inherits_the_entry_of_one_that_it_supersedes(repo):
     repo.write({"pool.yaml": node_pool("gpu", "dedicated=ml:NoExecute"), "web.yaml": web})
     repo.run("check", "--select=no-eligible-node", "--write-baseline=baseline.json")
     assert repo.found() == ["web.yaml:19 warning noschedule-without-noexecute"]
+    assert new(repo) == []
+
+
+@pytest.mark.skipif(not shutil.which("helm"), reason="needs helm")
+def test_an_entry_holds_once_its_template_is_rendered(repo):
+    chart = "{apiVersion: v2, name: web, version: 1.0.0}"
+    template = BLANKET.replace("name: web", "name: {{ .Release.Name }}")
+    repo.write({"Chart.yaml": chart, "templates/web.yaml": template})
+    repo.run("check", "--render=never", "--write-baseline=baseline.json")
+    assert repo.found() == ["templates/web.yaml:17 warning empty-key-exists"]
     assert new(repo) == []
