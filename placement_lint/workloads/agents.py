@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from placement_lint.model.document import Field
+from placement_lint.model.pod import Pod
 from placement_lint.sources.tables import table
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+")
@@ -52,6 +53,16 @@ def use_of(holder: Field) -> tuple[bool, bool | None]:
     if _has_any(words, (*known["names"], *services)):
         return True, True
     return False, False if _has_any(words, known["job_names"]) else None
+
+
+def devices_served(holder: Field, pod: Pod) -> set[str]:
+    """The devices whose taints a fragment's chart is likely to tolerate.
+
+    A label such as `nvidia.com/gpu.present` is how a device's agent finds its nodes.
+    """
+    known, keys = table("workloads/agents"), {demand.key for demand in pod.demands}
+    is_named = _has_any(_context(holder), known["device_agents"])
+    return {device for device in known["devices"] if is_named or f"{device}.present" in keys}
 
 
 def node_service(name: str, spec: Field) -> str:

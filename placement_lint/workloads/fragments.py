@@ -181,6 +181,8 @@ class FragmentFinder:
             replicas=None,
             disabled=any(map(_is_switched_off, (holder, *holder.ancestors()))),
         )
+        if not (spec or workload.pod.tolerations):
+            workload = _may_tolerate(workload, agents.devices_served(holder, workload.pod))
         return workload if prefix else sized(workload, self._version)
 
 

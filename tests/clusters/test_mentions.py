@@ -43,3 +43,23 @@ def test_the_gap_is_at_the_line_that_has_the_value(repo):
     repo.write({"pool.yaml": node_pool("general"), "web.yaml": web, "README.md": guide})
     (gap,) = repo.run("check", "--format=json").json["coverage"]["gaps"]
     assert (gap["kind"], gap["path"], gap["line"]) == ("not-evaluated", "README.md", 8)
+
+
+@pytest.mark.parametrize(
+    ("user", "severity"),
+    [
+        ('output "later" { value = local.labels }', "warning"),
+        ('module "eks" {\n source = "acme/eks/aws"\n node_groups = local.labels\n}', "note"),
+    ],
+)
+def test_terraform_counts_only_where_a_part_was_not_evaluated(repo, user, severity):
+    terraform = """
+    locals { labels = { pool = "batch" } }
+    resource "aws_eks_node_group" "general" {
+      node_group_name = "general"
+      labels          = { pool = "general" }
+    }
+    """
+    web = deployment(nodeSelector={"pool": "batch"})
+    repo.write({"main.tf": terraform + user, "web.yaml": web})
+    assert repo.found("--select=no-eligible-node") == [f"web.yaml:17 {severity} no-eligible-node"]

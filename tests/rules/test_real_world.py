@@ -178,3 +178,17 @@ def test_values_may_lie_over_those_of_a_chart_in_another_folder(repo):
     assert repo.found() == ["config/prod.yaml:1 warning no-eligible-node"]
     defaults = "builder: {api: {tolerations: [{key: ml, operator: Exists}]}}"
     assert repo.write({"charts/hub/values.yaml": defaults}).found() == []
+
+
+@pytest.mark.parametrize(
+    ("path", "key", "warned"),
+    [
+        ("values.yaml", "nvidia.com/gpu.present", False),
+        ("device-plugin/values.yaml", "accelerated", False),
+        ("values.yaml", "accelerated", True),
+    ],
+)
+def test_the_chart_of_a_devices_agent_tolerates_its_taint(repo, path, key, warned):
+    pool = node_pool("gpu", "nvidia.com/gpu:NoSchedule", **{key: "true"})
+    repo.write({"pool.yaml": pool, path: f"nodeSelector: {{{key}: 'true'}}"})
+    assert bool(repo.found()) == warned
