@@ -191,3 +191,11 @@ def test_identical_renderings_are_made_once(charted, monkeypatch):
     monkeypatch.setattr(Runner, "_documents", lambda *a, **k: runs.append(a) or run(*a, **k))
     charted.render({**application_set("clusters: {}", "web", "a", server="{{server}}"), **CLUSTERS})
     assert (len(runs), sum(d.kind == "Deployment" for d in charted.result.documents)) == (1, 3)
+
+
+def test_a_presumed_cluster_with_no_folder_is_taken_not_to_be_meant(repo, gaps):
+    generator = (
+        "merge: {mergeKeys: [name], generators: [{clusters: {}}, {list: {elements: [{name: a}]}}]}"
+    )
+    repo.render({**application_set(generator, "web", "a", "apps/{{name}}"), "apps/b/a.txt": ""})
+    assert gaps() == ["not-evaluated set.yaml:7"]

@@ -144,3 +144,17 @@ def test_a_remote_chart_is_named(repo, chart, named):
 )
 def test_a_cycle_is_a_gap(repo, helmfile):
     assert {gap.kind for gap in repo.render({"helmfile.yaml": helmfile}).gaps} == {"failed-build"}
+
+
+def test_a_release_overrides_its_templates(charted, selectors):
+    helmfile = """
+        templates:
+          usual:
+            namespace: theirs
+            valuesTemplate: [{nodeSelector: {pool: "{{ .Release.Namespace }}"}}]
+            set: [{name: nodeSelector.disk, value: ssd}]
+        releases:
+          - {name: web, namespace: own, chart: ./chart, inherit: [{template: usual, except: [set]}]}
+        """
+    charted.render({"helmfile.yaml": helmfile})
+    assert selectors() == {"web": {"pool": "own"}}

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
 
 from placement_lint.model.document import Document, Field
+from placement_lint.model.tree import plain
 from placement_lint.render.deployers.argo.application import Application, sources_of
 from placement_lint.render.deployers.argo.generators import Generators, body_of
 from placement_lint.render.deployers.argo.parameters import Parameters, Templates
@@ -15,6 +18,7 @@ from placement_lint.render.deployers.templating.located import documents_of
 from placement_lint.render.doubts import Doubt
 from placement_lint.render.merging import Layered, merge
 from placement_lint.render.refusal import NotRenderedError
+from placement_lint.render.tracing import Site
 from placement_lint.sources.documents import embedded_documents
 
 _SPEC = Fields(
@@ -23,6 +27,15 @@ _SPEC = Fields(
     syncPolicy""",
 )
 _SOURCES = ("source", "sources", "sourceHydrator")
+
+
+class _Made(NamedTuple):
+    """An Application, and the fields of the ApplicationSet that it stands for."""
+
+    value: Layered
+    parameters: Parameters
+    doubts: list[Doubt]
+    consumed: list[Field]
 
 
 class ApplicationSet(Deployer):
@@ -38,28 +51,23 @@ class ApplicationSet(Deployer):
         spec = self.spec
         is_strict = "missingkey=error" in spec["goTemplateOptions"].strings
         templates = Templates(bool(spec["goTemplate"].boolean), is_strict)
-        generators, seen = Generators(self, templates), set()
-        for generator in spec["generators"].items():
-            found = generators.parameters(generator)
-            yield from (why for _, why in templates.failures)
-            for parameters in found:
-                templates.failures.clear()
-                templates.used.clear()
-                document, doubts = self._application(generator, parameters, templates)
-                yield from (why for at, why in templates.failures if {*at.route} & {*_SOURCES})
-                if (content := str(document.top.data)) in seen:
-                    continue
-                seen.add(content)
-                consumed = [*filter(None, (spec["generators"], spec["templatePatch"]))]
-                consumed += _entries_with(templates.used, parameters.files)
-                application = Application(document, self.catalog, self.within, parameters.files)
-                yield from (one.under(doubts, consumed) for one in application.deployed())
-            templates.failures.clear()
-        yield from generators.gaps
+        generators = Generators(self, templates)
+        found = [(g, one) for g in spec["generators"].items() for one in generators.parameters(g)]
+        yield from (*generators.gaps, *(why for _, why in templates.failures))
+        alike: dict[str, list[_Made]] = {}
+        for generator, parameters in found:
+            own = replace(templates, used=[], failures=[])
+            made = self._make(generator, parameters, own)
+            yield from (why for at, why in own.failures if {*at.route} & {*_SOURCES})
+            # Clusters that are only presumed are not worth a rendering each.
+            part = made.value["spec"] if parameters.is_presumed else made.value
+            key = str(plain(part.node())) + ("" if parameters.is_presumed else parameters.cluster)
+            alike.setdefault(key, []).append(made)
+        for first, *others in alike.values():
+            is_named = not (others and first.parameters.is_presumed)
+            yield from self._deploy(first, first.parameters.cluster if is_named else "", templates)
 
-    def _application(
-        self, generator: Field, parameters: Parameters, templates: Templates
-    ) -> tuple[Document, list[Doubt]]:
+    def _make(self, generator: Field, parameters: Parameters, templates: Templates) -> _Made:
         """Mirrors `GenerateApplications`."""
         base, own = (
             Layered(templates.fill(holder["template"], parameters.values))
@@ -72,15 +80,30 @@ class ApplicationSet(Deployer):
                 value = merge(value, Layered(patch.top))
         except NotRenderedError as refusal:
             doubts.append(Doubt(refusal))
-        kind, destination = self.document.top["kind"], value["spec"]["destination"]
-        value = value.put(("kind",), Layered(with_value(kind, "Application")))
-        server = parameters.values.get("server", UNKNOWN)
-        if parameters.cluster and destination["server"].source.raw == server:
-            name = Layered(with_value(destination["server"].source, str(parameters.cluster)))
+        consumed = [*filter(None, (self.spec["generators"], self.spec["templatePatch"]))]
+        consumed += _entries_with(templates.used, parameters.files)
+        return _Made(value, parameters, doubts, consumed)
+
+    def _deploy(self, made: _Made, cluster: str, templates: Templates) -> Iterator[Deployed]:
+        value, parameters, doubts, consumed = made
+        value = value.put(("kind",), Layered(with_value(self.document.top["kind"], "Application")))
+        server = value["spec"]["destination"]["server"].source
+        if cluster and server.raw == parameters.values.get("server", UNKNOWN):
+            name = Layered(with_value(server, str(cluster)))
             value = value.put(("spec", "destination", "name"), name)
-        site = self.site("")
-        site = replace(site, inputs=site.inputs.union(parameters.files))
-        return Assembled(site, value, templates.taken_from).document, doubts
+        site = replace(self._site, inputs=self._site.inputs.union(parameters.files))
+        document = Assembled(site, value, templates.taken_from).document
+        for one in Application(document, self.catalog, self.within, parameters.files).deployed():
+            # A path that is missing shows that the generator does not give that cluster.
+            is_refuted = not one.job.files and any(
+                w.kind == "missing-file" for w in one.job.missing
+            )
+            if not (parameters.is_presumed and parameters.cluster and is_refuted):
+                yield one.under(doubts, consumed)
+
+    @cached_property
+    def _site(self) -> Site:
+        return self.site("")
 
     def _patches(self, parameters: Parameters, templates: Templates) -> list[Document]:
         patch = self.spec["templatePatch"]

@@ -199,13 +199,13 @@ class Generators:
         def key(one: Parameters) -> str:
             return str([one.values.get(name) for name in keys])
 
-        if len(found) == 1 and isinstance(found[0].values, Partial) and any(overrides):
+        if len(found) == 1 and found[0].is_presumed and any(overrides):
             # Whatever an override names, the first generator is taken to give.
             named = {key(one): one for layer in overrides for one in layer}.values()
             found = [_joined(found[0], _only(one, keys)) for one in named]
         for layer in overrides:
             by_key = {key(one): one for one in layer}
-            for doubt in (one for one in layer if isinstance(one.values, Partial)):
+            for doubt in (one for one in layer if one.is_presumed):
                 hidden = Parameters(_hidden(doubt.values))
                 found = [_joined(one, hidden) for one in found]
             found = [_joined(one, by_key.get(key(one), Parameters({}))) for one in found]

@@ -33,9 +33,14 @@ class Parameters:
     cluster: str = ""
     """The name of the cluster that a cluster generator found."""
 
+    @property
+    def is_presumed(self) -> bool:
+        """Whether they stand in for those of a generator that cannot be evaluated."""
+        return isinstance(self.values, Partial)
+
     def flat(self) -> dict[str, str]:
         flat = {route: shown(leaf) for route, leaf in leaves(self.values)}
-        return Partial(flat) if isinstance(self.values, Partial) else flat
+        return Partial(flat) if self.is_presumed else flat
 
 
 @dataclass
@@ -100,11 +105,8 @@ class Templates:
         """Mirrors `appendTemplatedValues`."""
         own = {}
         for name, entry in generator["values"].entries().items():
-            own[name] = (
-                Text.of(text, at)
-                if (text := (at := self.fill(entry, parameters.values)).raw) != UNKNOWN
-                else UNKNOWN
-            )
+            at = self.fill(entry, parameters.values)
+            own[name] = UNKNOWN if at.raw == UNKNOWN else Text.of(at.raw, at)
         added = {"values": own} if self.is_go else {f"values.{k}": v for k, v in own.items()}
         values = type(parameters.values)(parameters.values | added)
         return replace(parameters, values=values) if own else parameters

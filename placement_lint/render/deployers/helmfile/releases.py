@@ -79,8 +79,8 @@ class Entry:
             self._add(template, left_out, [*trail, name])
 
     def _setting(self, name: str) -> Field:
-        """helmfile merges without overriding, so the first layer that has one wins."""
-        found = (layer[name] for layer, _ in self._layers if layer[name].raw)
+        """From the last layer that has it."""
+        found = (layer[name] for layer, _ in reversed(self._layers) if layer[name].raw)
         return next(found, self._own[name])
 
     def _listed(self, *names: str) -> list[Field]:
@@ -102,7 +102,7 @@ class Entry:
         return filled(field, string)
 
     def _identify(self) -> None:
-        labels = [self._own["labels"], *(layer["labels"] for layer, _ in reversed(self._layers))]
+        labels = [layer["labels"] for layer, _ in self._layers]
         for mapping in filter(None, (*labels, self._state.last("commonLabels"))):
             self._release["Labels"] |= data_of(mapping) if mapping.is_mapping else {}
         settings = {"Name": "name", "Namespace": "namespace", "Chart": "chart"}
@@ -230,7 +230,8 @@ class Entry:
         """A mapping, or the documents of the files that a name means."""
         state = self._state
         try:
-            entry = self._filled(entry)
+            if not entry.is_mapping or entry.route[-2:-1] == ("valuesTemplate",):
+                entry = self._filled(entry)
             if entry.is_mapping:
                 yield entry
                 return
