@@ -180,9 +180,7 @@ class Plan:
                 except NotRenderedError as refusal:
                     below = [*task.job.below()] if refusal.kind == "failed-build" else []
                     self._give_up(task, refusal, below)
-                    tasks += (
-                        task._replace(deployed=task.deployed._replace(job=job)) for job in below
-                    )
+                    tasks += (_Task(task.deployed._replace(job=j), task.deployer) for j in below)
 
     def _announce(self, task: _Task) -> None:
         """Record what holds whether or not it is rendered."""
@@ -222,9 +220,8 @@ class Plan:
         """Record an output, and return what it deploys."""
         job, within = task.job, (*task.within, Rendering(task.job, output))
         _, doubts, amend, overrides, _ = task.deployed
-        output.documents = (
-            [*filter(None, map(amend, output.documents))] if amend else output.documents
-        )
+        if amend:
+            output.documents = [*filter(None, map(amend, output.documents))]
         handed_down = [Doubt(None) for doubt in doubts if doubt.values is None]
         found = self._deployers(output.documents, within)
         inner = [each for deployer in found for each in self._tasks(deployer, handed_down)]

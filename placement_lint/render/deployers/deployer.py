@@ -17,7 +17,7 @@ from placement_lint.render.helm.chart import Chart
 from placement_lint.render.job import Job, Output, Reader
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.runner import Runner
-from placement_lint.render.tracing import Site, written
+from placement_lint.render.tracing import Site
 
 
 class Rendering(NamedTuple):
@@ -128,7 +128,12 @@ class Deployer(ABC):
     def find(self, path: Field, name: str | None = None) -> str | None:
         """What a path from the top of the source means, if the source is this repository."""
         name = path.text if name is None else name
-        return self.catalog.repository.resolve_from_top(name, written(path).field) if name else None
+        repository = self.catalog.repository
+        try:
+            return repository.resolve_from_top(name, self.written_at) if name else None
+        except NotRenderedError as refusal:
+            refusal.at = path
+            raise
 
     def sources_with_a_path_here(self) -> Iterator[str]:
         with suppress(NotRenderedError):

@@ -53,6 +53,12 @@ def test_another_repository_is_one_gap(repo, gaps):
     assert gaps() == ["remote-base a.yaml:5"]
 
 
+def test_a_path_that_the_source_includes_is_not_missing(repo, gaps):
+    source = SOURCE.format("GitRepository", "{include: [{repository: {name: a}, toPath: apps/a}]}")
+    repo.render({"web.yaml": deploying("./apps/a/b", "theirs"), "apps/source.yaml": source})
+    assert gaps() == ["not-evaluated apps/source.yaml:4"]
+
+
 def test_a_path_that_an_overlay_corrects_is_no_gap(repo, gaps, kustomize):
     repo.base("apps")
     overlay = """

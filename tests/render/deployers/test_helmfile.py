@@ -158,3 +158,10 @@ def test_a_release_overrides_its_templates(charted, selectors):
         """
     charted.render({"helmfile.yaml": helmfile})
     assert selectors() == {"web": {"pool": "own"}}
+
+
+def test_a_helmfile_that_cannot_be_evaluated_still_gives_its_charts_values(
+    charted, gaps, selectors
+):
+    charted.render({"helmfile.yaml.gotmpl": RELEASE + '{{ if env "CI" }}{{ end }}'})
+    assert (gaps(), selectors()) == (["template helmfile.yaml.gotmpl:4"], {"web": {"pool": None}})

@@ -18,10 +18,10 @@ _SPEC = Fields(
     harmless="ignoreDifferences info project revisionHistoryLimit",
 )
 _HYDRATOR = Fields("drySource", harmless="hydrateTo syncSource")
-_OWN_CLUSTER = ("in-cluster", "https://kubernetes.default.svc")
 _SYNC_POLICY = Fields(
     "managedNamespaceMetadata syncOptions", harmless="automated preserveResourcesOnDeletion retry"
 )
+_OWN_CLUSTER = ("in-cluster", "https://kubernetes.default.svc")
 
 
 def sources_of(spec: Field) -> list[Field]:

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from placement_lint.model.document import Document, Field
+from placement_lint.model.paths import join
 from placement_lint.model.remote import Remote
 from placement_lint.render.deployers.deployer import Deployer
+from placement_lint.render.deployers.fields import not_evaluated
 from placement_lint.render.merging import Layered, merge
 
 # Only these carry, in their own metadata, something that placement turns on.
@@ -27,7 +29,14 @@ class FluxObject(Deployer):
     def in_source(self, path: Field, reference: Field) -> str | None:
         """As `locate` does it. The source object is sought only if the path is not here."""
         here = self.find(path) if path.raw.strip("./") else None
-        return here or self.locate(path, reference["name"].raw, self.source(reference)["url"].raw)
+        if here:
+            return here
+        source = self.source(reference)
+        for entry in source["include"].items():
+            folder = join(".", entry["toPath"].raw or entry.at("repository.name").raw)
+            if f"{join('.', path.raw)}/".startswith(f"{folder}/"):
+                raise not_evaluated(source["include"])
+        return self.locate(path, reference["name"].raw, source["url"].raw)
 
     def remote(self, path: Field, reference: Field, at: Field) -> Remote:
         """A path in a GitRepository, or the whole of an OCIRepository."""

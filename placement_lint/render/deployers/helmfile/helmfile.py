@@ -14,6 +14,7 @@ from placement_lint.render.deployers.helmfile.state import DEFAULT, State
 from placement_lint.render.deployers.templating.data import merged
 from placement_lint.render.deployers.templating.located import start_of
 from placement_lint.render.doubts import Doubt
+from placement_lint.render.helm.values import Values
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.tracing import Site
 
@@ -30,6 +31,7 @@ _DEFAULTS = Fields(
 )
 _NESTED = Fields("path values", "selectorsInherited", unevaluated="inherits selectors")
 _IS_STATE = re.compile(r"^(?:bases|helmfiles|releases):", re.M)
+_LOCAL_CHART = re.compile(r"""^[ -]*chart: *["']?([\w./-]+)""", re.M)
 _ALTERING_FLAG = re.compile(r"--set|--values|--post-renderer|^-f")
 _MOST_STATES = 2000
 
@@ -73,19 +75,30 @@ class Helmfile(Deployer):
                 values = given
                 for layer in entry["values"].items():
                     values = merged(values, state.read(layer))
-                for inner in state.find(entry["path"] if entry.is_mapping else entry):
+                for inner in state.found(entry["path"] if entry.is_mapping else entry):
                     if seen.count(inner) > 50 or len(seen) > _MOST_STATES:
                         raise NotRenderedError("failed-build", "helmfiles in a cycle", entry)
                     yield from self._load(inner, environment, values, seen)
         except NotRenderedError as refusal:
             state.gaps.append(refusal)
+            state.is_whole = False
 
     def jobs(self) -> Iterator[Deployed | NotRenderedError]:
         for state in self._states:
             # helmfile passes over a file that declares environments, and not this one.
             if state.environment in (*state.environments, DEFAULT) or not state.environments:
                 yield from self._releases(state)
+                yield from self._charts_named_in(state) if not state.is_whole else ()
                 yield from state.gaps
+
+    def _charts_named_in(self, state: State) -> Iterator[Deployed]:
+        """With values that we do not know. Else their defaults would be judged as what runs."""
+        repository, at = self.catalog.repository, start_of(state.path)
+        for name in dict.fromkeys(_LOCAL_CHART.findall(repository.snapshot.text(state.path))):
+            if chart := self.chart(repository.resolve(state.folder, name, at)):
+                site, values = Site("", (state.path,), via=state.path), Values.starting_at(at)
+                release = self.catalog.release(site, chart.name, chart, values)
+                yield Deployed(release, [Doubt(None, values)])
 
     def _releases(self, state: State) -> Iterator[Deployed]:
         top = self.document.path

@@ -1,10 +1,9 @@
 """One release of a helmfile, with the templates that it inherits."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
-from urllib.parse import parse_qs
 
 from placement_lint.model.document import Field
 from placement_lint.model.gap import GapKind
@@ -42,6 +41,9 @@ _RELEASE = Fields(
     trackFailOnError trackFailedLogs trackKinds trackLogs trackResources trackTimeout unitTests
     updateStrategy verifyTemplate waitTemplate""",
     unevaluated="chartPath postRenderer transformers",
+)
+_GO_GETTER = re.compile(
+    r"git::(?P<url>\w+://[^/]+/[^?@]+?)(?:(?:@|//)(?P<path>[^?]*))?(?:\?.*?ref=(?P<ref>[^&]*).*)?"
 )
 _MOST_TEMPLATES = 100
 _PASSES = 6
@@ -140,20 +142,14 @@ class Entry:
         return Deployed(self._job(site), self._doubts, consumed=self._printed)
 
     def _job(self, site: Site) -> Job:
-        catalog, at = (
-            self._catalog,
-            self._filled(self._setting("chart") or self._setting("directory")),
-        )
-        repository, place = catalog.repository, written(at).field
+        catalog, repository = self._catalog, self._catalog.repository
+        at = self._filled(self._setting("chart") or self._setting("directory"))
+        place, chart = written(at).field, None
         folder = repository.resolve(self._state.folder, at.text.strip(), place) if at.text else None
-        is_folder = folder is not None and repository.is_folder(folder)
-        chart = (
-            catalog.charts.load(folder)
-            if folder and is_folder and catalog.charts.is_chart(folder, place)
-            else None
-        )
-        if folder and is_folder and chart is None:
-            return self._manifests(site, folder, place)
+        if folder and repository.is_folder(folder):
+            if not catalog.charts.is_chart(folder, place):
+                return self._manifests(site, folder, place)
+            chart = catalog.charts.load(folder)
         values = self._values()
         for entry in self._listed("dependencies"):
             self._state.gaps.append(not_evaluated(entry.parent or entry))
@@ -179,13 +175,8 @@ class Entry:
 
     def _remote(self, at: Field) -> Remote | None:
         name, version = self._release["Chart"], self._release["ChartVersion"]
-        if name.startswith("git::"):  # As go-getter writes it: git::URL@path?ref=tag
-            location, _, query = name.removeprefix("git::").partition("?")
-            url, _, path = (
-                location.partition(".git@") if ".git@" in location else location.partition(".git//")
-            )
-            url = url if url.endswith(".git") or not path else f"{url}.git"
-            return Remote.git(url, parse_qs(query).get("ref", [""])[0], path, at)
+        if git := _GO_GETTER.fullmatch(name):
+            return Remote.git(git["url"], git["ref"] or "", git["path"] or "", at)
         if "://" in name:
             return Remote.chart(name, "", version, at)
         alias, _, chart = name.partition("/")
@@ -211,57 +202,43 @@ class Entry:
         for entry, typed in (*entries, *((entry, False) for entry in self._listed("setString"))):
             name, listed = entry["name"].raw, entry["values"]
             if entry["value"].raw:
-                values.set(name, _unless_secret(entry["value"]), typed, literal=True)
+                values.set(name, entry["value"], typed, literal=True)
             elif entry["file"]:
-                texts = map(self._catalog.repository.snapshot.text, self._state.find(entry["file"]))
+                texts = map(
+                    self._catalog.repository.snapshot.text, self._state.found(entry["file"])
+                )
                 text = with_value(entry["file"], next(texts, str(UNKNOWN)))
                 values.set(name, text, typed=False, literal=True)
             for index, item in enumerate(listed.items() if not entry["value"].raw else ()):
                 if index == 0:
                     values.set(name, with_value(listed, "{}"))
-                values.set(f"{name}[{index}]", _unless_secret(item), typed, literal=True)
+                values.set(f"{name}[{index}]", item, typed, literal=True)
         return values
 
-    @cached_property
-    def _is_lenient(self) -> bool:
-        return self._usual("missingFileHandler").raw not in ("", "Error")
-
-    def _tops(self, entry: Field, values: Values | None = None) -> Iterator[Field]:
+    def _tops(self, entry: Field, values: Values | None = None) -> list[Field]:
         """A mapping, or the documents of the files that a name means."""
-        state = self._state
         try:
             if not entry.is_mapping or entry.route[-2:-1] == ("valuesTemplate",):
                 entry = self._filled(entry)
-            if entry.is_mapping:
-                yield entry
-                return
-            name = with_value(
-                entry, (self._setting("valuesPathPrefix").raw if values else "") + entry.raw
-            )
-            before = len(state.gaps)
-            paths = state.find(name, self._is_lenient)
-            self._doubts += [Doubt(None, values)] if len(state.gaps) > before else []
-            for path in paths:
-                documents = state.documents(path, state.data(Release=self._release))
-                text = self._catalog.repository.snapshot.text(path)
-                if (
-                    not documents
-                    and ("{{" in text or "ENC[" in text)
-                    and not path.endswith(".gotmpl")
-                ):
-                    raise NotRenderedError("template", f"{path}, which is not plain YAML", entry)
-                self._printed += [start_of(path)] if path.endswith(".gotmpl") else []
-                yield from (document.top for document in documents)
+            return [entry] if entry.is_mapping else [*self._read(entry, values)]
         except NotRenderedError as refusal:
             self._doubts.append(Doubt(refusal, values))
+            return []
+
+    def _read(self, entry: Field, values: Values | None) -> Iterator[Field]:
+        state, prefix = self._state, self._setting("valuesPathPrefix").raw if values else ""
+        is_optional = self._usual("missingFileHandler").raw not in ("", "Error")
+        for path in state.find(with_value(entry, prefix + entry.raw), is_optional):
+            documents = state.documents(path, state.data(Release=self._release))
+            text = state.repository.snapshot.text(path)
+            if path.endswith(".gotmpl"):
+                self._printed.append(start_of(path))
+            elif not documents and ("{{" in text or "ENC[" in text):
+                raise NotRenderedError("template", f"{path}, which is not plain YAML", entry)
+            yield from (document.top for document in documents)
 
     def _patches(self) -> Iterator[tuple[Field, Field]]:
         for entry in self._listed("strategicMergePatches"):
             yield from ((top, top["target"]) for top in self._tops(entry))
         for entry in self._listed("jsonPatches"):
             yield from ((top["patch"], top["target"]) for top in self._tops(entry))
-
-
-def _unless_secret(value: Field) -> Field:
-    """`ref+vault://…` and its like are looked up at run time."""
-    return with_value(value, str(UNKNOWN)) if value.raw.startswith("ref+") else value

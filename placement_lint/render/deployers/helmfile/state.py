@@ -7,6 +7,7 @@ from typing import Any
 
 from placement_lint.model.document import Document, Field
 from placement_lint.model.paths import parent
+from placement_lint.model.remote import Remote
 from placement_lint.render.deployers import folders
 from placement_lint.render.deployers.templating.data import (
     UNKNOWN,
@@ -46,6 +47,7 @@ class State:
     layers: list[Field] = field(default_factory=list)
     """What `values` were made of."""
     gaps: list[NotRenderedError] = field(default_factory=list)
+    is_whole: bool = True
 
     def load(self, path: str) -> None:
         """Each part is a template that sees the values of those before it."""
@@ -55,7 +57,7 @@ class State:
         self._read_values()
         for top in self._tops(path):
             for entry in top["bases"].items():
-                for base in self.find(entry):
+                for base in self.found(entry):
                     self.load(base)
             self.parts.append(top)
             self._read_values()
@@ -102,7 +104,7 @@ class State:
 
     def read(self, entry: Field, is_optional: bool = False) -> dict[str, Any]:
         """One entry of a list of state values."""
-        paths = [] if entry.is_mapping else self.find(entry, is_optional)
+        paths = [] if entry.is_mapping else self.found(entry, is_optional)
         tops = [entry] if entry.is_mapping else []
         tops += (document.top for path in paths for document in self.documents(path, self.data()))
         self.layers += tops
@@ -119,16 +121,25 @@ class State:
         return documents_of(block(path, snapshot.text(path)), data, self.execution(parent(path)))
 
     def find(self, entry: Field, is_optional: bool = False) -> list[str]:
-        """The files that an entry names. Unless it `is_optional`, there is a gap if none."""
-        name, at = entry.raw, written(entry).field
-        is_elsewhere = entry.unknown or "://" in name or "::" in name
-        paths = [] if is_elsewhere else folders.matching(self.repository, self.folder, name, at)
-        if is_elsewhere:
-            reason = "a file that is named at run time" if entry.unknown else "a remote file"
-            self.gaps.append(NotRenderedError("unknown-value", reason, entry))
-        elif not paths and not is_optional:
-            self.gaps.append(NotRenderedError("missing-file", f"missing file {name}", entry))
+        """The files that an entry names. Raises `NotRenderedError`."""
+        if entry.unknown:
+            raise NotRenderedError("unknown-value", "a file that is named at run time", entry)
+        if entry.raw.startswith("https://"):
+            return [self.repository.remotes.path(Remote.file(entry.raw, entry), "file")]
+        if "://" in entry.raw or "::" in entry.raw:
+            raise NotRenderedError("remote-base", "a file that helmfile would fetch", entry)
+        paths = folders.matching(self.repository, self.folder, entry.raw, written(entry).field)
+        if not paths and not is_optional:
+            raise NotRenderedError("missing-file", f"missing file {entry.raw}", entry)
         return [path for path in paths if not self.repository.is_folder(path)]
+
+    def found(self, entry: Field, is_optional: bool = False) -> list[str]:
+        """Those that can be had. For the others there is a gap."""
+        try:
+            return self.find(entry, is_optional)
+        except NotRenderedError as refusal:
+            self.gaps.append(refusal)
+            return []
 
     @property
     def folder(self) -> str:
