@@ -74,6 +74,8 @@ class Opaque:
 
     span: Span
     shared: bool = False
+    has_gap: bool = False
+    """Whether the step that hid the value has said so."""
 
 
 Node: TypeAlias = Scalar | Sequence | Mapping | Opaque

@@ -64,14 +64,14 @@ def _doubted(field: Field, doubts: Many[Doubt]) -> Node | None:
         return replace(node, items=[_doubted(item, doubts) or own for item, own in items])
     if not isinstance(node, Mapping):
         is_hidden = field.raw and _decides(field) and any(d.reaches(field) for d in doubts)
-        return Opaque(field.span) if is_hidden else node
+        return Opaque(field.span, has_gap=True) if is_hidden else node
     entries = {
         name: (key, _doubted(field[name], doubts) or own)
         for name, (key, own) in node.entries.items()
     }
     tolerations = field["tolerations"]
     if field["containers"].is_list or tolerations or field["nodeSelector"] or field["affinity"]:
-        unknown = Opaque(field.head)
+        unknown = Opaque(field.head, has_gap=True)
         if not field["nodeSelector"].data:
             entries["nodeSelector"] = (field.head, unknown)
         if not tolerations.data:

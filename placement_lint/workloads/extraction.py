@@ -13,6 +13,7 @@ from placement_lint.model.inputs import Block, UnrenderedRelease
 from placement_lint.model.origins import deploying_files, destination
 from placement_lint.model.pod import Pod
 from placement_lint.model.pool import Inventory, Pool
+from placement_lint.model.tree import Opaque
 from placement_lint.model.version import Version
 from placement_lint.model.workload import RELEASE, Workload
 from placement_lint.scheduling.validation.layout import TEMPLATES, misplaced, pod_template
@@ -142,7 +143,7 @@ class Extractor:
         found.blocks = [
             replace(block, version=self._version(block.at.document)) for block in blocks
         ]
-        found.gaps = [_not_literal(block) for block in blocks if not block.at.literal]
+        found.gaps = [_not_literal(block) for block in blocks if _lacks_a_gap(block)]
         if self._needs_namespaces:
             found.workloads = [
                 in_kustomized_namespace(w, self._kustomizations) for w in found.workloads
@@ -164,6 +165,12 @@ def _of_unknown_shape(release: UnrenderedRelease) -> Workload:
     return Workload(
         release.at, RELEASE, release.name, title, pod, whole=False, long_running=None, replicas=None
     )
+
+
+def _lacks_a_gap(block: Block) -> bool:
+    """Whether it has an unknown value, and no earlier step has said why."""
+    nodes = (field.node for field in block.at.walk())
+    return not (block.at.literal or any(type(node) is Opaque and node.has_gap for node in nodes))
 
 
 def _not_literal(block: Block) -> Gap:

@@ -175,3 +175,19 @@ def test_a_full_temporary_folder_exits_2(repo, monkeypatch, writer):
     monkeypatch.setattr(writer, full)
     outcome = repo.run("check")
     assert (outcome.status, "No space left on device" in outcome.err) == (2, True)
+
+
+def test_values_that_are_not_in_the_repository_are_one_gap_and_no_error(repo):
+    release = """
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: web}
+        spec:
+          valuesFrom: [{kind: Secret, name: web}]
+          values: {nodeSelector: {pool: gpu}}
+        """
+    report = repo.write(POOLS | {"web.yaml": release}).run("check", "--format=json").json
+    assert report["findings"] == []
+    assert [(gap["kind"], gap["line"]) for gap in report["coverage"]["gaps"]] == [
+        ("unknown-value", 5)
+    ]
