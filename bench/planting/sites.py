@@ -54,8 +54,8 @@ def sites_in(folder: Path) -> list[Site]:
     snapshot = Snapshot(folder)
     return [
         Site(kind, number, at)
-        for path, error in walk(snapshot, folder)
-        if not error and path.endswith((".yaml", ".yml"))
+        for path, what in walk(snapshot, folder)
+        if what == "file" and path.endswith((".yaml", ".yml"))
         for number, document in enumerate(snapshot.documents(path))
         for kind, at in _places(document, snapshot)
     ]

@@ -81,7 +81,7 @@ class Mentions:
         if root is None or (root == snapshot.directory and self._scope.is_whole_tree):
             return self._scanned
         files = walk(snapshot, root)
-        return (snapshot.relative(root / path) for path, error in files if not error)
+        return (snapshot.relative(root / path) for path, kind in files if isinstance(kind, str))
 
     def _unevaluated(self) -> Iterator[str]:
         """A file, or a Terraform module, from which some pools were read has no others."""

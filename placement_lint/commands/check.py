@@ -35,7 +35,7 @@ def run_check(options: Options, reports: Iterable[Output] = ()) -> Result:
 
 def _check(snapshot: Snapshot, options: Options) -> Result:
     stored = _stored(snapshot, options)
-    if stored and (result := stored.find([snapshot])):
+    if stored and (result := stored.find(None, snapshot, changed=options.paths)):
         return result
 
     from placement_lint.commands.result import concluded
@@ -49,12 +49,15 @@ def _check(snapshot: Snapshot, options: Options) -> Result:
     analysis = analyse(snapshot, options, load_config(snapshot, options.config, options.version))
     result = concluded(lint(analysis), lint)
     if stored:
-        stored.keep(recording.answers, result)
+        stored.keep(None, result, recording.answers)
     return result
 
 
 def _compare(snapshot: Snapshot, options: Options) -> Result:
-    """Two states that give the same answers are the same, whatever else has changed."""
+    """Two states that give the same answers are the same, whatever else has changed.
+
+    So beside the result of this very change, that of any change to nothing read is stored.
+    """
     from placement_lint import changes
     from placement_lint.commands.result import concluded, result_of
     from placement_lint.engine.config import load_config
@@ -63,28 +66,35 @@ def _compare(snapshot: Snapshot, options: Options) -> Result:
 
     config = load_config(snapshot, options.config, options.version)
     revision = changes.revision_of(snapshot, options, config)
-    stored, is_in_git = _stored(snapshot, options), changes.shows_all(revision, options)
-    states = (revision.snapshot, revision.current)
-    if stored and is_in_git and (result := stored.find(states, revision.changed)):
+    is_plain = not (options.nodes_before or revision.gaps or revision.other_parents())
+    stored = _stored(snapshot, options) if is_plain else None
+    may_be_same = changes.shows_all(revision, options)
+    states, changed = (revision.current, revision.snapshot), revision.changed
+    if stored and may_be_same and (result := stored.find(None, *states, changed=changed)):
         return replace(result, diff=PlacementDiff(revision.label))
+    if stored and (result := stored.find(revision.outline(), *states, changed=changed)):
+        return result
 
-    today = Recording(revision.current)
+    today, then = map(Recording, states)
+    compare = changes.comparer(replace(revision, snapshot=then))
     analysis = analyse(today, options, load_config(today, options.config, options.version))
-    compare, is_plan = changes.comparer(revision), analysis.nodes.has_plan
-    if is_in_git and not is_plan and agrees(revision.snapshot, today.answers, revision.changed):
+    if may_be_same and not analysis.nodes.has_plan and agrees(states[1], today.answers, changed):
         review = changes.unchanged(lint(analysis), revision)
     else:
         review = compare(analysis)
     result = concluded(review, compare)
+    if stored and then.answers:
+        stored.keep(revision.outline(), result, today.answers, then.answers)
     is_calm = review.analysis is analysis and not (review.diff and review.diff.moves)
-    if stored and is_calm and not is_plan and not revision.gaps:
-        stored.keep(today.answers, result_of(changes.unchanged(review, revision)))
+    if stored and is_calm and not analysis.nodes.has_plan:
+        stored.keep(None, result_of(changes.unchanged(review, revision)), today.answers)
     return result
 
 
 def _stored(snapshot: Snapshot, options: Options) -> "StoredCheck | None":
-    if options.no_cache or options.context or not any(map(snapshot.is_folder, options.paths)):
-        return None  # A hook seldom names the same files twice.
+    trees = (*options.paths, *filter(None, [options.context]))
+    if options.no_cache or not any(map(snapshot.is_folder, trees)):
+        return None
     from placement_lint.commands.stored import StoredCheck, can_be_stored
 
     return StoredCheck(snapshot, options) if can_be_stored(snapshot, options) else None

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import fields, replace
 from functools import cached_property
 from importlib import import_module
+from itertools import cycle
 
 from placement_lint.cache.folder import cache_folder
 from placement_lint.cache.results import Results, key_of
@@ -32,10 +33,10 @@ def can_be_stored(snapshot: Snapshot, options: Options) -> bool:
 
 
 class StoredCheck:
-    """For a comparison, what is stored is the result of a change to nothing that is read."""
+    """A `case` is whatever else a result depends on."""
 
     def __init__(self, snapshot: Snapshot, options: Options) -> None:
-        self._scope, self._options = Scope(snapshot, options.paths), options
+        self._scope, self._options = Scope(snapshot, options.paths, options.context), options
         self._cache = cache_folder(options.cache_dir)
         self._results = Results(self._cache)
 
@@ -52,22 +53,23 @@ class StoredCheck:
         stamps = [sorted(_stamps(folder)) for folder in (*own, str(self._cache / "downloads"))]
         return key_of("check", flags, places, programs, stamps, sys.version, distributions())
 
-    def find(self, states: Iterable[Snapshot], changed: Iterable[str] = ()) -> Result | None:
+    def find(self, case: object, *states: Snapshot, changed: Iterable[str] = ()) -> Result | None:
         """The result, if each of the states gives the answers that led to it."""
-        if (data := self._results.get(self._key)) is None:
+        if (data := self._results.get(key_of(self._key, case))) is None:
             return None
         answers, _, result = data.partition(b"\n")
-        given: Answers = json.loads(answers)
-        if not all(agrees(snapshot, given, changed) for snapshot in states):
+        given: list[Answers] = json.loads(answers)
+        if not all(agrees(*pair, changed) for pair in zip(states, cycle(given))):
             return None
         found: Result = reader(Result)(json.loads(result))
         return found
 
-    def keep(self, answers: Answers, result: Result) -> None:
-        if result.files >= FEWEST_FILES:
+    def keep(self, case: object, result: Result, *answers: Answers) -> None:
+        """`answers` are those of each state, or one set for them all."""
+        if len(answers[0].get("read_file", ())) >= FEWEST_FILES:
             result = replace(result, findings=tuple(map(_for_reports, result.findings)))
             text = f"{json.dumps(answers)}\n{json.dumps(result, default=as_data)}"
-            self._results.put(self._key, text.encode())
+            self._results.put(key_of(self._key, case), text.encode())
             self._results.trim()
 
 

@@ -84,6 +84,11 @@ def _untracked(scope: Scope) -> _Test:
 
 
 def words(spellings: Mapping[str, BlockKind], shortcuts: bool) -> Vocabulary:
+    return _words(tuple(spellings), shortcuts)
+
+
+@cache  # The states of a run share what they have parsed for one and the same vocabulary.
+def _words(spellings: tuple[str, ...], shortcuts: bool) -> Vocabulary:
     return vocabulary(spellings, KINDS, WORDS, shortcuts)
 
 

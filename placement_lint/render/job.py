@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from placement_lint.model.document import Document, Field, Origin
 from placement_lint.render.refusal import NotRenderedError
@@ -15,9 +16,10 @@ from placement_lint.sources.relevance import Vocabulary
 class Reader:
     """Parses what the programs print. A text that many renderings share is parsed once."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, memory: dict[str, Any]) -> None:
         self.vocabulary = vocabulary
-        self._parsed: dict[tuple[str, str, bool], list[Document]] = {}
+        self._parsed: dict[tuple[str, str, bool], list[Document]]
+        self._parsed = memory.setdefault("parsed output", {}).setdefault(vocabulary, {})
 
     def read(self, path: str, text: str, origin: Origin, whole: bool = False) -> list[Document]:
         """The documents that may bear on placement; if `whole`, all of them."""

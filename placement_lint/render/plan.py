@@ -67,7 +67,7 @@ class Plan:
         repository = Repository(snapshot, scan, request.cache_dir, request.withheld, results)
         self._catalog = Catalog(repository, request.version_for, request.terraform)
         self._pruning = Pruning(self._catalog, request)
-        self._reader = Reader(request.vocabulary)
+        self._reader = Reader(request.vocabulary, snapshot.memory)
         self._outputs = Outputs()
         self._unread = UnreadValues()
         self._cleanup = ExitStack()

@@ -63,6 +63,12 @@ class Revision:
     def former_names(self) -> dict[str, str]:
         return {new: former for former, new in self.renamed.items()}
 
+    def outline(self) -> object:
+        """The change, as data for a key."""
+        names = [sorted(paths) for paths in (self.changed, self.deleted, self.missing)]
+        texts = [(self.earlier_text(path), self.current.text(path)) for path in names[0] + names[1]]
+        return self.label, names, sorted(self.renamed.items()), texts
+
     def name_today(self, path: str) -> str:
         return self.renamed.get(path, path)
 

@@ -4,7 +4,7 @@ import posixpath
 import re
 from bisect import insort
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from placement_lint.model.document import Document
@@ -115,7 +115,7 @@ def scan(
         is_unread = not wanted[path] and is_template_name(path)
         if is_unread and snapshot.kind(path) != "link":
             text = snapshot.text(path)
-            found.take(path, text, read_template(text, path, vocabulary))
+            found.take(path, text, snapshot.contents(path, text, vocabulary, read_template))
     return found
 
 
@@ -130,17 +130,17 @@ def _expand(
         if not excluded(target):
             yield target, not (is_jsonnet_name(target) or is_hcl_name(target))
         return
-    for relative, error in walk(snapshot, location):
+    for relative, what in walk(snapshot, location):
         path = posixpath.normpath(f"{target}/{relative}") if target != "." else relative
         if path.startswith("../") and snapshot.directory.is_relative_to(location):
             path = snapshot.relative(path)
         if excluded(path):
             found.excluded.append(path)
-        elif error:
-            found.refuse(path, f"the folder cannot be listed ({error.strerror})")
+        elif isinstance(what, OSError):
+            found.refuse(path, f"the folder cannot be listed ({what.strerror})")
         elif not is_manifest_name(path):
             yield path, False
-        elif snapshot.kind(path) != "link":
+        elif what != "link":
             yield path, True
         else:
             yield from _follow(snapshot, path, location, found)
@@ -176,16 +176,17 @@ def _read(snapshot: Snapshot, path: str, vocabulary: Vocabulary, found: Scan) ->
         found.manifests.add(path)
     if path.rpartition("/")[2] in KUSTOMIZATION_NAMES:
         found.kustomizations[path] = text
-    contents = (read_template if is_template_name(path) else read_documents)(text, path, vocabulary)
+    read = read_template if is_template_name(path) else read_documents
+    contents = snapshot.contents(path, text, vocabulary, read)
     if any(g.kind == "encrypted" for g in contents.gaps) and not _may_hide(path, text, vocabulary):
-        found.skipped.append(contents.gaps.pop().as_skipped)
+        found.skipped += (gap.as_skipped for gap in contents.gaps)
+        contents = replace(contents, gaps=[])
     found.take(path, text, contents)
     if path in snapshot.buffers and not text.strip():
         remedy = "See why the command that feeds it printed nothing."
         found.gaps.append(Gap("failed-build", path, 1, "it is empty", remedy))
     if contents.documents:
         found.documents[path] = contents.documents
-        snapshot.remember(path, contents)
 
 
 def _may_hide(path: str, text: str, vocabulary: Vocabulary) -> bool:

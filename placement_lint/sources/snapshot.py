@@ -4,15 +4,17 @@ import json
 import os
 import re
 import stat
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
 from placement_lint.model.document import Document
 from placement_lint.sources import limits
-from placement_lint.sources.documents import Contents, read_documents
+from placement_lint.sources.documents import EVERYTHING, Contents, read_documents
+from placement_lint.sources.relevance import Vocabulary
 
+Reading = Callable[[str, str, Vocabulary], Contents]
 STDIN = "<stdin>"
 FileKind = Literal["file", "folder", "link", "other"]
 _KINDS: dict[int, FileKind] = {stat.S_IFREG: "file", stat.S_IFDIR: "folder", stat.S_IFLNK: "link"}
@@ -148,14 +150,26 @@ class Snapshot:
     def documents(self, path: str) -> list[Document]:
         """The file's readable documents, parsed once."""
         if path not in self._documents:
-            contents = self._scanned.get(path) or read_documents(self.text(path), path)
+            contents = self._scanned.get(path) or self.contents(path, self.text(path))
             self._documents[path] = contents.every_document(path)
         return self._documents[path]
 
-    def remember(self, path: str, contents: Contents) -> None:
-        """Spare `documents` a second parse of what a scan has read."""
-        self._scanned[path] = contents
-        self._documents.pop(path, None)
+    def contents(
+        self,
+        path: str,
+        text: str,
+        vocabulary: Vocabulary = EVERYTHING,
+        read: Reading = read_documents,
+    ) -> Contents:
+        """What `read` makes of a file's text. Another state that has the same text shares it."""
+        known = self.memory.setdefault("contents", {}).setdefault(vocabulary, {})
+        if (key := (path, hash(text))) not in known:
+            known[key] = read(text, path, vocabulary)
+        contents: Contents = known[key]
+        if contents.documents:
+            self._scanned[path] = contents
+            self._documents.pop(path, None)
+        return contents
 
 
 def _check_size(size: int) -> None:

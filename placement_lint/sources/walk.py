@@ -7,7 +7,7 @@ from pathlib import Path
 
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.sources.gitignore import Ignores, ignores_of, is_ignored
-from placement_lint.sources.snapshot import Snapshot, repository_root
+from placement_lint.sources.snapshot import FileKind, Snapshot, repository_root
 
 _NOISE_FOLDERS = frozenset(
     {".git", ".terraform", ".venv", "node_modules", "vendor", "testdata", "test-data", "test_data"}
@@ -47,8 +47,8 @@ def is_noise(path: str) -> bool:
     return path.endswith(_NOISE_FILES) or not _NOISE_FOLDERS.isdisjoint(path.split("/")[:-1])
 
 
-def walk(snapshot: Snapshot, directory: Path) -> Iterator[tuple[str, OSError | None]]:
-    """Every file below an absolute directory, as a relative path, in order.
+def walk(snapshot: Snapshot, directory: Path) -> Iterator[tuple[str, FileKind | OSError]]:
+    """Every file below an absolute directory, as a relative path with its kind, in order.
 
     Leaves out noise, and what `.gitignore` files do unless it is tracked all the same. Links to
     folders are not entered, so there are no loops. A folder that cannot be listed comes with its
@@ -67,7 +67,7 @@ def walk(snapshot: Snapshot, directory: Path) -> Iterator[tuple[str, OSError | N
     while pending:
         folder, ignores, is_in_hidden = pending.pop()
         try:
-            names = [n + "/" * (kind == "folder") for n, kind in snapshot.entries(folder).items()]
+            names = {n + "/" * (k == "folder"): k for n, k in snapshot.entries(folder).items()}
         except OSError as error:
             yield folder[len(top) : -1] or ".", error
             continue
@@ -84,7 +84,7 @@ def walk(snapshot: Snapshot, directory: Path) -> Iterator[tuple[str, OSError | N
             if is_folder:
                 pending.append((path, ignores, hidden))
             else:
-                yield path[len(top) :], None
+                yield path[len(top) :], names[name]
 
 
 def _tracked(snapshot: Snapshot, root: Path) -> Iterable[str]:

@@ -54,11 +54,11 @@ class Kustomizations:
 
     def is_left_out(self, path: str) -> bool:
         """Whether the file lies beside a kustomization, and none names it."""
-        return beside(path, ".") in self._by_folder and path not in self._all_named
-
-    @cached_property
-    def _all_named(self) -> set[str]:
-        return self._reach(self._texts)
+        nearest = self._by_folder.get(beside(path, "."))
+        if nearest is None or path in self._named(nearest):
+            return False
+        name = posixpath.basename(path)
+        return not any(name in text and path in self._named(k) for k, text in self._texts.items())
 
     def _reach(self, kustomizations: Iterable[str]) -> set[str]:
         """At least the files that they include, at any depth: every word is taken for a path."""
