@@ -12,11 +12,11 @@ from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.options import TerraformChoice
 from placement_lint.model.origins import inputs_of
 from placement_lint.model.pool import Inventory, Pool
-from placement_lint.sources.documents import EVERYTHING, read_documents
+from placement_lint.sources.documents import EVERYTHING, Contents, read_documents
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import Scan, scan
 from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode
-from placement_lint.sources.walk import is_terraform_name
+from placement_lint.sources.walk import is_jsonnet_name, is_terraform_name
 
 _EXPECTED = (
     "Node objects, pool declarations, a pool file, a Terraform root module "
@@ -50,6 +50,10 @@ def read_inventory(
                 parts.append(pool_file.read_pool_file(document).inventory(complete=True))
             else:
                 documents.append(document)
+    for file, contents in _in_jsonnet(snapshot, listing.paths):
+        documents += contents.documents
+        reasons = [*(one.reason for one in contents.unreadable), *(g.reason for g in contents.gaps)]
+        unread += (f"{file} was skipped ({reason})" for reason in reasons)
     declared = tuple(pools_in(documents, snapshot))
     parts.append(Inventory(declared, not unread and not any(pool.managed for pool in declared)))
     inventory = _joined(parts)
@@ -62,7 +66,7 @@ def read_inventory(
 
 def _listing(snapshot: Snapshot, path: str) -> Scan:
     if snapshot.is_file(path):
-        return Scan([path], [] if is_terraform_name(path) else [path])
+        return Scan([path], [] if is_terraform_name(path) or is_jsonnet_name(path) else [path])
     listing = scan(snapshot, [path], Vocabulary())
     for refused in listing.unreadable:
         raise PlacementLintError(f"{refused.at.span.path}: {refused.reason}")
@@ -78,6 +82,13 @@ def _in_terraform(
 
     inventory = inventory_at(snapshot, path, files, choices)
     return [inventory] if inventory.pools or inventory.gaps else []
+
+
+def _in_jsonnet(snapshot: Snapshot, files: list[str]) -> Iterator[tuple[str, Contents]]:
+    if programs := [file for file in files if file.endswith(".jsonnet")]:
+        from placement_lint.render.jsonnet.programs import evaluate_all
+
+        yield from evaluate_all(snapshot, programs, _VOCABULARY)
 
 
 def _texts(snapshot: Snapshot, files: list[str]) -> Iterator[tuple[str, str]]:

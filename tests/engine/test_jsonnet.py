@@ -117,3 +117,11 @@ def test_endless_jsonnet_is_refused_and_the_rest_is_read(repo, monkeypatch):
         "a.jsonnet:1 error unreadable-file",
         "environments/prod/main.jsonnet:5 error invalid-toleration",
     ]
+
+
+def test_nodes_from_another_checkout(repo):
+    infra = {f"../infra/{name}": text for name, text in POOLS.items()}
+    repo.write(infra | {"../infra/.git/HEAD": "", "../infra/eksctl/prod.jsonnet": TAINTED})
+    repo.write({"web.yaml": deployment(nodeSelector={"pool": "web"})})
+    found = repo.found("--nodes", "../infra/eksctl/prod.jsonnet")
+    assert found == ["web.yaml:17 error no-eligible-node"]

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from tests.charts import CHARTS, cached_chart
 from tests.manifests import deployment, node_pool
 from tests.render.conftest import TEMPLATE
 
@@ -357,3 +358,26 @@ def test_a_config_map_hands_values_to_flux(repo):
         "main.tf:6 warning no-eligible-node"
     ]
     assert [kind for kind, _ in gaps(repo)] == ["remote-chart"]
+
+
+@needs_helm
+def test_a_downloaded_chart_is_rendered(repo, cache):
+    chart = f'name = "certs"\nrepository = "{CHARTS}"\nchart = "certs"\nversion = "1.0.0"\n'
+    body = 'values = [yamlencode({\nwebhook = { nodeSelector = { pool = "gpu" } }\n})]'
+    repo.write(POOLS | {"main.tf": release(body, chart)})
+    assert f"certs 1.0.0 from {CHARTS}" in repo.run("download", "--dry-run").out
+    cached_chart()
+    assert repo.found() == ["main.tf:3 error no-eligible-node"]
+    assert "webhook = { tolerations = [" in " ".join(repo.run("check").out.split())
+
+
+def test_the_hook_follows_each_file_that_a_release_is_made_of(repo):
+    files = {
+        "main.tf": release('values = [templatefile("values.tftpl", { pool = var.pool })]'),
+        "variables.tf": 'variable "pool" {}',
+        "values.tftpl": "nodeSelector:\n  pool: ${pool}",
+        "prod.tfvars": 'pool = "gpu"',
+    }
+    for staged in files:
+        findings = found(repo, files, "--context=.", staged)
+        assert findings == ["prod.tfvars:1 warning no-eligible-node"], staged

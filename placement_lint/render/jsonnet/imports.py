@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from placement_lint.model.paths import join, parent
-from placement_lint.sources.snapshot import Snapshot
+from placement_lint.sources.snapshot import Snapshot, repository_root
 from placement_lint.sources.walk import is_noise
 
 _IMPORT = re.compile(r"""\bimport(?:str|bin)?\s*@?(["'])([^"'\n\0]+)\1""")
@@ -14,9 +14,12 @@ _PROJECT_MARKS = ("tkrc.yaml", "jsonnetfile.json")
 
 
 class Imports:
-    def __init__(self, snapshot: Snapshot) -> None:
+    """`folder` is one of the repository, which may be another than the one being checked."""
+
+    def __init__(self, snapshot: Snapshot, folder: str) -> None:
         self._snapshot = snapshot
-        self._top = Path(snapshot.real(str(snapshot.root)))
+        here, own = Path(snapshot.real(folder)), Path(snapshot.real(str(snapshot.root)))
+        self._top = own if here.is_relative_to(own) else repository_root(here) or here
         self.text = cache(snapshot.text)
         self._file = cache(self._find_file)
         self._libraries = cache(self._find_libraries)

@@ -35,7 +35,7 @@ def evaluate_all(
     snapshot: Snapshot, paths: list[str], vocabulary: Vocabulary
 ) -> Iterator[tuple[str, Contents]]:
     """What each file makes, unless another imports it or it cannot bear on placement."""
-    imports = Imports(snapshot)
+    imports = Imports(snapshot, parent(min(paths, key=len)))
     own = {path: imports.own_files(path) for path in paths}
     imported = {other for files in own.values() for other in files[1:]}
     literals = cache(lambda path: Literals(path, imports.text(path)))
