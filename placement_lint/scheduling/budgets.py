@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 from placement_lint.model.paths import parent
 from placement_lint.model.policies import Budget
@@ -11,12 +12,21 @@ from placement_lint.scheduling.index import ClusterIndex
 from placement_lint.scheduling.labels import meets, selects
 
 
+class _Variants(NamedTuple):
+    """What one budget covers: workloads with one variant or several, and the keys it may cover."""
+
+    only: list[Workload]
+    several: list[list[Workload]]
+    doubted: set[str]
+
+
 class Budgets:
     """A budget *selects* by labels. It *covers* those of them that it is surely deployed with."""
 
     def __init__(self, index: ClusterIndex) -> None:
         self.index = index
         self.every = index.companions.every(Budget)
+        self._variants: dict[tuple[int, bool], _Variants] = {}
 
     @cached_property
     def _by_namespace(self) -> dict[str, list[Workload]]:
@@ -82,21 +92,38 @@ class Budgets:
             )
         return budgets, doubtful
 
-    def members(self, budget: Budget, workload: Workload) -> tuple[list[Workload], bool]:
-        """The workloads that share a budget with this one, itself first, and whether more may."""
+    def members(self, budget: Budget, workload: Workload) -> tuple[tuple[Workload, ...], bool]:
+        """The workloads that share a budget, as seen from one of them, and whether more may."""
+        key = id(budget), bool(workload.owner)
+        if key not in self._variants:
+            self._variants[key] = self._covered(budget, as_pods=bool(workload.owner))
+        only, several, doubted = self._variants[key]
+        nearby = (
+            workload
+            if workload in some
+            else nearest(some, lambda w: w.document, workload.document)[0]
+            for some in several
+        )
+        return (*only, *nearby), bool(doubted - {workload.key})
+
+    def _covered(self, budget: Budget, as_pods: bool) -> _Variants:
+        """In a dump, a controller and its pods stand for the same replicas."""
         selected = self.selected(budget)
         covered = [w for w in selected if any(b is budget for b in self._covering[w][0])]
-        # In a dump, a controller and its pods stand for the same replicas.
         controllers = [w for w in covered if w.kind != "Pod"]
-        if workload.owner:
+        if as_pods:
             covered = [w for w in covered if w.kind == "Pod"]
         else:
-            covered = [w for w in covered if not any(c.is_controller_of(w) for c in controllers)]
-        variants = grouped(covered, lambda other: other.key)
-        variants.pop(workload.key, None)
-        others = [nearest(v, lambda w: w.document, workload.document)[0] for v in variants.values()]
-        more = any(w.key != workload.key and self._covering[w] == ([], True) for w in selected)
-        return [workload, *others], more
+            made = {
+                w for w in covered if w.owner and any(c.is_controller_of(w) for c in controllers)
+            }
+            covered = [w for w in covered if w not in made]
+        variants = grouped(covered, lambda workload: workload.key).values()
+        return _Variants(
+            [some[0] for some in variants if len(some) == 1],
+            [some for some in variants if len(some) > 1],
+            {w.key for w in selected if self._covering[w] == ([], True)},
+        )
 
     @cached_property
     def _idle(self) -> dict[object, list[Budget]]:

@@ -7,7 +7,7 @@ written nearest to it.
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.document import Document
@@ -71,6 +71,7 @@ class Companions:
     def __init__(self, cluster: Cluster) -> None:
         self._workloads = cluster.workloads
         self._policies = cluster.objects.policies
+        self._every: dict[tuple[type, str | None], list[Any]] = {}
 
     @cached_property
     def _alternatives(self) -> dict[str, list[Workload]]:
@@ -78,9 +79,11 @@ class Companions:
 
     def every(self, kind: type[P], namespace: str | None = None) -> list[P]:
         """All of a kind, in one namespace or in any."""
-        known = self._policies.by_namespace
-        lists = known.values() if namespace is None else [known.get(namespace, ())]
-        return [policy for policies in lists for policy in policies if isinstance(policy, kind)]
+        if (kind, namespace) not in self._every:
+            known = self._policies.by_namespace
+            lists = known.values() if namespace is None else [known.get(namespace, ())]
+            self._every[kind, namespace] = [p for some in lists for p in some if type(p) is kind]
+        return self._every[kind, namespace]
 
     def is_settled(self, *documents: Document) -> bool:
         """Whether they reach the cluster as they are read."""

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from placement_lint.model.document import Document
 from placement_lint.model.pod import Request
@@ -51,6 +51,7 @@ class Charge:
 class Creation:
     def __init__(self, index: ClusterIndex) -> None:
         self._index = index
+        self._usage = cache(lambda workload: quotas.usage(index.pods[workload]))
         self._refusals: dict[Workload, PodRefusal | None] = {}
 
     def quotas(self, workload: Workload) -> list[Quota]:
@@ -83,7 +84,7 @@ class Creation:
         applying = [] if workload.live else self.quotas(workload)
         if not applying:
             return None
-        used = quotas.usage(self._index.pods[workload])
+        used = self._usage(workload)
         caps = (
             QuotaCap(hard, quota, each, hard.milli // each)
             for quota in applying
@@ -108,7 +109,7 @@ class Creation:
                     users.setdefault(quota.at.document, []).append(workload)
         found: dict[Workload, list[Charge]] = {}
         for quota in every:
-            used = {w: quotas.usage(self._index.pods[w]) for w in users.get(quota.at.document, ())}
+            used = {w: self._usage(w) for w in users.get(quota.at.document, ())}
             for hard in quota.hard:
                 charge = Charge(hard, quota, self._shares(hard.resource, used))
                 for workload, _ in charge.shares:
@@ -134,5 +135,5 @@ class Creation:
         charges = self.charges(workload)
         if not charges or any(charge.total > charge.hard.milli for charge in charges):
             return None
-        used = quotas.usage(self._index.pods[workload])
+        used = self._usage(workload)
         return next((c for c in charges if c.total + used[c.hard.resource] > c.hard.milli), None)

@@ -3,6 +3,7 @@
 Mirrors the eviction subresource, and the disruption controller's `getExpectedPodCount`.
 """
 
+from functools import lru_cache
 from typing import Literal
 
 from placement_lint.model.policies import Budget, title_of
@@ -33,6 +34,9 @@ class Drain:
     needed: int = 0
 
 
+_UNSETTLED = Drain("unknown", "a layer that was not rendered may change it or its budget")
+
+
 def drain(placement: Placement) -> Drain:
     """An autoscaled workload is judged at its minimum, where a budget has least to spare."""
     workload, index = placement.workload, placement.index
@@ -46,13 +50,12 @@ def drain(placement: Placement) -> Drain:
     if _pods(workload, index) == 0 and workload.kind != "CronJob":
         return Drain("allowed", "it has no pods")
     members, more = placement.budgets.members(budgets[0], workload)
-    documents = (*(one.at.document for one in budgets), *(one.document for one in members))
-    if not index.companions.is_settled(*documents):
-        return Drain("unknown", "a layer that was not rendered may change it or its budget")
+    if not index.companions.is_settled(workload.document, *(one.at.document for one in budgets)):
+        return _UNSETTLED
     if len(budgets) > 1:
         reason = f"{listed(map(title_of, budgets))} select the same pods, which eviction refuses"
         return Drain("blocked", reason, "several", tuple(budgets), (workload,))
-    found = _under(budgets[0], members, index)
+    found = _under(budgets[0], members, workload if workload.kind == "CronJob" else None, index)
     if more and found.cause == "no-spare":
         return Drain("unknown", f"{title_of(budgets[0])} may select other workloads' pods too")
     return found
@@ -76,14 +79,20 @@ def _is_suspended(workload: Workload) -> bool:
     return bool(workload.document.top.at("spec.suspend").boolean)
 
 
-def _under(budget: Budget, members: list[Workload], index: ClusterIndex) -> Drain:
+@lru_cache(maxsize=16)
+def _under(
+    budget: Budget, members: tuple[Workload, ...], running: Workload | None, index: ClusterIndex
+) -> Drain:
+    """`running` is the CronJob that is asked about. All other members share one answer."""
+    if not index.companions.is_settled(*(member.document for member in members)):
+        return _UNSETTLED
     title, share = title_of(budget), budget.max_unavailable or budget.min_available
     if share is None:
         reason = f"{title} has neither minAvailable nor maxUnavailable, and then allows no eviction"
-        return Drain("blocked", reason, "no-number", (budget,), tuple(members))
+        return Drain("blocked", reason, "no-number", (budget,), members)
     counts = {member: _pods(member, index) for member in members}
-    if members[0].kind == "CronJob":
-        counts[members[0]] = members[0].replicas
+    if running:
+        counts[running] = running.replicas
     needs_scale = share.is_percentage or share is budget.max_unavailable
     unscaled = [
         member
@@ -106,7 +115,7 @@ def _under(budget: Budget, members: list[Workload], index: ClusterIndex) -> Drai
     expected = sum(n or 0 for member, n in counts.items() if _controller(member) or not needs_scale)
     if not expected:
         reason = f"{title} selects only pods with no controller, so its {share} cannot be computed"
-        return Drain("blocked", reason, "no-scale", (budget,), tuple(members))
+        return Drain("blocked", reason, "no-scale", (budget,), members)
     needed = share.of(expected)
     needed = max(expected - needed, 0) if share is budget.max_unavailable else needed
     present = tuple(member for member, pods in counts.items() if pods)

@@ -129,16 +129,19 @@ class ClusterIndex:
 
     def scheduler_for(self, workload: Workload) -> Scheduler:
         """A controller's running pods are its own replicas, not rivals for their room."""
-        scheduler = self._among_daemons(workload)
-        labels = {key: value for key, value in workload.pod.labels.items() if value != REVISION}
-        if not scheduler.state.residents or workload.kind == "Pod" or not labels:
-            return scheduler
-        own = [
+        scheduler, own = self._among_daemons(workload), self.running_pods(workload)
+        return Scheduler(scheduler.state.without(own)) if own else scheduler
+
+    def running_pods(self, workload: Workload) -> list[Pod]:
+        """Those of a controller, in a dump."""
+        if not self._without_daemons.state.residents or workload.kind == "Pod":
+            return []
+        labels = (label for label in workload.pod.labels.items() if label[1] != REVISION)
+        return [
             self.pods[other]
-            for other in min((self.by_pod_label[label] for label in labels.items()), key=len)
+            for other in min(map(self.by_pod_label.__getitem__, labels), key=len, default=[])
             if _is_running(other) and workload.is_controller_of(other)
         ]
-        return Scheduler(scheduler.state.without(own)) if own else scheduler
 
     def _among_daemons(self, workload: Workload) -> Scheduler:
         """A pod in a dump meets only the pods that are there, and a DaemonSet only the others."""

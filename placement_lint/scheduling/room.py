@@ -53,13 +53,12 @@ def smallest(resource: str, pool: Pool, state: ClusterState) -> float:
 
 def tenants(survey: Survey) -> list[Placement]:
     """The workloads that the scheduler has yet to place. Pods that run have their room already."""
-    running = [one.workload for one in survey.placements if one.pinned and one.workload.owner]
     return [
         one
         for one in survey.placements
         if not (one.workload.agent or one.pinned or one.foreign)
         and not (one.workload.finished or one.workload.disabled)
-        and not (one.workload.kind != "Pod" and any(map(one.workload.is_controller_of, running)))
+        and not survey.index.running_pods(one.workload)
         and one.usable
     ]
 

@@ -12,12 +12,16 @@ _DELETES_HOOK = ("helm.sh/hook-delete-policy", "argocd.argoproj.io/hook-delete-p
 @rule("budget-blocks-drain", on=Survey)
 def check(survey: Survey) -> Iterator[Problem]:
     judged: set[int] = set()
+    said: dict[object, Drain] = {}  # The workloads of one budget share their verdict.
     for placement in survey.placements if survey.budgets.every else ():
         # A drain leaves the pods of DaemonSets where they are.
         if placement.workload.whole and not placement.workload.agent:
             found = drain(placement)
             judged.update(map(id, found.budgets if found.verdict != "unknown" else ()))
-            yield from _CAUSES[found.cause](placement, found)
+            told = id(found), placement.workload.long_running
+            if found.cause != "no-spare" or told not in said:
+                said[told] = found
+                yield from _CAUSES[found.cause](placement, found)
     for budget in survey.budgets.every:
         is_for_agents = any(workload.agent for workload in survey.budgets.selected(budget))
         if id(budget) not in judged and not is_for_agents:
