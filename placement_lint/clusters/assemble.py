@@ -8,7 +8,7 @@ from placement_lint.clusters.configured import configured_site
 from placement_lint.clusters.inferred import Folders, inferred_sites
 from placement_lint.clusters.mentions import Mentions
 from placement_lint.clusters.site import Site
-from placement_lint.clusters.terraform import (
+from placement_lint.clusters.terraform.sites import (
     beside_others,
     follow_providers,
     is_from_terraform,
@@ -113,7 +113,7 @@ def _unconfigured(
     given: Inventory | None,
     wanted: str | None,
 ) -> list[Site]:
-    if given and len(terraform_sites(filter(is_from_terraform, given.pools))) > 1:
+    if given and len(terraform_sites(given.pools)) > 1:
         return _with_terraform(given.pools, lambda rest: inferred_sites(rest, Folders()))
     if given and _name_several(given.pools):
         return inferred_sites(list(given.pools), Folders())
@@ -125,7 +125,7 @@ def _unconfigured(
 
 
 def _with_terraform(pools: Sequence[Pool], infer: Callable[[list[Pool]], list[Site]]) -> list[Site]:
-    made = terraform_sites(filter(is_from_terraform, pools))
+    made = terraform_sites(pools)
     others = infer([pool for pool in pools if not is_from_terraform(pool)])
     return beside_others(made, others) if made else others
 

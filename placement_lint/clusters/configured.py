@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from placement_lint.clusters.site import Site
-from placement_lint.clusters.terraform import is_from_terraform, pools_of, terraform_sites
+from placement_lint.clusters.terraform.sites import is_from_terraform, pools_of, terraform_sites
 from placement_lint.model.config import ClusterEntry, Config
 from placement_lint.model.document import Document
 from placement_lint.model.options import TerraformChoice
@@ -95,7 +95,7 @@ def configured_site(
 
     site = Site(entry.name, [], entry.complete, claim, entry.version)
     if not entry.nodes:
-        made = terraform_sites(filter(is_from_terraform, pools))
+        made = terraform_sites(pools)
         named = {pool for one in made if entry.name in one.aliases for pool in one.pools}
         own = [p for p in pools if claim(p.at.document) or p.cluster == entry.name or p in named]
         site.pools = pools_of(entry.name, own) or own

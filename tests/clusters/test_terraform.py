@@ -213,3 +213,45 @@ def test_given_terraform_brings_the_karpenter_pools_that_it_deploys(checkouts):
         "dev": ["batch", "spot"],
         "prod": ["batch", "spot"],
     }
+
+
+def test_pools_of_no_plain_cluster_keep_the_workloads_beside_them(repo):
+    pool = """
+        apiVersion: karpenter.sh/v1
+        kind: NodePool
+        metadata: {name: spot}
+        spec: {template: {spec: {requirements: [], nodeClassRef: {kind: EC2NodeClass}}}}
+    """
+    repo.write(INFRA | {"apps/pool.yaml": pool, "apps/job.yaml": JOB})
+    assert repo.run("check", "--format", "json").json["coverage"]["with_nodes"] == 1
+
+
+def test_a_name_that_several_clusters_have_is_no_sign_of_any(repo):
+    repo.write(INFRA | {"shop/job.yaml": JOB})
+    assert repo.run("check", "--format", "json").json["coverage"]["with_nodes"] == 0
+
+
+def test_what_terraform_deploys_follows_its_provider(repo):
+    root = """
+        resource "google_container_cluster" "NAME" {
+          name = "NAME"
+          node_pool {
+            name = "p"
+            node_config { labels = { pool = "NAME-pool" } }
+          }
+        }
+        provider "kubernetes" {
+          alias = "NAME"
+          host  = "https://${google_container_cluster.NAME.endpoint}"
+        }
+        resource "kubernetes_pod_v1" "NAME" {
+          provider = kubernetes.NAME
+          metadata { name = "NAME" }
+          spec {
+            node_selector = { pool = "east-pool" }
+            container { name = "c" }
+          }
+        }
+    """
+    repo.write({f"{name}.tf": root.replace("NAME", name) for name in ("east", "west")})
+    assert [(f["path"], f["clusters"]) for f in repo.findings()] == [("west.tf", ["west"])]
