@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
@@ -24,6 +25,7 @@ from placement_lint.report.wording import pools as pool_words
 from placement_lint.report.wording import verdicts
 
 _LARGEST_PLAIN = 200_000
+_TITLE = re.compile(r"(?:(\S+) in )?(.+?)(?: (via .+))?")
 _NOT_TRIED = GroupOutcome((), "blocked", ("the pod names another node",))
 
 T = TypeVar("T", bound=Hashable)
@@ -93,8 +95,7 @@ class Placements:
         facts = verdicts.facts(replace(workload, closest=workload.closest_title))
         return {
             "id": own,
-            "title": printable(title),
-            "kind": printable(workload.kind),
+            **_names(title, workload.rendering),
             "namespace": printable(workload.namespace),
             "rendering": printable(workload.rendering),
             "source": self._source(workload.location),
@@ -136,6 +137,7 @@ class Placements:
                 {
                     "resource": printable(room.resource),
                     "share": room.requested / room.largest if room.largest else None,
+                    "isAsked": bool(room.requested),
                     "text": pool_words.room(room),
                 }
                 for room in pool.room
@@ -146,10 +148,9 @@ class Placements:
     def _tenant(self, pool: PoolExplanation, tenant: Tenant) -> _Object:
         return {
             "id": self._ids.get((pool.cluster, tenant.location, tenant.rendering, tenant.workload)),
-            "title": printable(tenant.workload),
-            "rendering": printable(tenant.rendering),
+            **_names(tenant.workload, tenant.rendering),
             "replicas": tenant.replicas,
-            "requests": printable(pool_words.requests(tenant.requests)),
+            "requests": printable(pool_words.requests(tenant.requests)) if tenant.requests else "",
         }
 
     def _source(self, place: Location) -> list[str]:
@@ -161,6 +162,14 @@ class Placements:
         digest = hashlib.sha256(ascii(names).encode()).hexdigest()[:10]
         self._copies[digest] += 1
         return digest if self._copies[digest] == 1 else f"{digest}-{self._copies[digest]}"
+
+
+def _names(title: str, rendering: str) -> _Object:
+    """People look for a release, so `web in HelmRelease shop via prod` goes by its middle part."""
+    said = _TITLE.fullmatch(title)
+    part, owner, via = said.groups("") if said else ("", title, "")
+    details = (part, via or ("" if title.endswith(rendering) else rendering))
+    return {"title": printable(owner), "detail": printable(" · ".join(filter(None, details)))}
 
 
 def _title(column: Column, parts: int) -> str:

@@ -19,7 +19,7 @@ metadata: {name: grafana, namespace: monitoring}
 spec:
   chart: {spec: {chart: grafana, sourceRef: {kind: HelmRepository, name: charts}}}
   values:
-    nodeSelector: {pool: general}
+    server: {nodeSelector: {pool: general}}
 """
 FLEET = {
     "clusters/east/general.yaml": node_pool("general"),

@@ -1,6 +1,6 @@
 // Builds elements. Text is only ever added as text, so nothing from a manifest becomes markup.
 
-/** `el("td.blocked", {title}, "text", child)`. Children may be nested lists; falsy ones are dropped. */
+/** `el("td.blocked", {title}, "text", child)`. Lists are flattened, and what is falsy dropped. */
 function el(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag);

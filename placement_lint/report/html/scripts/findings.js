@@ -33,15 +33,12 @@ function findingsView(section, data) {
     }
     const inView = causes.filter((cause) => !cause.element.hidden).length;
     const target = data.causes.get(state.get("at"))?.element;
-    const [open, shut] = [state.list("open"), state.list("shut")];
-    const fold = (element, byDefault) => {
-      const wanted = byDefault || open.includes(element.id) || element.contains(target ?? null);
-      element.open = state.whole || (wanted && !shut.includes(element.id));
-      element.classList.toggle("target", element === target);
-    };
     const rulesOpen = inView <= MOST_UNDER_OPEN_RULES || Boolean(state.get("rule"));
-    for (const { element } of rules) fold(element, rulesOpen);
-    for (const { element } of causes) fold(element, inView <= MOST_OPEN_CAUSES);
+    for (const { element } of rules) fold(element, rulesOpen || element.contains(target ?? null));
+    for (const { element } of causes) {
+      fold(element, inView <= MOST_OPEN_CAUSES || element === target);
+      element.classList.toggle("target", element === target);
+    }
     const lost = state.get("at") && !target && "The finding in the link is not in this audit.";
     return { shown, total, noun: "finding", target, lost };
   };
@@ -72,7 +69,7 @@ function linkWorkloads({ element, workloads }) {
   element.querySelector(".links").prepend(linkTo("workloads", parameters, text));
 }
 
-/** A finding that names no cluster may be in any. A file's name is sought in its own place alone. */
+/** A finding of no cluster may be in any. A file's name is sought in its own place alone. */
 function findingFilter() {
   const [severity, rule, cluster] = ["severity", "rule", "cluster"].map((name) => state.get(name));
   const words = wordsOf(state.get("text"));
@@ -91,6 +88,12 @@ function filterCause(cause, accepts) {
   if (total > 1 && cause.place.textContent.endsWith(" places"))
     cause.place.textContent = `${count < total ? `${number(count)} of ` : ""}${number(total)} places`;
   return count;
+}
+
+/** What the reader has opened or shut stays so, whatever the filters. */
+function fold(details, byDefault) {
+  const isListed = (name) => state.list(name).includes(details.id);
+  details.open = state.whole || isListed("open") || (byDefault && !isListed("shut"));
 }
 
 /** A click, or Enter or Space, comes before the fold changes. */
@@ -113,17 +116,12 @@ function coverageView(section) {
     open: element.open,
     rows: all(element, "tbody tr"),
   }));
-  section.addEventListener("click", (event) => {
-    const step = steps.find(
-      ({ element }) => element === event.target.closest("summary")?.parentElement,
-    );
-    if (step) step.chosen = !step.element.open;
-  });
+  section.addEventListener("click", rememberFold);
 
   return () => {
     const [kind, words] = [state.get("kind"), wordsOf(state.get("gap"))];
     let [shown, total] = [0, 0];
-    for (const { element, open, chosen, rows } of steps) {
+    for (const { element, open, rows } of steps) {
       for (const row of rows) {
         const text = row.textContent.toLowerCase();
         row.hidden =
@@ -131,7 +129,7 @@ function coverageView(section) {
       }
       const count = rows.filter((row) => !row.hidden).length;
       element.hidden = !count;
-      element.open = state.whole || (chosen ?? (open || Boolean(kind || words.length)));
+      fold(element, open || Boolean(kind || words.length));
       element.querySelector(".count").textContent = number(count);
       [shown, total] = [shown + count, total + rows.length];
     }

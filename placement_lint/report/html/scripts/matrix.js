@@ -2,9 +2,8 @@
 
 const MOST_COLUMNS_WITH_REASONS = 5;
 const MOST_LEVEL_HEADINGS = 10;
-const MOST_COLUMNS_ON_PAPER = 24;
 const MOST_CELLS_ON_A_PAGE = 5_000;
-const MOST_CELLS_PRINTED_UNASKED = 20_000;
+const MOST_CELLS_PRINTED_UNASKED = 5_000;
 const narrow = matchMedia("screen and (max-width: 48rem)");
 
 function matrixView(section, data) {
@@ -52,12 +51,12 @@ function matrices(chosen, data) {
   ];
 }
 
-/** Paper cannot scroll, so a wide table is printed in several. */
+/** Paper gets several narrow tables: upright headings would make Chromium shrink every page. */
 function sheets(columns) {
   if (!state.whole) return [columns];
   return [
     ...group(columns, (column) =>
-      Math.floor(columns.indexOf(column) / MOST_COLUMNS_ON_PAPER),
+      Math.floor(columns.indexOf(column) / MOST_LEVEL_HEADINGS),
     ).values(),
   ];
 }

@@ -31,13 +31,18 @@ function linked({ clusters, outcomes, rows }) {
       Object.assign(pool, { cluster, text: text.toLowerCase() });
     }
     for (const workload of cluster.workloads) {
-      const text = [workload.title, workload.rendering, workload.source[0]].join(" ");
+      const text = [workload.title, workload.detail, workload.rendering, workload.source[0]].join(
+        " ",
+      );
       const cell = (column) => outcomes[rows[workload.row][column.index]];
       Object.assign(workload, { cluster, cell, text: text.toLowerCase() });
     }
   });
   const workloads = clusters.flatMap((cluster) => cluster.workloads);
-  workloads.sort((a, b) => RANKS.indexOf(a.verdict) - RANKS.indexOf(b.verdict));
+  const byName = new Intl.Collator("en", { numeric: true }).compare;
+  workloads.sort(
+    (a, b) => RANKS.indexOf(a.verdict) - RANKS.indexOf(b.verdict) || byName(a.title, b.title),
+  );
   return {
     clusters,
     workloads,

@@ -22,18 +22,25 @@ function poolList(chosen, data) {
   const several = data.clusters.length > 1;
   const rows = pools.map((pool) =>
     [
-      el("th", { scope: "row" }, poolLink({ pool, title: pool.name }), el("small", pool.kind)),
+      el(
+        "th",
+        { scope: "row" },
+        poolLink({ pool, title: pool.name }),
+        el("small", pool.kind, hasNamesake(pool) && [" in ", pool.source[0]]),
+      ),
       several && el("td", pool.cluster.title),
       el("td", pool.size),
       el("td", codes(pool.taints)),
       el("td", number(pool.dependants.length)),
-      el("td", pool.room.filter((room) => room.share && room.resource !== "pods").map(bar)),
+      el("td", pool.room.filter((room) => room.isAsked && room.resource !== "pods").map(bar)),
     ].filter(Boolean),
   );
   const headings = ["Pool", several && "Cluster", "Size", "Taints", "Dependants", "Their requests"];
   return [rows.length && table(headings.filter(Boolean), rows), pages];
 }
 
+const hasNamesake = (pool) =>
+  pool.cluster.pools.some((other) => other !== pool && other.name === pool.name);
 const codes = (texts) => (texts.length ? texts.map((text) => el("p", el("code", text))) : "none");
 
 function bar({ resource, share, text }) {
@@ -47,7 +54,7 @@ function poolPage(pool) {
   const tenant = (one) => [
     workloadHeading(one),
     el("td", one.replicas === null ? "not known" : number(one.replicas)),
-    el("td", one.requests),
+    el("td", one.requests || "none stated"),
   ];
   const remark = pool.estimated ? " The room is estimated from instance types." : "";
   const dependants = new Set(pool.dependants.map(({ id }) => id));

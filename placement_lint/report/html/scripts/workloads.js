@@ -25,7 +25,7 @@ const workloadHeading = (workload) =>
     "th",
     { scope: "row" },
     workloadLink(workload),
-    el("small", !workload.title.endsWith(workload.rendering) && workload.rendering),
+    el("small", workload.detail || workload.source?.[0]),
   );
 
 /** The workloads that the filters let through. With a pool, the verdict is the one on that pool. */
@@ -109,18 +109,17 @@ function workloadPage(workload, data) {
       linkTo("findings", { at: element.id }, message),
     );
   const said = workload.facts.map(([label, texts, snippet]) => [
-    label,
+    label === "Eviction" ? "Drain" : label,
     lines(texts),
     snippet.some(Boolean) && el("pre.snippet", snippet.join("\n")),
   ]);
   const [first, rest] = [said.filter(isKeyFact), said.filter((fact) => !isKeyFact(fact))];
   return [
     el("p.back", linkTo("workloads", state.filters, "← Back to the list")),
-    el("h3.subject", workload.title, " ", badge(workload.verdict)),
+    el("h3.subject", workload.title, " ", badge(workload.verdict), el("small", workload.detail)),
     facts([
       ["Source", source(workload.source)],
       ["Cluster", workload.cluster.name],
-      ["Deployed by", workload.rendering],
       ...first,
       ["Findings", causes.map(finding)],
     ]),
