@@ -16,23 +16,33 @@ from placement_lint.sources.writing import is_stream, require_writable
 
 Content = Literal["report", "baseline", "pool file", "manifest", "other"]
 
-_KEY = r"""(^[ \t-]*|[{,]\s*)["']?%s["']?\s*:"""
-_POOL_FILE = "PlacementLintPools"
+_REPORTS = (
+    r'\s*\{\s*"version":\s*1,\s*"(workloads|clusters|rules)":\s*\[',
+    r'\s*\{\s*"version":\s*1,.*"summary":\s*\{\s*"errors"',
+    r'\s*\{\s*"runs".*"name":\s*"placement-lint"',
+    r'\s*\[\s*\{\s*"description".*"check_name"',
+    r'<.{,600}(<title>|<testsuites name=")placement-lint',
+    r"(## placement-lint: )?(Found (\d|no )|No (new )?errors or warnings)",
+    r"([^\s#]+: )?(error|warning|note)\[[\w/-]+\]",
+    r"::\w+ (file|title)=",
+)
 # The first that matches says what a file holds. A report may quote a manifest.
 _SIGNS: dict[Content, str] = {
-    "report": (
-        r'(?s)\A\s*\{\s*"version":\s*1,\s*"(workloads|clusters|rules)"'
-        r'|\A\s*\{\s*"version":\s*1,.*"summary":\s*\{\s*"errors"'
-        r'|\A\s*\{\s*"runs".*"name":\s*"placement-lint"|\A\s*\[\s*\{\s*"description".*"check_name"'
-        r'|\A## placement-lint: |\A<.{,400}(<title>|<testsuites name=")placement-lint'
-        r"|\A((.{,500}?:\d+:\d+: )?(error|warning|note)\[[\w-]+\]"
-        r"|No (new )?errors or warnings|Found \d|::\w+ file=)"
-    ),
-    "baseline": rf"(?sm)\A(?=.*{_KEY % 'version'}\s*\d)(?=.*{_KEY % 'findings'})(?!.*^apiVersion)",
-    "pool file": rf"(?sm)\A(?=.*{_POOL_FILE})(?!.*^kind:(?!\W*{_POOL_FILE}))",
-    "manifest": "(?m)" + _KEY % "(apiVersion|terraform_version)",
+    "report": r"(?s)\A(" + "|".join(_REPORTS) + ")",
+    "baseline": r"\A\W*(version\W*\d+\W*findings|findings\W*(id|path|version))\b",
+    "pool file": r"(?sm)\A(?=.*kind\W*PlacementLintPools)(?!.*^kind:(?!\W*PlacementLintPools))",
+    "manifest": r"""(?m)(^[ \t-]*|[{,]\s*)["']?(apiVersion|terraform_version)["']?\s*:""",
 }
-_PROGRAMS = (".tf", ".tfvars", ".tofu", ".hcl", ".jsonnet", ".libsonnet")
+_PROGRAMS = (
+    ".tf",
+    ".tf.json",
+    ".tfvars",
+    ".tfvars.json",
+    ".tofu",
+    ".hcl",
+    ".jsonnet",
+    ".libsonnet",
+)
 
 
 class Output(NamedTuple):
@@ -66,8 +76,9 @@ class _Inputs:
 
     def __init__(self, options: Options, also_read: Iterable[str | None]) -> None:
         self._snapshot = Snapshot(Path.cwd())
-        named = (*options.paths, *options.nodes, *options.nodes_before, options.context)
-        self._named = [p for p in (*named, options.config, options.baseline, *also_read) if p]
+        named = (*options.paths, *options.nodes, *options.nodes_before, *options.var_file)
+        single = (options.context, options.config, options.baseline, *also_read)
+        self._named = [path for path in (*named, *single) if path]
         self._folders = [Path(os.path.realpath(p)) for p in self._named if os.path.isdir(p)]
 
     def loss(self, output: Output, path: Path) -> str:

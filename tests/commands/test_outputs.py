@@ -16,6 +16,8 @@ FILES = {
     "nodes.txt": node("n"),
     "values.yaml": "nodeSelector: {pool: a}\n",
     "values.json": '{"nodeSelector": {"pool": "a"}}',
+    "commented.yaml": "## placement-lint: a.yaml:1:1: warning[x] is known\nnodeSelector: {}\n",
+    "scanner.yaml": "scanner:\n  version: 2\n  findings: []\n",
     "broken.yaml": "tolerations: [\n",
     "lint.conf": "exclude: []\n",
     ".placement-lint.yaml": "exclude: []\n",

@@ -83,7 +83,7 @@ function poolPage(pool) {
         pool.room.length &&
           el(
             "small",
-            `What its dependants ask for, against the pool at its largest, less DaemonSets.${remark}`,
+            `Those of its dependants, against the pool at its largest, less DaemonSets.${remark}`,
           ),
       ],
     ]),
