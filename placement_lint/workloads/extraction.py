@@ -20,7 +20,7 @@ from placement_lint.scheduling.validation.layout import TEMPLATES, misplaced, po
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.tables import table
 from placement_lint.workloads import objects, policies
-from placement_lint.workloads.fragments import FragmentFinder, is_judged
+from placement_lint.workloads.fragments import FragmentFinder, is_judged, usual_tolerations
 from placement_lint.workloads.kustomizations import Kustomizations
 from placement_lint.workloads.layers import in_kustomized_namespace, with_other_layers
 from placement_lint.workloads.spellings import Spellings
@@ -161,7 +161,9 @@ def _pool_files(documents: list[Document]) -> dict[Document, Inventory]:
 
 def _of_unknown_shape(release: UnrenderedRelease) -> Workload:
     """Most charts give their pods no selector and no toleration."""
-    title, pod = f"Helm release {release.namespace}/{release.name}", Pod(release.namespace)
+    title = f"Helm release {release.namespace}/{release.name}"
+    usual = frozenset(usual_tolerations(release.namespace, []))
+    pod = Pod(release.namespace, unknown_tolerations=usual)
     return Workload(
         release.at, RELEASE, release.name, title, pod, whole=False, long_running=None, replicas=None
     )

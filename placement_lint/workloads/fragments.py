@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from placement_lint.model.document import BesideRendering, Document, Field
 from placement_lint.model.inputs import Block, BlockKind
+from placement_lint.model.origins import terraform_target
 from placement_lint.model.pod import Pod
 from placement_lint.model.tree import Mapping, Scalar, Sequence
 from placement_lint.model.version import Version
@@ -155,7 +156,7 @@ class FragmentFinder:
         namespace = target or outermost.namespace
         may_tolerate = {""} if "tolerations" in others else set()
         if outermost.origin and not outermost.kind:
-            may_tolerate |= _usual_defaults(fields, namespace)
+            may_tolerate |= usual_tolerations(namespace, fields)
         pod = Pod(
             namespace=namespace,
             node_name=holder["nodeName"].text or "",
@@ -193,7 +194,7 @@ def _pod_spec_of(holder: Field) -> Field | None:
     return spec if spec and pod_template(holder.document) is None else None
 
 
-def _usual_defaults(fields: _Fields, namespace: str) -> set[str]:
+def usual_tolerations(namespace: str, fields: _Fields) -> set[str]:
     """The taints that a chart we do not have may tolerate, until a list replaces its own."""
     if any(kind == "tolerations" for kind, _ in fields):
         return set()
@@ -243,6 +244,8 @@ def _names(holder: Field, prefix: str) -> tuple[str, str]:
     file = document.home
     is_object = bool(document.kind and document.name and document.top["apiVersion"])
     values = document.origin.label if document.origin else "/".join(file.split("/")[-2:])
+    if terraform_target(document):  # Its label ends in the environment, and a finding has many.
+        values = values.partition(" (")[0]
     owner = title_of(document) if is_object else values
     if route in ("spec", "spec.template.spec", "spec.values", ""):
         title = owner

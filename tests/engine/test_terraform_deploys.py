@@ -381,3 +381,20 @@ def test_the_hook_follows_each_file_that_a_release_is_made_of(repo):
     for staged in files:
         findings = found(repo, files, "--context=.", staged)
         assert findings == ["prod.tfvars:1 warning no-eligible-node"], staged
+
+
+@pytest.mark.parametrize(
+    ("key", "stranded"), [("dedicated", ["coredns"]), ("CriticalAddonsOnly", [])]
+)
+def test_a_taint_on_the_only_group_strands_the_add_ons_that_are_no_agents(repo, key, stranded):
+    main = """
+        module "eks" {
+          source = "terraform-aws-modules/eks/aws"
+          addons = { coredns = {}, vpc-cni = { configuration_values = "env: {}" } }
+          eks_managed_node_groups = { a = { taints = {} } }
+        }
+        """
+    tainted = main.replace("taints = {}", f'taints = [{{ key = "{key}", effect = "NO_SCHEDULE" }}]')
+    findings = repo.commit({"main.tf": main}).write({"main.tf": tainted}).findings("--since=HEAD")
+    assert [f["message"].split()[2] for f in findings] == [f"kube-system/{n}" for n in stranded]
+    assert all(place["path"] == "main.tf" for f in findings for place in f["related"])

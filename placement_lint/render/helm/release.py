@@ -47,6 +47,10 @@ class Release(Job):
     post_renderers: list[Kustomization] = field(default_factory=list)
     remote: Remote | None = None
     """Where the chart comes from, if not from this repository."""
+    named_at: Field | None = None
+    """Where a chart that is not `remote` is named, if not by the deploying object as a whole."""
+    is_agent: bool = False
+    """It may well run on every node, so that a new taint is not taken to strand it."""
     skips_hooks: bool = False
     api_versions: tuple[str, ...] = ()
 

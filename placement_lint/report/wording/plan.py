@@ -60,7 +60,9 @@ def steps(diff: PlacementDiff) -> list[Step]:
 
 
 def who(move: Move) -> str:
-    is_named = f" {move.workload}".endswith(f" {move.rendering}")
+    # In Terraform, the rendering is the resource, with its environment in brackets.
+    resource = move.rendering.partition(" (")[0] if move.cluster else move.rendering
+    is_named = f" {move.workload}".endswith(f" {resource}")
     context = deployed_as(move.cluster, "" if is_named else move.rendering)
     return f"{move.workload} ({context})" if context else move.workload
 

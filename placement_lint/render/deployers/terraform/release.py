@@ -21,6 +21,7 @@ from placement_lint.sources.walk import is_terraform_name
 
 # Unknown entries of these add no placement field, or none that is not seen to be unknown.
 _CLOSED = re.compile(r"(?i)annotations|labels|env|tags|args|config|data|selector|affinity|tolerat")
+_ADD_ONS_WITH_A_DEPLOYMENT = ("coredns", "aws-ebs-csi-driver", "metrics-server")
 
 
 class Given:
@@ -106,17 +107,19 @@ def helm_release(deployable: Deployable, catalog: Catalog) -> Iterator[Deployed 
     namespace = arguments["namespace"]
     site = deployable.site((namespace.text or "") if namespace else "default")
     release = catalog.release(site, arguments["name"].raw, chart, given.values, remote=remote)
+    release.named_at = arguments["chart"]
     yield Deployed(release, given.doubts, consumed=given.consumed)
 
 
 def eks_addon(deployable: Deployable, catalog: Catalog) -> Iterator[Deployed]:
     """Its chart is AWS's own, so its values are all that can be judged."""
-    if configuration := deployable.arguments["configuration_values"]:
-        given = Given(deployable)
+    arguments, given = deployable.arguments, Given(deployable)
+    if configuration := arguments["configuration_values"]:
         given.add_text(configuration)
-        name = deployable.arguments["addon_name"].raw
-        release = catalog.release(deployable.site("kube-system"), name, None, given.values)
-        yield Deployed(release, given.doubts, consumed=given.consumed)
+    name = arguments["addon_name"]
+    release = catalog.release(deployable.site("kube-system"), name.raw, None, given.values)
+    release.named_at, release.is_agent = name, name.raw not in _ADD_ONS_WITH_A_DEPLOYMENT
+    yield Deployed(release, given.doubts, consumed=given.consumed)
 
 
 def _local_chart(deployable: Deployable, catalog: Catalog) -> Chart | None:
