@@ -1,5 +1,7 @@
 import pytest
 
+from placement_lint.render.runner import Runner
+
 SET = """\
 apiVersion: argoproj.io/v1alpha1
 kind: ApplicationSet
@@ -185,10 +187,8 @@ def test_a_generated_path_that_is_missing(repo, gaps):
 
 
 def test_identical_renderings_are_made_once(charted, monkeypatch):
-    from placement_lint.render.runner import Runner
-
-    runs, run = [], Runner._documents
-    monkeypatch.setattr(Runner, "_documents", lambda *a, **k: runs.append(a) or run(*a, **k))
+    runs, run = [], Runner._output
+    monkeypatch.setattr(Runner, "_output", lambda *a, **k: runs.append(a) or run(*a, **k))
     charted.render({**application_set("clusters: {}", "web", "a", server="{{server}}"), **CLUSTERS})
     assert (len(runs), sum(d.kind == "Deployment" for d in charted.result.documents)) == (1, 3)
 
