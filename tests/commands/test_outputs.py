@@ -36,7 +36,7 @@ def refused(repo, monkeypatch):
     def refused(*arguments):
         before = {file: file.read_bytes() for file in repo.path.rglob("*") if file.is_file()}
         with monkeypatch.context() as patch:
-            patch.setattr(check, "start", None)
+            patch.setattr(check, "opened", None)
             outcome = repo.run(*arguments)
         assert (outcome.status, outcome.out) == (2, "")
         assert "bug" not in outcome.err

@@ -85,8 +85,10 @@ function filterCause(cause, accepts) {
   const count = cause.findings.filter((finding) => !finding.element.hidden).length;
   cause.element.hidden = !count;
   const total = cause.findings.length;
-  if (total > 1 && cause.place.textContent.endsWith(" places"))
-    cause.place.textContent = `${count < total ? `${number(count)} of ` : ""}${number(total)} places`;
+  const part = count < total ? `${number(count)} of ` : "";
+  if (/^[\d, of]+ places$/.test(cause.place.textContent)) {
+    cause.place.textContent = part + counted(total, "place");
+  }
   return count;
 }
 
