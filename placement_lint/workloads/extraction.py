@@ -118,7 +118,8 @@ class Extractor:
         releases: Iterable[UnrenderedRelease] = (),
     ) -> Extract:
         """`defaults` are the values of rendered charts, over which other values may lie."""
-        pool_files = _pool_files([d for d in documents if marks.is_pool_file(d) and not d.origin])
+        as_written = (d for d in documents if not (d.origin or d.template))
+        pool_files = _pool_files([*filter(marks.is_pool_file, as_written)])
         documents = [document for document in documents if document not in pool_files]
         found = Extract(
             documents=list(documents),

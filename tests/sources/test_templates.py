@@ -135,3 +135,22 @@ def test_branches_are_bounded(repo):
 def test_tags_that_do_not_pair_up_leave_a_gap(repo, text):
     assert found(repo, workload(text)) == []
     assert repo.run("check", "--format=json").json["skipped"][0]["reason"] == "template"
+
+
+def test_a_key_that_may_be_absent_clashes_with_none(repo):
+    budget = "apiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata: {name: a}\nspec:\n"
+    either = "{{ if .A }}\n  minAvailable: 1\n{{ else }}\n  maxUnavailable: 1\n{{ end }}\n"
+    spread = """\
+      topologySpreadConstraints:
+        - topologyKey: pool
+          maxSkew: 1
+          labelSelector: {matchLabels: {app: web}}
+          whenUnsatisfiable: ScheduleAnyway
+          {{ .More }}
+"""
+    assert found(repo, f"{budget}  selector: {{}}\n{either}---\n{workload(spread)}") == []
+
+
+def test_a_templated_pool_file_stops_nothing(repo):
+    repo.write({"pools.yaml.j2": POOLS + "{{ more }}", "web.yaml": workload(GPU)})
+    assert repo.found() == []

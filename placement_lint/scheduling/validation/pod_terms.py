@@ -80,7 +80,7 @@ def _counts(review: Review, spread: Field, action: str | None) -> None:
         number = review.integer(field)
         if field and number is not None and number < 1:
             review.refuse(field, f"{field.name} must be at least 1", "Write 1 or more.")
-    if spread["minDomains"] and action == "ScheduleAnyway":
+    if spread["minDomains"].raw and action == "ScheduleAnyway":
         remedy = "Remove minDomains, or write whenUnsatisfiable: DoNotSchedule."
         review.refuse(spread["minDomains"], "minDomains needs DoNotSchedule", remedy)
 

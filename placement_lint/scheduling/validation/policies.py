@@ -41,7 +41,7 @@ _RATIO = "maxLimitRequestRatio"
 def budget(review: Review, spec: Field) -> None:
     if not review.struct(spec, _BUDGET_KEYS):
         return
-    if spec["minAvailable"] and spec["maxUnavailable"]:
+    if spec["minAvailable"].raw and spec["maxUnavailable"].raw:
         reason = "minAvailable and maxUnavailable cannot both be set"
         review.refuse(spec["maxUnavailable"], reason, "Keep one of them.")
     _share(review, spec["minAvailable"])
