@@ -32,6 +32,7 @@ from placement_lint.sources.walk import (
 )
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+GIT_CRYPT = b"\0GITCRYPT"
 _SECRET_NAME = re.compile(r"(secret|credential|password|token|vault)[^/]*$", re.I)
 
 
@@ -162,7 +163,7 @@ def _follow(snapshot: Snapshot, link: str, tree: Path, found: Scan) -> Iterator[
 
 def _read(snapshot: Snapshot, path: str, vocabulary: Vocabulary, found: Scan) -> None:
     data = snapshot.read_bytes(path)
-    if data.startswith(b"\0GITCRYPT"):
+    if data.startswith(GIT_CRYPT):
         if _SECRET_NAME.search(path):
             found.skipped.append(Skipped(path, ENCRYPTED))
         else:

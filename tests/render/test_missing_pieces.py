@@ -91,6 +91,12 @@ class TestKustomize:
         repo.render({"prod/kustomization.yaml": f"resources: [../base]\n{setting}"})
         assert repo.only().is_partial is is_partial
 
+    def test_files_that_git_crypt_has_locked(self, repo):
+        overlay = "resources: [../base, a.yaml]\nsecretGenerator: [{name: b, envs: [b.env]}]"
+        locked = dict.fromkeys(("prod/a.yaml", "prod/b.env"), "\0GITCRYPT\0\1\2")
+        repo.render({"prod/kustomization.yaml": overlay, **locked})
+        assert ([kind for kind, _ in gaps(repo)], repo.labels) == (["encrypted"] * 2, ["prod"])
+
     def test_replacement_from_a_missing_file_is_unknown(self, repo):
         overlay = """
             resources: [../base]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from placement_lint.model.document import Document, Field
 from placement_lint.model.paths import join, parent
@@ -14,7 +15,8 @@ from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
 from placement_lint.sources import limits
 from placement_lint.sources.documents import embedded_documents, place
-from placement_lint.sources.scan import KUSTOMIZATION_NAMES
+from placement_lint.sources.scan import GIT_CRYPT, KUSTOMIZATION_NAMES
+from placement_lint.sources.snapshot import RefusedFileError
 
 # Kustomize fetches these even if a folder has the same name.
 _REMOTE = re.compile(r"git::|[a-z][a-z0-9+.-]*:/|[\w.-]+@[^/]*[:/]|github\.com[:/]", re.I)
@@ -162,11 +164,22 @@ class Graph:
 
     def _file(self, kustomization: Kustomization, at: Field, name: str = "") -> str:
         path = self._resolve(kustomization, at, name or at.raw, "file")
+        self._require_unlocked(path, at)
         kustomization.files.add(path)
         return path
 
+    def _require_unlocked(self, path: str, at: Field) -> None:
+        scan = self.repository.scan
+        if path in scan.manifests or join(path, KUSTOMIZATION_NAMES[0]) in scan.kustomizations:
+            return
+        with suppress(RefusedFileError):
+            if self.repository.snapshot.read_bytes(path).startswith(GIT_CRYPT):
+                remedy = "Run `git-crypt unlock` before the check, or list it under `accept-gaps`."
+                raise NotRenderedError("encrypted", f"encrypted file {path}", at, remedy)
+
     def _include(self, kustomization: Kustomization, entry: Field, is_component: bool) -> None:
         path = self._resolve(kustomization, entry, entry.raw, "base")
+        self._require_unlocked(path, entry)
         self.add(kustomization, path, entry, is_component)
 
     def add(
