@@ -7,14 +7,7 @@ from functools import cache
 from placement_lint.clusters.configured import configured_site
 from placement_lint.clusters.inferred import Folders, inferred_sites
 from placement_lint.clusters.mentions import Mentions
-from placement_lint.clusters.site import Site
-from placement_lint.clusters.terraform.sites import (
-    beside_others,
-    follow_providers,
-    is_from_terraform,
-    pools_of,
-    terraform_sites,
-)
+from placement_lint.clusters.site import Site, is_from_terraform
 from placement_lint.inventory.together import together
 from placement_lint.model.cluster import Cluster, Objects
 from placement_lint.model.config import ClusterEntry, Config
@@ -53,8 +46,10 @@ def clusters_of(
     else:
         sites = _unconfigured(found, extract.workloads, scan.files, given, options.cluster)
     _settle_pools(sites, given, extract.pool_files)
-    for site in sites if config.clusters else ():
-        follow_providers(site)
+    if config.clusters and any(is_from_terraform(p) for site in sites for p in site.pools):
+        from placement_lint.clusters.terraform.sites import follow_providers
+
+        follow_providers(sites)
     strays = Site("")
     piped = scope.snapshot.buffers
     if given and (config.clusters or piped):
@@ -113,11 +108,13 @@ def _unconfigured(
     given: Inventory | None,
     wanted: str | None,
 ) -> list[Site]:
-    if given and len(terraform_sites(given.pools)) > 1:
-        return _with_terraform(given.pools, lambda rest: inferred_sites(rest, Folders()))
+    if given and any(map(is_from_terraform, given.pools)):
+        sites = _with_terraform(given.pools, lambda rest: inferred_sites(rest, Folders()))
+        is_several = sum(bool(site.aliases) for site in sites) > 1
+        return sites if is_several else [Site(wanted or "")]
     if given and _name_several(given.pools):
         return inferred_sites(list(given.pools), Folders())
-    if given and (wanted is None or any(p.cluster or is_from_terraform(p) for p in given.pools)):
+    if given and (wanted is None or any(pool.cluster for pool in given.pools)):
         return [Site(wanted or "")]
     homes = {deploying_files(workload.document)[0] for workload in workloads}
     folders = Folders(_folders(files) if found else (), homes)
@@ -125,9 +122,12 @@ def _unconfigured(
 
 
 def _with_terraform(pools: Sequence[Pool], infer: Callable[[list[Pool]], list[Site]]) -> list[Site]:
-    made = terraform_sites(pools)
     others = infer([pool for pool in pools if not is_from_terraform(pool)])
-    return beside_others(made, others) if made else others
+    if not any(map(is_from_terraform, pools)):
+        return others
+    from placement_lint.clusters.terraform.sites import beside_others, terraform_sites
+
+    return beside_others(terraform_sites(pools), others)
 
 
 def _settle_pools(sites: list[Site], given: Inventory | None, pool_files: list[Inventory]) -> None:
@@ -135,7 +135,9 @@ def _settle_pools(sites: list[Site], given: Inventory | None, pool_files: list[I
     vouched = {pool for file in pool_files if file.complete for pool in file.pools}
     for site in sites:
         if given and any(map(is_from_terraform, given.pools)):
-            if not site.aliases or not set(site.pools) <= set(given.pools):
+            from placement_lint.clusters.terraform.sites import pools_of
+
+            if not site.aliases:
                 site.pools = pools_of(site.name, list(given.pools)) or list(given.pools)
             site.complete = site.complete is True
         elif given:

@@ -4,14 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from placement_lint.clusters.site import Site
-from placement_lint.clusters.terraform.sites import is_from_terraform, pools_of, terraform_sites
+from placement_lint.clusters.site import Site, is_from_terraform
 from placement_lint.model.config import ClusterEntry, Config
 from placement_lint.model.document import Document
 from placement_lint.model.options import TerraformChoice
-from placement_lint.model.origins import deploying_files, terraform_target
+from placement_lint.model.origins import deploying_files
 from placement_lint.model.pool import Inventories, Pool
-from placement_lint.model.prose import listed
 from placement_lint.sources.own_files import reject
 
 _PLACEHOLDER = "{cluster}"
@@ -94,33 +92,22 @@ def configured_site(
         )
 
     site = Site(entry.name, [], entry.complete, claim, entry.version)
-    if not entry.nodes:
-        made = terraform_sites(pools)
-        named = {pool for one in made if entry.name in one.aliases for pool in one.pools}
-        own = [p for p in pools if claim(p.at.document) or p.cluster == entry.name or p in named]
-        site.pools = pools_of(entry.name, own) or own
+    if not entry.nodes and any(map(is_from_terraform, pools)):
+        from placement_lint.clusters.terraform.configured import in_the_tree
+
+        site.pools = in_the_tree(entry, pools, claim)
+    elif not entry.nodes:
+        site.pools = [p for p in pools if claim(p.at.document) or p.cluster == entry.name]
     elif all(path in nodes for path in entry.nodes):
         inventory = nodes.at(entry.nodes)
-        site.pools = _chosen(entry, [p for p in inventory.pools if _is_chosen(p, entry.terraform)])
+        site.pools = _own(entry, inventory.pools)
         site.complete = inventory.complete if entry.complete is None else entry.complete
     return site
 
 
-def _is_chosen(pool: Pool, choice: TerraformChoice) -> bool:
-    """One root module may be read in several environments, for several entries."""
-    target = terraform_target(pool.at.document)
-    return target is None or (
-        choice.var_files in ((), target.choice.var_files)
-        and choice.workspace in (None, target.choice.workspace)
-    )
+def _own(entry: ClusterEntry, nodes: tuple[Pool, ...]) -> list[Pool]:
+    if not any(map(is_from_terraform, nodes)):
+        return [pool for pool in nodes if pool.cluster == entry.name] or list(nodes)
+    from placement_lint.clusters.terraform.configured import among_its_nodes
 
-
-def _chosen(entry: ClusterEntry, pools: list[Pool]) -> list[Pool]:
-    fitting = pools_of(entry.name, pools)
-    if fitting is None and all(map(is_from_terraform, pools)):
-        names = listed((site.name for site in terraform_sites(pools)), "or")
-        advice = f"give its `var-files` or `workspace`, or call it {names}"
-        reject(entry.at["nodes"], f"Terraform makes several clusters here; {advice}")
-    fitting = fitting or pools
-    own = [pool for pool in fitting if pool.cluster == entry.name]
-    return fitting if any(map(is_from_terraform, fitting)) else own or fitting
+    return among_its_nodes(entry, nodes)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from placement_lint.model.document import Document
+from placement_lint.model.origins import terraform_target
 from placement_lint.model.pool import Pool
 from placement_lint.model.version import Version
 
@@ -23,6 +24,10 @@ class Site:
     version: Version | None = None
     aliases: set[str] = field(default_factory=set)
     """The names that one of Terraform's clusters goes by."""
+
+
+def is_from_terraform(pool: Pool) -> bool:
+    return terraform_target(pool.at.document) is not None
 
 
 def name_pattern(name: str) -> re.Pattern[str]:

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from placement_lint.model.tree import Span
-from placement_lint.terraform import data_sources, limits, public
+from placement_lint.terraform import bodies, data_sources, public
 from placement_lint.terraform.conversion import to_integer, to_text
 from placement_lint.terraform.evaluator import SPENT, Bindings, evaluate
 from placement_lint.terraform.folders import Folder, Folders
@@ -20,7 +20,6 @@ from placement_lint.terraform.scope import Scope, namespace
 from placement_lint.terraform.syntax import nodes as ast
 from placement_lint.terraform.values import (
     TOO_DEEP,
-    Entries,
     Entry,
     InvalidError,
     Items,
@@ -29,11 +28,9 @@ from placement_lint.terraform.values import (
     UndecidedError,
     Unknown,
     Value,
-    because,
     entries,
     items,
     number,
-    pairs,
     rest_of,
 )
 from placement_lint.terraform.variables import variable
@@ -152,7 +149,7 @@ class Module(Scope):
             try:
                 self._expansions[block] = self._expanded(block)
             except (InvalidError, UndecidedError) as error:
-                self._expansions[block] = Expansion([], _unknown(error, block.span))
+                self._expansions[block] = Expansion([], bodies.unknown_for(error, block.span))
         return self._expansions[block]
 
     def _expanded(self, block: ast.Block) -> Expansion:
@@ -161,83 +158,15 @@ class Module(Scope):
             over = evaluate(repeats["for_each"].expression(), self)
             if isinstance(over, Items) and over.kind != "set" and over.items:
                 raise InvalidError("for_each needs a map or a set")
-            rounds = self.rounds(over, "each")
+            rounds = bodies.rounds(self, over, "each")
             return Expansion([Instance(self, block, b, key) for key, b in rounds], rest_of(over))
         if "count" in repeats:
             count = evaluate(repeats["count"].expression(), self)
-            self._afford(total := to_integer(count))
+            bodies.afford(self, total := to_integer(count))
             keys = (number(count.span, i) for i in range(total))
             bound = ((k, {"count": entries(k.span, {"index": Entry(k.span, k)})}) for k in keys)
             return Expansion([Instance(self, block, names, key) for key, names in bound])
         return Expansion([Instance(self, block, {}, None)])
-
-    def _afford(self, instances: int) -> None:
-        if instances > limits.INSTANCES or not self.budget.spend(10 * max(instances, 0)):
-            raise UndecidedError("it has too many instances")
-
-    def rounds(self, over: Value, name: str) -> Iterator[tuple[Value, Bindings]]:
-        """The key of each round of a `for_each`, and `name` bound to its key and value."""
-        self._afford(len(every := pairs(over)))
-        for key, value in every:
-            if not (name == "each" and isinstance(key, Unknown)):
-                both = {"key": Entry(key.span, key), "value": Entry(value.span, value)}
-                yield key, {name: entries(key.span, both)}
-
-    def body_value(self, block: ast.Block, bound: Bindings, skip: frozenset[str]) -> Entries:
-        """The attributes, and a list for each kind of nested block, as in Terraform's JSON."""
-        body = block.body()
-        held = {
-            name: Entry(key, evaluate(expression(), self, bound))
-            for name, (key, expression) in body.attributes.items()
-            if name not in skip
-        }
-        nested: dict[str, list[ast.Block]] = {}
-        for one in body.blocks:
-            kind = one.labels[0] if one.kind == "dynamic" and one.labels else one.kind
-            nested.setdefault(kind, []).append(one)
-        for kind in (kind for kind in nested if kind not in skip):
-            made = [value for one in nested[kind] for value in self._nested(one, bound)]
-            rest = next((value for value in made if isinstance(value, Unknown)), None)
-            at = nested[kind][0].span
-            known = (value for value in made if not isinstance(value, Unknown))
-            held[kind] = Entry(at, items(at, known, "list", rest))
-        return entries(block.span, held)
-
-    def _nested(self, block: ast.Block, bound: Bindings) -> Iterator[Value]:
-        """An unknown stands for any number of blocks."""
-        if block.kind != "dynamic":
-            yield self.body_value(block, bound, frozenset())
-            return
-        settings, contents = block.body().attributes, block.body().blocks_of("content")
-        iterator = settings["iterator"].expression() if "iterator" in settings else None
-        name = iterator.name if isinstance(iterator, ast.Name) else "".join(block.labels)
-        try:
-            if "for_each" not in settings or not contents:
-                raise InvalidError("a dynamic block needs for_each and content")
-            over = evaluate(settings["for_each"].expression(), self, bound)
-            for _, names in self.rounds(over, name):
-                made = self.body_value(contents[0], {**bound, **names}, frozenset())
-                yield _placed(made, contents[0].span, names[name])
-            yield from filter(None, [rest_of(over)])
-        except (InvalidError, UndecidedError) as error:
-            yield _unknown(error, block.span)
-
-
-def _placed(made: Entries, content: Span, round_: Value) -> Entries:
-    """A dynamic block is edited where the item that made it was written, if it uses the item."""
-    assert isinstance(round_, Entries)
-    key, item = (round_.entries[side].value for side in ("key", "value"))
-    used = [entry.value.span for entry in made.entries.values()]
-    if any(item.span.covers(span) for span in used):
-        return replace(made, span=item.span)
-    return replace(made, span=key.span if key.span in used else content)
-
-
-def _unknown(error: InvalidError | UndecidedError, at: Span) -> Unknown:
-    cause = (
-        error.cause if isinstance(error, UndecidedError) else f"Terraform would refuse it: {error}"
-    )
-    return Unknown(at, cause) if isinstance(cause, str) else because(cause)
 
 
 def _address(kind: str, labels: tuple[str, ...]) -> str:
@@ -278,9 +207,9 @@ class Instance:
     @cached_property
     def arguments(self) -> Value:
         try:
-            return self.module.body_value(self.block, self._bound, _META)
+            return bodies.body_value(self.module, self.block, self._bound, _META)
         except UndecidedError as error:
-            return _unknown(error, self.block.span)
+            return bodies.unknown_for(error, self.block.span)
         except RecursionError:
             return Unknown(self.block.span, TOO_DEEP)
 
@@ -309,7 +238,7 @@ class Instance:
                 self.block.labels[0], name, self.argument, Site(at, self.module)
             )
         except (InvalidError, UndecidedError) as error:
-            return _unknown(error, at)
+            return bodies.unknown_for(error, at)
 
     @property
     def source(self) -> str:
@@ -328,7 +257,7 @@ class Instance:
                     module.folders.resolve(module.folder.path, self.source)
                 )
             except UndecidedError as error:
-                return _unknown(error, at)
+                return bodies.unknown_for(error, at)
             if any(one.module.folder is folder for one in (self, *self.callers())):
                 return Unknown(at, "the module calls itself")
             if not folder.texts:

@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -255,3 +257,12 @@ def test_what_terraform_deploys_follows_its_provider(repo):
     """
     repo.write({f"{name}.tf": root.replace("NAME", name) for name in ("east", "west")})
     assert [(f["path"], f["clusters"]) for f in repo.findings()] == [("west.tf", ["west"])]
+
+
+def test_a_tree_with_no_terraform_loads_none_of_its_code(repo):
+    repo.write({"job.yaml": JOB, ".placement-lint.yaml": "clusters: {a: {paths: [.]}}"})
+    program = "import sys, placement_lint; placement_lint.check(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert [name for name in loaded if "terraform" in name or "tree_sitter" in name] == [
+        "placement_lint.engine.terraform"
+    ]

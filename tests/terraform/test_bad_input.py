@@ -33,6 +33,7 @@ def reasons(resource):
         (chain("", 'file("../secret")', 0), "outside the repository"),
         (chain("", 'file("link")', 0), "outside the repository"),
         (chain("", 'file(".git/config")', 0), "outside the repository"),
+        (chain("", r'file("\ud800")', 0), "cannot be parsed"),
         (chain("", 'file("gone")', 0), "cannot be opened"),
         ("locals {\n  other = 1\n  l0 = [1 +]\n}\n", "cannot be parsed"),
     ],

@@ -3,16 +3,12 @@
 from collections.abc import Iterable
 from functools import partial
 
-from placement_lint.clusters.site import Claim, Site
+from placement_lint.clusters.site import Claim, Site, is_from_terraform
 from placement_lint.clusters.terraform.grouping import made_of
-from placement_lint.clusters.terraform.made import WEAK, environments_in
+from placement_lint.clusters.terraform.made import WEAK, Made, environments_in
 from placement_lint.model.document import Document
 from placement_lint.model.origins import terraform_target
 from placement_lint.model.pool import Pool
-
-
-def is_from_terraform(pool: Pool) -> bool:
-    return terraform_target(pool.at.document) is not None
 
 
 def terraform_sites(pools: Iterable[Pool]) -> list[Site]:
@@ -33,19 +29,18 @@ def pools_of(name: str, pools: list[Pool]) -> list[Pool] | None:
     return [pool for pool in pools if not is_from_terraform(pool) or pool in fitting[0].pools]
 
 
-def follow_providers(site: Site) -> None:
+def follow_providers(sites: list[Site]) -> None:
     """What Terraform deploys goes where its provider sends it, whatever else claims it."""
-    made, otherwise = made_of(site.pools), site.claim
+    for site in sites:
+        site.claim = partial(_by_provider, made_of(site.pools), site.claim)
 
-    def claim(document: Document) -> int:
-        target = terraform_target(document)
-        if target is None:
-            return otherwise(document)
-        strength = max(one.claim_deployed(target) for one in made)
-        is_settled = strength or any(one.shares_root(target) for one in made)
-        return strength if is_settled else otherwise(document)
 
-    site.claim = claim if made else otherwise
+def _by_provider(made: list[Made], otherwise: Claim, document: Document) -> int:
+    if (target := terraform_target(document)) is None:
+        return otherwise(document)
+    strength = max((one.claim_deployed(target) for one in made), default=0)
+    is_settled = strength or any(one.shares_root(target) for one in made)
+    return strength if is_settled else otherwise(document)
 
 
 def beside_others(made: list[Site], others: list[Site]) -> list[Site]:
@@ -56,7 +51,7 @@ def beside_others(made: list[Site], others: list[Site]) -> list[Site]:
         twins = _going_by({site.name, *(pool.cluster for pool in site.pools)} - {""}, made)
         if len(twins) == 1 and twins[0] in unmatched:
             unmatched.remove(twins[0])
-            site.pools = [*site.pools, *twins[0].pools]
+            site.pools, site.aliases = [*site.pools, *twins[0].pools], twins[0].aliases
             site.claim = partial(_either, site.claim, twins[0].claim)
     for site in others:
         if not site.name and site.complete is None:

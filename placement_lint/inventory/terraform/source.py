@@ -55,6 +55,8 @@ _SUBJECTS = {
 _SUBJECT_OF = {key: subject for subject, keys in _SUBJECTS.items() for key in keys.split()}
 _KARPENTER = re.compile(r'modules/karpenter|chart\s*=\s*"karpenter"|enable_karpenter\s*=\s*true')
 _ANY_NAME = frozenset({"this", "main", "default", "pool", "pools", "primary"})
+_TAINT_LISTS = ("taint", "taints", "node_taints", "kubelet_taints")
+_EFFECTS = "Correct its key, value or effect: AWS and Google write NO_SCHEDULE, others NoSchedule."
 _STATE = "Give the applied nodes with `--nodes`: the output of `terraform show -json`."
 
 
@@ -119,7 +121,8 @@ class _Pools:
             beside = self._installed | (other_nodes(above) if above else set())
             gaps = tuple(self._gaps(values, origin))
             for pool in KINDS[resource.type].read(declared):
-                yield replace(pool, gaps=pool.gaps + gaps, beside=pool.beside | beside)
+                own_gaps = (*pool.gaps, *gaps, *_invalid_taints(pool, values))
+                yield replace(pool, gaps=own_gaps, beside=pool.beside | beside)
 
     @cached_property
     def _own_pools(self) -> frozenset[str]:
@@ -168,6 +171,17 @@ class _Pools:
             why = origin.value(field)
             if isinstance(why, Unknown) and (subject := _subject(field)):
                 yield gap_for(why, f"a pool's {subject} cannot be told", self._environment.files)
+
+
+def _invalid_taints(pool: Pool, values: Field) -> Iterator[Gap]:
+    """Those that are known, and that the provider or the cloud will refuse."""
+    read = {taint.at.node for taint in (*pool.taints, *pool.startup_taints)}
+    holder = next((at for at in pool.at.ancestors() if isinstance(at.name, int)), values)
+    lists = (at for at in holder.walk() if at.name in _TAINT_LISTS and "given" not in at.route)
+    for taint in (item for one in lists for item in one.items()) if pool.unknown_taints else ():
+        if taint.literal and taint.node not in read:
+            reason = f"a taint of {pool} is not valid, so its taints are not known"
+            yield Gap("unknown-value", taint.span.path, taint.span.line, reason, _EFFECTS)
 
 
 def _subject(field: Field) -> str:

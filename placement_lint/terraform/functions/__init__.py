@@ -5,6 +5,7 @@ from placement_lint.terraform.functions import (  # noqa: F401  They fill the ta
     encoding,
     files,
     numbers,
+    sets,
     strings,
 )
 from placement_lint.terraform.functions.table import call

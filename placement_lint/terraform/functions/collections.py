@@ -1,14 +1,10 @@
 """Functions on lists, sets and maps, and conversions."""
 
 from collections.abc import Iterator
-from itertools import product
-from math import prod
 
-from placement_lint.terraform import limits
 from placement_lint.terraform.conversion import (
     ANY,
     Type,
-    as_set,
     convert,
     to_bool,
     to_integer,
@@ -25,7 +21,6 @@ from placement_lint.terraform.functions.table import (
 )
 from placement_lint.terraform.operators import equal, index
 from placement_lint.terraform.values import (
-    TOO_LARGE,
     Bool,
     Entries,
     Entry,
@@ -287,36 +282,3 @@ def _anytrue(site: Site, values: Value) -> Value:
 
 def _truths(values: Value) -> list[bool]:
     return [not isinstance(one, Null) and to_bool(one).value for one in all_items(values)]
-
-
-def _sets(values: tuple[Value, ...]) -> list[dict[object, Value]]:
-    unified = unify([convert(some_items(value), Type("set", (ANY,))) for value in values])
-    return [{plain(item): item for item in all_items(one)} for one in unified]
-
-
-@function("setunion")
-def _setunion(site: Site, first: Value, *others: Value) -> Value:
-    return as_set(site.span, (item for one in _sets((first, *others)) for item in one.values()))
-
-
-@function("setintersection")
-def _setintersection(site: Site, first: Value, *others: Value) -> Value:
-    held, *rest = _sets((first, *others))
-    return as_set(site.span, (v for key, v in held.items() if all(key in one for one in rest)))
-
-
-@function("setsubtract")
-def _setsubtract(site: Site, first: Value, second: Value) -> Value:
-    held, taken = _sets((first, second))
-    return as_set(site.span, (item for key, item in held.items() if key not in taken))
-
-
-@function("setproduct")
-def _setproduct(site: Site, first: Value, second: Value, *others: Value) -> Value:
-    factors = [unify(all_items(one)) for one in (first, second, *others)]
-    if prod(map(len, factors)) * len(factors) > limits.SIZE:
-        raise UndecidedError(TOO_LARGE)
-    rows = [items(site.span, row) for row in product(*factors)]
-    if any(some_items(one).kind == "set" for one in (first, second, *others)):
-        return as_set(site.span, rows)
-    return items(site.span, rows, "list")

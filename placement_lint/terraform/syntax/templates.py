@@ -85,8 +85,10 @@ def _literals(source: Source, start: int, end: int, span: Span, quoted: bool) ->
 
 def _unescaped(match: re.Match[str]) -> str:
     try:
-        return chr(int(match[0][2:], 16)) if match[0][1] in "uU" else json.loads(f'"{match[0]}"')
-    except (ValueError, OverflowError):
+        if match[0][1] in "uU":
+            return bytes.fromhex(match[0][2:].zfill(8)).decode("utf-32-be")
+        return str(json.loads(f'"{match[0]}"'))
+    except ValueError:
         raise InvalidError("the escape is not valid") from None
 
 

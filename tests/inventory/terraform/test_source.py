@@ -242,6 +242,12 @@ def test_an_unknown_is_a_gap_only_where_it_bears_on_placement(repo):
     assert gaps(repo, text) == [("unknown-value", 1, reason)]
 
 
+def test_a_taint_with_another_clouds_effect_is_a_gap(repo):
+    text = CASES["eks resource"][0].replace("NO_EXECUTE", "NoExecute")
+    reason = "a taint of node group gpu is not valid, so its taints are not known"
+    assert gaps(repo, text) == [("unknown-value", 3, reason)]
+
+
 def test_a_remote_module_with_pools_is_a_gap(repo):
     text = 'module "k" {\n  source = "acme/k8s/aws"\n  node_groups = {}\n}'
     assert gaps(repo, text) == [("not-evaluated", 1, "a remote module may make pools")]
