@@ -203,6 +203,8 @@ def test_the_matrix_is_filtered_by_cluster_namespace_pool_and_verdict(audit):
     page = audit("#matrix")
     assert seen(page, "h3") == ["east", "west"]
     assert "✓schedules" in seen(page, ".legend li")
+    control(page, "cluster").select_option("west")
+    assert seen(page, "[name=pool]") == ["Any pool general"]
     control(page, "cluster").select_option("east")
     control(page, "pool").select_option("general")
     assert seen(page, "thead th") == ["Workload", "general"]

@@ -51,30 +51,35 @@ function linked({ clusters, outcomes, rows }) {
   };
 }
 
-function offerChoices(data) {
-  const distinct = (names) => [...new Set(names)].filter(Boolean).sort();
+/** A chosen cluster narrows the namespaces and pools on offer. What is chosen stays on offer. */
+function offerChoices(form, data) {
+  const clusters = data.clusters.filter(({ title }) => ["", title].includes(state.get("cluster")));
   const choices = {
     cluster: data.clusters.length > 1 ? data.clusters.map((cluster) => cluster.title) : [],
-    namespace: distinct(data.workloads.map((workload) => workload.namespace)),
-    pool: distinct(data.clusters.flatMap((cluster) => [...cluster.columnsNamed.keys()])),
+    namespace: clusters.flatMap(({ workloads }) => workloads.map((each) => each.namespace)).sort(),
+    pool: clusters.flatMap((cluster) => [...cluster.columnsNamed.keys()]).sort(),
     verdict: RANKS.filter((verdict) => verdict !== "stays"),
   };
-  for (const select of all(document, ".filters select")) {
-    if (choices[select.name]) {
-      const text = (value) => (select.name === "verdict" ? VERDICTS[value][1] : value);
+  for (const select of all(form, "select")) {
+    if (choices[select.name] && select !== document.activeElement) {
+      const values = [...new Set([...choices[select.name], state.get(select.name)])].filter(
+        Boolean,
+      );
+      const text = (value) => (select.name === "verdict" && VERDICTS[value]?.[1]) || value;
       fill(
         select,
         select.options[0],
-        choices[select.name].map((value) => new Option(text(value), value)),
+        values.map((value) => new Option(text(value), value)),
       );
     }
-    select.hidden = select.options.length === 1;
+    select.hidden = select.length === 1;
   }
 }
 
 class View {
   constructor(section, data) {
     this.section = section;
+    this.data = data;
     this.tab = document.querySelector(`nav a[href="#${section.id}"]`);
     this.form = section.querySelector(".filters");
     this.drawResults = VIEWS[section.id]?.(section, data) ?? (() => ({}));
@@ -108,6 +113,7 @@ class View {
     const { shown, total, noun, single, lost, target } = this.drawResults();
     this.single = single;
     if (!this.form) return null;
+    offerChoices(this.form, this.data);
     for (const control of this.controls) control.value = state.get(control.name);
     this.form.hidden = single || !total;
     this.form.querySelector("button").hidden = !this.filterNames.some((name) => state.get(name));
@@ -122,7 +128,6 @@ class View {
 
 async function start() {
   const data = linked(await unpacked(document.getElementById("placements").textContent));
-  offerChoices(data);
   const views = all(document, "nav a").map(
     (tab) => new View(document.querySelector(tab.hash), data),
   );
