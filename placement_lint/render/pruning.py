@@ -77,6 +77,8 @@ class Pruning:
         if self.leads_on(job):
             return True
         if self._request.names_only:
+            if not job.programs:
+                return True
             texts = (*map(self._text, job.files), *(str(at.data) for at in job.inline))
             versions = [f"{kind.group}/v" for kind in DEPLOYERS if kind.group]
             return any(version in text for text in texts for version in versions)

@@ -13,7 +13,7 @@ def _offline(monkeypatch, tmp_path):
     """With only git on PATH, nothing is rendered or pulled."""
     (tmp_path / "git").symlink_to(shutil.which("git"))
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(socket, "socket", None)
+    monkeypatch.setattr(socket.socket, "connect", None)
     monkeypatch.setattr(socket, "getaddrinfo", None)
 
 
@@ -71,6 +71,24 @@ def test_a_dry_run_lists_what_each_deployer_names_and_the_hosts(repo, cache):
     ]
     assert outcome.status == 0
     assert not (cache / "downloads").exists()
+
+
+def test_terraform_names_charts_itself_and_through_its_manifests(repo):
+    main = f"""
+        resource "helm_release" "a" {{
+          name       = "a"
+          repository = "{CHARTS}"
+          chart      = "a"
+        }}
+        resource "kubectl_manifest" "b" {{
+          yaml_body = templatefile("b.tftpl", {{ name = "b" }})
+        }}
+        """
+    repo.write({"main.tf": main, "b.tftpl": application(name="NAME").replace("NAME", "${name}")})
+    assert repo.run("download", "--dry-run").out.splitlines()[:2] == [
+        f"would get   a from {CHARTS}",
+        f"would get   b 1.0.0 from {CHARTS}",
+    ]
 
 
 def test_since_adds_what_the_earlier_revision_names_and_prune_keeps_it(repo):

@@ -28,7 +28,7 @@ def test_what_helm_packaged_is_rendered_with_no_connection(
     assert download().out.startswith(f"downloaded  certs 1.0.0 from {CHARTS}\n")
     assert download().out.startswith("present")
 
-    monkeypatch.setattr(socket, "socket", None)
+    monkeypatch.setattr(socket.socket, "connect", None)
     for name in ("HTTP_PROXY", "HTTPS_PROXY"):  # Whatever a program asked for would show there.
         monkeypatch.setenv(name, server.url)
     repo.write({"other.yaml": application(name="other", url=server.url)})
