@@ -141,9 +141,7 @@ def test_a_default_is_only_a_note_and_the_same_from_the_user_is_not(repo):
 def test_a_value_is_the_users_also_when_a_library_prints_the_whole_object(repo):
     pod = '(dict "containers" (list (dict "name" "a")) "tolerations" (get $own "tolerations"))'
     top = f'dict "kind" "Pod" "apiVersion" "v1" "metadata" (dict "name" $name) "spec" {pod}'
-    code = (
-        f"{{{{ range $name, $own := .Values.pods }}}}\n---\n{{{{ toYaml ({top}) }}}}\n{{{{ end }}}}"
-    )
+    code = f"{{{{ range $name, $own := .Values.pods }}}}\n---\n---\n{{{{ toYaml ({top}) }}}}\n{{{{ end }}}}"
     cached_chart({"Chart.yaml": chart_files()["Chart.yaml"], "templates/all.yaml": code})
     values = {"pods": {"web": {"tolerations": [{"operator": "Exists"}]}}}
     assert repo.write({"app.yaml": application(values)}).found("--select=empty-key-exists") == [

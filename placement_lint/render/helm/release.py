@@ -15,7 +15,7 @@ from placement_lint.model.tree import Plain, plain
 from placement_lint.render.helm import rest
 from placement_lint.render.helm.chart import Chart
 from placement_lint.render.helm.origin import HelmOrigin, Template
-from placement_lint.render.helm.trials import Trials
+from placement_lint.render.helm.trials import Trials, by_slot
 from placement_lint.render.helm.uses import Uses, later_values, start_marking
 from placement_lint.render.helm.values import MergedValues, Values
 from placement_lint.render.job import Job, Output, Reader
@@ -115,7 +115,8 @@ class Release(Job):
         def wait() -> Output:
             values = merge(chart.defaults, given)
             origin = HelmOrigin(self.site, chart, own, values, trials, printed.result(), marking())
-            texts = [(_note_source(chart, text, origin), text) for text in origin.texts]
+            printers = by_slot(origin.texts).items()
+            texts = [(_note_source(chart, source, origin), text) for (source, _), text in printers]
             output = Output.of(texts, origin, reader)
             for wrapper in self.post_renderers:
                 output = post_render(self.site, wrapper, output, self.repository, runner, reader)
@@ -158,12 +159,12 @@ class Release(Job):
                 yield part
 
 
-def _note_source(chart: Chart, text: str, origin: HelmOrigin) -> str:
-    """Tell the origin which template printed the text; returns the path that it goes by.
+def _note_source(chart: Chart, source: str, origin: HelmOrigin) -> str:
+    """Tell the origin of the template that a `# Source` line names; returns the path that it goes by.
 
     That is the template's own, unless the chart is packed or serves under several aliases.
     """
-    match = _SOURCE.match(text)
+    match = _SOURCE.match(source)
     scope: tuple[str, ...] = ()
     name, inner = match[1] if match else "", chart
     while name.startswith("charts/"):

@@ -66,9 +66,10 @@ class Trials:
 
 
 def by_slot(texts: list[str]) -> dict[Slot, str]:
-    counts, found = Counter[str](), {}
+    """Helm does not repeat the source after each of several `---` in a row."""
+    counts, found, source = Counter[str](), {}, ""
     for text in texts:
-        source = text.partition("\n")[0]
+        source = text.partition("\n")[0] if text.startswith("# Source: ") else source
         counts[source] += 1
         found[source, counts[source]] = text
     return found
