@@ -80,8 +80,8 @@ class Pruning:
             if not job.programs:
                 return True
             texts = (*map(self._text, job.files), *(str(at.data) for at in job.inline))
-            versions = [f"{kind.group}/v" for kind in DEPLOYERS if kind.group]
-            return any(version in text for text in texts for version in versions)
+            kinds = [kind for kind in DEPLOYERS if kind.group]
+            return any(k.name in text and f"{k.group}/v" in text for text in texts for k in kinds)
         if not (job.files or job.programs):  # It costs nothing.
             return True
         if not self.is_in_focus(job, *outer):

@@ -84,6 +84,9 @@ class _Shelf:
 
     def like(self, piece: Field) -> Iterator[_Part]:
         """At least those that agree with the piece."""
+        if len(self.parts) <= _RARE:
+            yield from self.parts
+            return
         scalars = (at.node for at in piece.walk() if type(at.node) is Scalar)
         for spelling in {None}.union(*({scalar.text, scalar.value} for scalar in scalars)):
             yield from self._by_scalar.get(spelling, ())

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import lru_cache, partial
 
 from placement_lint.model.document import Document, Field
 from placement_lint.model.inputs import UnrenderedRelease
@@ -146,7 +146,7 @@ class Release(Job):
             "--no-hooks" if self.skips_hooks else "--skip-tests",
             *([f"--kube-version={self.version[0]}.{self.version[1]}.0"] if self.version else []),
             files=[
-                *((f"{INPUT}/{name}", data) for name, data in chart.contents()),
+                *_files_of(chart),
                 ("values", values),
             ],
         )
@@ -159,8 +159,14 @@ class Release(Job):
                 yield part
 
 
+@lru_cache(maxsize=4)
+def _files_of(chart: Chart) -> list[tuple[str, bytes]]:
+    """The releases of one chart tend to follow each other."""
+    return [(f"{INPUT}/{name}", data) for name, data in chart.contents()]
+
+
 def _note_source(chart: Chart, source: str, origin: HelmOrigin) -> str:
-    """Tell the origin of the template that a `# Source` line names; returns the path that it goes by.
+    """Tell the origin of the template in a `# Source` line; returns the path that it goes by.
 
     That is the template's own, unless the chart is packed or serves under several aliases.
     """

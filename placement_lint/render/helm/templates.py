@@ -1,6 +1,6 @@
 """Finds the lines of a chart's templates that wrote a rendered field."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from placement_lint.model.document import Field
@@ -10,6 +10,8 @@ from placement_lint.render.helm.outline import ITEM, Line, Outline
 from placement_lint.render.merging import Route
 
 _DEEPEST_COMPARISON = 8
+_outline_of = lru_cache(maxsize=1024)(Outline)
+"""The releases of one chart share its outlines."""
 
 
 class Written(NamedTuple):
@@ -30,7 +32,7 @@ class Templates:
         self._writers: dict[tuple[Outline, Node, Route], Written] = {}
 
     def _outline(self, chart: Chart, name: str) -> Outline:
-        return Outline(chart.files[name].path, chart.templates[name])
+        return _outline_of(chart.files[name].path, chart.templates[name])
 
     @cached_property
     def _definitions(self) -> dict[str, Line]:

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 
 from placement_lint.model.document import Field, Inherited, Origin
 from placement_lint.model.inputs import UnreadValue
+from placement_lint.model.paths import download_of
 from placement_lint.model.tree import Span
 from placement_lint.render.helm import keys
 from placement_lint.render.helm.chart import Chart
@@ -73,9 +74,10 @@ class UnreadValues:
 
     def _note(self, origin: HelmOrigin, is_whole: bool) -> None:
         chart, values, output = origin.chart, origin.values, _Output(origin.texts)
-        candidates = [
-            pair for pair in keys.placement_values(values) if keys.says_something(pair[1])
-        ]
+        # The defaults of a download are many and never at fault, unlike a local subchart's.
+        has_own = any(route and not download_of(part.folder) for route, part in chart.scopes())
+        keyed = keys.placement_values(values if has_own else origin.given)
+        candidates = [(route, value) for route, value in keyed if keys.says_something(value)]
         in_values = References()
         for _, value in values.walk() if candidates else ():
             in_values.add(value.source.raw)  # The chart may pass a string through `tpl`.
