@@ -10,7 +10,7 @@ from placement_lint.changes.blame import Blame, Cause, Deletion
 from placement_lint.changes.grouping import grouped
 from placement_lint.changes.introduced import ProblemChanges
 from placement_lint.changes.moves import moves
-from placement_lint.changes.one_sided import one_sided
+from placement_lint.changes.one_sided import not_compared, one_sided
 from placement_lint.changes.stranding import with_strandings
 from placement_lint.changes.unchecked import new_gaps, unchecked, unfollowed
 from placement_lint.changes.undeployed import without_undeployed
@@ -91,6 +91,7 @@ class _Comparison:
             findings = list(grouped(in_order(findings, scope)))
         doubts = (
             *unfollowed(before, today, changes, revision),
+            *not_compared(before, today, revision),
             *unchecked(before, today, revision),
         )
         diff = PlacementDiff(

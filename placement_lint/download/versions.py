@@ -79,6 +79,6 @@ def _holds(version: _Version, match: re.Match[str]) -> bool:
         case "<=":
             return version <= bound or same
         case "~":
-            return version >= bound and (shares(min(given, 2)) or not any(bound.numbers))
+            return version >= bound and (shares(min(given, 2)) or parts == ("0", "0", "0"))
     leading = next((n for n, number in enumerate(bound.numbers, 1) if number), 3)
     return version >= bound and shares(min(given, leading))

@@ -141,7 +141,8 @@ def test_a_default_is_only_a_note_and_the_same_from_the_user_is_not(repo):
 def test_a_value_is_the_users_also_when_a_library_prints_the_whole_object(repo):
     pod = '(dict "containers" (list (dict "name" "a")) "tolerations" (get $own "tolerations"))'
     top = f'dict "kind" "Pod" "apiVersion" "v1" "metadata" (dict "name" $name) "spec" {pod}'
-    code = f"{{{{ range $name, $own := .Values.pods }}}}\n---\n---\n{{{{ toYaml ({top}) }}}}\n{{{{ end }}}}"
+    loop = "{{ range $name, $own := .Values.pods }}\n---\n---\n{{ toYaml (TOP) }}\n{{ end }}"
+    code = loop.replace("TOP", top)
     cached_chart({"Chart.yaml": chart_files()["Chart.yaml"], "templates/all.yaml": code})
     values = {"pods": {"web": {"tolerations": [{"operator": "Exists"}]}}}
     assert repo.write({"app.yaml": application(values)}).found("--select=empty-key-exists") == [
@@ -208,6 +209,25 @@ def test_a_baseline_of_the_values_alone_holds_once_the_chart_is_there(repo):
     assert findings(repo, "--baseline=accepted.json") == []
 
 
+def test_a_hook_given_only_the_source_of_a_chart_reports_what_that_strands(repo):
+    cached(Remote.chart("oci://registry.example.com/certs", "", "1.0.0", None), chart_files())
+    source = """
+        apiVersion: source.toolkit.fluxcd.io/v1
+        kind: OCIRepository
+        metadata: {name: certs}
+        spec: {url: 'oci://registry.example.com/certs', ref: {tag: 1.0.0}}
+        """
+    release = """
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: certs}
+        spec: {chartRef: {kind: OCIRepository, name: certs}}
+        """
+    repo.write({"source.yaml": source, "release.yaml": release})
+    (finding,) = findings(repo, "source.yaml", "--context=.")
+    assert place(finding) == "release.yaml:4 error no-eligible-node"
+
+
 class TestSince:
     @pytest.fixture(autouse=True)
     def _upgrade(self, repo):
@@ -235,3 +255,4 @@ class TestSince:
         (gap,) = result["coverage"]["gaps"]
         assert (gap["kind"], gap["line"]) == ("remote-chart", 7)
         assert "with the same --since" in gap["remedy"]
+        assert [file["path"] for file in result["placement_diff"]["unchecked"]] == ["app.yaml"]

@@ -3,6 +3,10 @@ import tarfile
 
 import pytest
 
+from placement_lint.render.helm import printing
+from placement_lint.render.tracing import agrees
+from tests.render.conftest import TEMPLATE
+
 pytestmark = pytest.mark.usefixtures("helm")
 
 PROD = "replicas: 3\nnodeSelector:\n  pool: gpu\ntolerations:\n  - key: gpu\n"
@@ -165,3 +169,25 @@ def test_ways_of_reading_a_value(repo, code, expected):
         }
     )
     assert [value.enabled for value in repo.result.unread] == expected
+
+
+@pytest.mark.parametrize("key", ["same", "key-{}"])
+def test_tracing_a_loop_over_values_takes_work_in_step_with_them(
+    repo, helm, monkeypatch, where, key
+):
+    compared = []
+    monkeypatch.setattr(printing, "agrees", lambda *pair: compared.append(1) or agrees(*pair))
+    loop = TEMPLATE.replace(".Chart.Name", "$app.name").replace(".Values.", "$app.")
+    item = "  - {{name: app-{0:02}, tolerations: [{{key: " + key.replace("{}", "{0}") + "}}]}}\n"
+    repo.chart()
+    rendered = repo.render(
+        {
+            "chart/values.yaml": "apps:\n" + "".join(map(item.format, range(60))),
+            "chart/templates/web.yaml": "{{ range $app := .Values.apps }}\n---\n"
+            + loop
+            + "{{ end }}",
+        }
+    )
+    places = [where(d.top.at("spec.template.spec.tolerations")) for d in rendered.documents]
+    assert sorted(places) == sorted(f"chart/values.yaml:{line}" for line in range(2, 62))
+    assert len(compared) <= 3 * 60

@@ -74,7 +74,8 @@ class HelmRelease(FluxObject):
         doubts = [*self._add_layers(values), *self._unfollowed(template, chart)]
         values.merged = _without_deleted(values.merged, from_files)
         found = map(self.data, spec["valuesFrom"].items())
-        read = [*(at for data in found if data for at in data.values()), *filter(None, [template])]
+        source = self.source(reference) if reference["kind"].raw == "OCIRepository" else template
+        read = [*(at for data in found if data for at in data.values()), *filter(None, [source])]
         namespace = spec["targetNamespace"].raw or self.document.namespace
         site = self.site(namespace, self.destination, read=read)
         renderers = tuple(self._post_renderers())
