@@ -21,12 +21,19 @@ _OF_EVERY_NODE = ("cpu", "memory", "ephemeral-storage", SLOTS)
 def free(
     resource: str, pool: Pool, state: ClusterState, machine: Machine | None = None
 ) -> int | None:
-    """What a Node does not list, it has none of. A declared pool may just not say."""
+    """What a Node does not list, it has none of. A declared pool may just not say.
+
+    A node in a pool file may also leave out what every kubelet has.
+    """
     allocatable = machine.allocatable if machine else pool.allocatable
-    if allocatable is None or not (pool.is_node or resource in allocatable):
+    if allocatable is None or not (resource in allocatable or _has_none(resource, pool)):
         return None
     used = state.taken(pool)[resource]
     return max(counted_milli(resource, allocatable.get(resource, 0)) - used, 0)
+
+
+def _has_none(unlisted: str, pool: Pool) -> bool:
+    return pool.is_node and (unlisted not in _OF_EVERY_NODE or pool.at.document.kind == "Node")
 
 
 def room(
