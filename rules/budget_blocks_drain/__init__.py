@@ -87,6 +87,10 @@ def _several(placement: Placement, found: Drain) -> Iterator[Problem]:
 def _no_scale(placement: Placement, found: Drain) -> Iterator[Problem]:
     (budget,) = found.budgets
     share, workload = budget.max_unavailable or budget.min_available, placement.workload
+    if not workload.long_running and any(
+        w.long_running for w in placement.budgets.selected(budget)
+    ):
+        return  # Those are the ones to name.
     culprits = listed(map(str, found.members))
     lasts = workload.long_running and not all(map(_is_soon_deleted, found.members))
     jobs = all(member.kind in ("Job", "CronJob") for member in found.members)
