@@ -2,33 +2,32 @@
 
 import argparse
 import compileall
-import shlex
+import os
+import re
 import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bench import inputs
 from bench.timing import Command, Cost, side_by_side
-from placement_lint.model.version import KUBERNETES
-from placement_lint.render.catalog import Catalog
-from placement_lint.render.repository import Repository
-from placement_lint.sources.relevance import Vocabulary
-from placement_lint.sources.scan import scan
-from placement_lint.sources.snapshot import Snapshot
 
 _BIN = Path(sys.executable).parent
 _PROJECT = Path(__file__).parents[1]
+_TREES_HELP = "a tree, and the manifest in it that the hooks see change; default: a generated one"
 _SCALED = (
     ("files", inputs.files, 1000),
     ("documents", inputs.documents, 500),
     ("nodes", inputs.fleet, 500),
     ("findings", inputs.findings, 500),
     ("replicas", inputs.replicas, 500),
+    ("findings in a chart's loop", inputs.looping_chart, 100),
 )
+_IMAGE = re.compile(r"""(\bimage: +["']?)(?=\w)""")
 
 
 class Row(NamedTuple):
@@ -59,51 +58,58 @@ def _check(folder: Path, *flags: str) -> Command:
     return Command([_BIN / "placement-lint", "check", *flags], folder)
 
 
+def _tree(
+    folder: Path, changed: str, scratch: Path, arguments: argparse.Namespace
+) -> Iterator[Row]:
+    """On two copies: one stays as it is, and in the other each run meets a new image."""
+    still, edited = (scratch / name / folder.name for name in ("still", "edited"))
+    for copy in (still, edited):
+        shutil.copytree(folder, copy, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+        for words in (["init"], ["add", "--all", "--force"], ["commit", "--message", "As it was"]):
+            identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com"]
+            subprocess.run(["git", *identity, *words], cwd=copy, check=True, capture_output=True)
+    text, numbers = (edited / changed).read_text("utf-8"), count()
+    if not _IMAGE.search(text):
+        raise SystemExit(f"{changed} names no image to change")
+
+    def hook(*flags: str) -> Command:
+        def edit() -> None:
+            (edited / changed).write_text(_IMAGE.sub(rf"\1v{next(numbers)}-", text, 1), "utf-8")
+
+        return _check(edited, *flags)._replace(prepare=edit)
+
+    ours = {
+        "`check`, nothing changed": (_check(still), 0.6),
+        "The `placement-lint` hook": (hook("--context", ".", changed), 1),
+        "The `placement-lint-changes` hook": (hook("--since", "HEAD", "--tracked-only"), 1.5),
+        "`check --render never --no-cache`": (_check(still, "--render=never", "--no-cache"), 0.9),
+    }
+    (schemas := scratch / "no-schemas").mkdir(exist_ok=True)
+    flags = ["-schema-location", str(schemas), "-ignore-missing-schemas", "."]
+    peer = Command([arguments.kubeconform.resolve(), *flags], still)
+    *costs, theirs = side_by_side(
+        [*(command for command, _ in ours.values()), peer], arguments.runs
+    )
+    for (work, (_, target)), cost in zip(ours.items(), costs, strict=True):
+        yield _row(f"{work}, on {folder.name}", cost, "kubeconform", theirs, target)
+    peak = max(cost.mebibytes for cost in costs)
+    yield Row(f"Memory on {folder.name}", f"{peak:.0f} MiB", "300 MiB", peak / 300, 1)
+
+
 def _trees(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
-    folders, changed = arguments.folders, arguments.changed
-    if not folders:
-        folders, changed = [scratch / "generated"], "apps/app-0/base/deployment.yaml"
-        inputs.files(folders[0], 4000)
-    (schemas := scratch / "no-schemas").mkdir()
-    for folder in (folder.resolve() for folder in folders):
-        ours = {f"`--render never` on {folder.name}": (_check(folder, "--render", "never"), 0.5)}
-        if changed and (folder / changed).exists():
-            ours[f"The hook, one file of {folder.name}"] = (
-                _check(folder, "--context", ".", changed),
-                1,
-            )
-        if arguments.kubeconform:
-            flags = ["-schema-location", str(schemas), "-ignore-missing-schemas", "."]
-            peer = Command([arguments.kubeconform.resolve(), *flags], folder)
-            *costs, theirs = side_by_side([*(c for c, _ in ours.values()), peer], arguments.runs)
-            for (work, (_, target)), cost in zip(ours.items(), costs, strict=True):
-                yield _row(work, cost, "kubeconform", theirs, target)
-        if arguments.rendered:
-            yield _rendered(folder)
-
-
-def _rendered(folder: Path) -> Row:
-    """The loop leaves out roots with a remote base, which would reach for the network."""
-    snapshot = Snapshot(folder)
-    graph = Catalog(
-        Repository(snapshot, scan(snapshot, ["."], Vocabulary())), lambda *_: KUBERNETES
-    ).graph
-    roots = [
-        root.folder
-        for root in graph.roots()
-        if not any(k.refusal or k.missing or k.copies for k in root.family())
-    ]
-    builds = "; ".join(f"kustomize build {shlex.quote(root)}" for root in roots)
-    loop = Command(["sh", "-c", builds], folder)
-    ours, theirs = side_by_side([_check(folder, "--render", "always"), loop], runs=1)
-    return _row(f"Rendering all of {folder.name}", ours, "`kustomize build` loop", theirs, 1)
+    trees = [text.partition("=")[::2] for text in arguments.trees]
+    if not trees:
+        inputs.files(scratch / "generated", 4000)
+        trees = [(str(scratch / "generated"), "apps/app-0/base/deployment.yaml")]
+    for folder, changed in trees:
+        yield from _tree(Path(folder).resolve(), changed, scratch, arguments)
 
 
 def _small_file(scratch: Path, runs: int) -> Row:
     (scratch / "small.yaml").write_text(inputs.deployment("web"))
     yamllint = Command([_BIN / "yamllint", "small.yaml"], scratch)
     ours, theirs = side_by_side([_check(scratch, "small.yaml"), yamllint], runs * 4)
-    return _row("One small file", ours, "yamllint", theirs, 1.5)
+    return _row("One small file", ours, "yamllint", theirs, 1.3)
 
 
 def _verdicts(folder: Path) -> Row:
@@ -117,11 +123,12 @@ def _verdicts(folder: Path) -> Row:
 
 
 def _scaling(scratch: Path, runs: int) -> Iterator[Row]:
-    for name, generate, size in _SCALED:
+    for name, generate, size in _SCALED if shutil.which("helm") else _SCALED[:-1]:
         folders = [scratch / f"{name}-{factor}" for factor in (10, 1)]
         generate(folders[0], size * 10)
         generate(folders[1], size)
-        flags = ("--render", "never", "--complete-inventory")
+        render = "always" if generate is inputs.looping_chart else "never"
+        flags = ("--render", render, "--complete-inventory", "--no-cache")
         large, small = side_by_side([_check(folder, *flags) for folder in folders], runs)
         ours, base = (f"{cost.seconds:.2f} s, {cost.mebibytes:.0f} MiB" for cost in (large, small))
         ratio = max(large.seconds / small.seconds, large.mebibytes / small.mebibytes)
@@ -130,10 +137,8 @@ def _scaling(scratch: Path, runs: int) -> Iterator[Row]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
-    parser.add_argument("folders", nargs="*", type=Path, help="default: a generated tree")
+    parser.add_argument("trees", nargs="*", metavar="FOLDER=FILE", help=_TREES_HELP)
     parser.add_argument("--kubeconform", type=Path, default=shutil.which("kubeconform"))
-    parser.add_argument("--changed", help="the file that the hook is given, inside a folder")
-    parser.add_argument("--rendered", action="store_true", help="also time a full rendered run")
     parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
     if not arguments.kubeconform:
@@ -144,10 +149,12 @@ def main() -> None:
     print("| Work | placement-lint | Against | Ratio | Target |\n| --- | --- | --- | --- | --- |")
     with TemporaryDirectory() as name:
         scratch = Path(name)
-        print(
-            *_trees(arguments, scratch), _small_file(scratch, arguments.runs), sep="\n", flush=True
-        )
-        print(_verdicts(scratch / "fleet"), *_scaling(scratch, min(arguments.runs, 3)), sep="\n")
+        os.environ["PLACEMENT_LINT_CACHE"] = str(scratch / "cache")
+        for row in _trees(arguments, scratch) if arguments.kubeconform else ():
+            print(row, flush=True)
+        print(_small_file(scratch, arguments.runs), _verdicts(scratch / "fleet"), sep="\n")
+        for row in _scaling(scratch, min(arguments.runs, 3)):
+            print(row, flush=True)
 
 
 if __name__ == "__main__":

@@ -101,3 +101,14 @@ def fleet(folder: Path, size: int, workloads: int = 200, replicas: int = 500) ->
 
 def replicas(folder: Path, size: int) -> None:
     fleet(folder, 600, replicas=size)
+
+
+def looping_chart(folder: Path, size: int) -> None:
+    """A chart that makes a workload, with a finding, of each entry of its values."""
+    tolerations = "      tolerations: {{- toYaml $app.tolerations | nindent 8 }}\n"
+    body = deployment("{{ $name }}", tolerations).replace("{app: {{ $name }}}", "{app: web}")
+    template = f"{{{{- range $name, $app := .Values.apps }}}}\n---\n{body}{{{{- end }}}}\n"
+    apps = (f"  app-{n}:\n    tolerations:\n      - operator: Exists\n" for n in range(size))
+    _write(folder / "Chart.yaml", ["apiVersion: v2\nname: apps\nversion: 1.0.0\n"])
+    _write(folder / "values.yaml", ["apps:\n" + "".join(apps)])
+    _write(folder / "templates" / "apps.yaml", [template])

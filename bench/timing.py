@@ -4,17 +4,18 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 
 class Command(NamedTuple):
-    """`passing` are the exit statuses that mean it did its work."""
+    """`passing` are the exit statuses that mean it did its work. `prepare` is not timed."""
 
     words: Sequence[str | Path]
     folder: Path
+    prepare: Callable[[], object] = lambda: None
     passing: tuple[int, ...] = (0, 1)
 
 
@@ -24,6 +25,7 @@ class Cost(NamedTuple):
 
 
 def _once(command: Command) -> Cost:
+    command.prepare()
     start = time.perf_counter()
     quiet = subprocess.DEVNULL
     process = subprocess.Popen(command.words, cwd=command.folder, stdout=quiet, stderr=quiet)
