@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.config import load_config
+from placement_lint.engine.nodes import given_nodes, read_nodes
 from placement_lint.engine.pipeline import analyse, lint
-from placement_lint.engine.reading import given_nodes, read_nodes
 from placement_lint.engine.review import Review
 from placement_lint.model.config import Config
 from placement_lint.model.errors import PlacementLintError

@@ -4,13 +4,14 @@ from placement_lint.clusters import clusters_of, configured_clusters
 from placement_lint.engine import reading
 from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.judging import judge
+from placement_lint.engine.nodes import given_nodes, nodes_of, read_nodes
 from placement_lint.engine.registry import rules_in_force
+from placement_lint.engine.rendering import Rendering
 from placement_lint.engine.review import Review, review
 from placement_lint.engine.terraform import terraform_in
 from placement_lint.model.config import Config
 from placement_lint.model.options import Options
 from placement_lint.model.pool import Inventories
-from placement_lint.render.pipeline import render
 from placement_lint.sources.scope import Scope
 from placement_lint.sources.snapshot import Snapshot
 
@@ -24,25 +25,19 @@ def analyse(
 ) -> Analysis:
     """`known` inventories are not read again, and `left_out` files not at all."""
     scope = Scope(snapshot, options.paths, options.context, config.is_excluded)
-    nodes = reading.read_nodes(
-        snapshot, reading.given_nodes(options.nodes, options), known or Inventories()
-    )
-    excluded = reading.exclusions(scope, options, config.path, nodes, left_out)
-    words = reading.words(config.fields, options.shortcuts)
+    nodes = read_nodes(snapshot, given_nodes(options.nodes, options), known or Inventories())
+    files = reading.load(scope, options, config, nodes, left_out)
+    scan = files.scan
 
-    scan = reading.load(scope, words, excluded, options.progress)
     named = configured_clusters(config, scan.paths, lambda p: p in nodes or snapshot.exists(p))
-    configured = reading.nodes_of(named, options)
-    terraform = terraform_in(scope, options, scan, configured, excluded)
-    extractor = reading.extractor(snapshot, scan, config)
-    request = reading.request(scope, options, config, scan, words, extractor, excluded, terraform)
-    rendered = render(snapshot, scan, request)  # All that may hold pools is among this.
-    rest = reading.the_rest(request, rendered)
-    if rest := reading.the_governed(snapshot, rest or request, scan, rendered) or rest:
-        rendered = render(snapshot, scan, rest)
-    extract = reading.extract(scan, rendered, extractor)
+    configured = nodes_of(named, options)
+    terraform = terraform_in(scope, options, scan, configured, files.excluded)
 
-    nodes = reading.read_nodes(snapshot, configured, nodes)
+    rendering = Rendering(scope, options, config, files, terraform)
+    rendered = rendering.with_the_rest(rendering.first())
+    extract = reading.extract(files, rendered)
+
+    nodes = read_nodes(snapshot, configured, nodes)
     clusters = clusters_of(scope, options, config, scan, extract, named, nodes, terraform.inventory)
     return Analysis(
         scope, options, config, nodes, scan, rendered, extract, clusters, terraform.inventory

@@ -1,15 +1,20 @@
 """The entry to rendering. It imports the renderers only for a tree that has work for them."""
 
 import re
+from collections.abc import Callable
 
 from placement_lint.render.deployers.kinds import DEPLOYERS, kind_of
-from placement_lint.render.request import Rendered, Request
+from placement_lint.render.request import Demand, Rendered, Request
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.snapshot import Snapshot
 
 
-def render(snapshot: Snapshot, scan: Scan, request: Request) -> Rendered:
-    """What the scanned files deploy. Raises `PlacementLintError` if `always` lacks a program."""
+def renderer(snapshot: Snapshot, scan: Scan, request: Request) -> Callable[[Demand], Rendered]:
+    """Gives what the scanned files deploy, as far as that can matter to a demand.
+
+    For a wider demand it renders only what it had put off. It raises `PlacementLintError` if
+    `always` lacks a program.
+    """
     written = (document for documents in scan.documents.values() for document in documents)
     objects = [document for document in written if kind_of(document)]
     named = ((k, [*filter(re.compile(k.files).search, scan.paths)]) for k in DEPLOYERS if k.files)
@@ -18,8 +23,10 @@ def render(snapshot: Snapshot, scan: Scan, request: Request) -> Rendered:
         scan.kustomizations or any(path.endswith("Chart.yaml") for path in scan.files)
     )
     if not (objects or files or has_roots):
-        return Rendered()
+        return lambda demand: Rendered()
 
     from placement_lint.render.plan import Plan
+    from placement_lint.render.tasks import Tasks
 
-    return Plan(snapshot, scan, request).carry_out(objects, files)
+    tasks = Tasks(snapshot, scan, request, objects, files)
+    return lambda demand: Plan(tasks, request, demand).carry_out()

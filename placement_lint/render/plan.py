@@ -5,72 +5,40 @@ Argo CD makes of it. A root is rendered on its own only if nothing turned out to
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack, closing
-from functools import cache, cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from functools import cache
 
-from placement_lint.cache.folder import cache_folder
-from placement_lint.cache.results import Results
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.inputs import UnrenderedRelease
 from placement_lint.model.prose import counted
-from placement_lint.render.catalog import Catalog
-from placement_lint.render.deployers.deployer import Deployed, Deployer, Rendering
-from placement_lint.render.deployers.kinds import Kind, kind_of
-from placement_lint.render.doubts import Doubt, doubted
+from placement_lint.render.deployers.deployer import Deployer
+from placement_lint.render.doubts import doubted
 from placement_lint.render.helm import program
 from placement_lint.render.helm.release import Release
 from placement_lint.render.helm.unread import UnreadValues
-from placement_lint.render.job import Job, Output, Reader
+from placement_lint.render.job import Job, Output
 from placement_lint.render.outputs import Outputs
 from placement_lint.render.programs import find_program
 from placement_lint.render.pruning import Pruning
 from placement_lint.render.refusal import NotRenderedError
-from placement_lint.render.repository import Repository
-from placement_lint.render.request import Rendered, Request
-from placement_lint.render.runner import Runner
-from placement_lint.sources.scan import Scan
-from placement_lint.sources.snapshot import Snapshot
+from placement_lint.render.request import Demand, Rendered, Request
+from placement_lint.render.tasks import Applied, Task, Tasks
 
-_DEEPEST = 8
 _GAINS = {
     "kustomize": ("kustomize or kubectl", "kustomization", "with all patches applied"),
     "helm": ("helm", "chart rendering", "as whole workloads, and for values that nothing reads"),
 }
 
 
-class _Task(NamedTuple):
-    """A root on its own has no `deployer`."""
-
-    deployed: Deployed
-    deployer: Deployer | None = None
-
-    @property
-    def job(self) -> Job:
-        return self.deployed.job
-
-    @property
-    def within(self) -> tuple[Rendering, ...]:
-        return self.deployer.within if self.deployer else ()
-
-    @property
-    def outer(self) -> list[Job]:
-        return [rendering.job for rendering in self.within]
-
-
 class Plan:
-    def __init__(self, snapshot: Snapshot, scan: Scan, request: Request) -> None:
+    def __init__(self, tasks: Tasks, request: Request, demand: Demand) -> None:
+        self._tasks = tasks
         self._request = request
-        results = Results(cache_folder(request.cache_dir) if request.keeps_results else None)
-        repository = Repository(snapshot, scan, request.cache_dir, request.withheld, results)
-        self._catalog = Catalog(repository, request.version_for, request.terraform)
-        self._pruning = Pruning(self._catalog, request)
-        self._reader = Reader(request.vocabulary, snapshot.memory)
+        self._catalog = tasks.catalog
+        self._pruning = Pruning(self._catalog, request, demand)
         self._outputs = Outputs()
         self._unread = UnreadValues()
-        self._cleanup = ExitStack()
         self._is_installed = cache(lambda name: find_program(name) is not None)
         self._wanting: Counter[str] = Counter()
         self._deployed: set[str] = set()
@@ -78,31 +46,14 @@ class Plan:
         self._unrendered: list[UnrenderedRelease] = []
         self._depends_on_helm = False
 
-    @cached_property
-    def _runner(self) -> Runner:
-        return self._cleanup.enter_context(closing(self._catalog.repository.runner()))
-
-    def carry_out(self, objects: list[Document], files: dict[Kind, list[str]]) -> Rendered:
-        """`objects` and `files` are the deployers that the scan found."""
-        deployers = self._deployers(objects)
-        for kind, paths in files.items():
-            deployers += kind.load().in_files(paths, self._catalog)
-        self._catalog.sources.with_a_path_here = lambda: (
-            source for deployer in deployers for source in deployer.sources_with_a_path_here()
-        )
-        tasks_of = cache(self._tasks)
-        made = (task for d in deployers if not kind_of(d.document) for task in tasks_of(d))
-        # An object in a file that a deployer fills in is followed as it comes out of that.
-        filled = {at.span.path for task in made for at in task.deployed.consumed if not at.route}
-        deployers = [
-            d for d in deployers if not (kind_of(d.document) and d.document.path in filled)
-        ]
-        with self._cleanup:
+    def carry_out(self) -> Rendered:
+        with self._tasks.running():
             if self._request.mode == "never":
-                self._merge_all([t for d in deployers if _needs_no_program(d) for t in tasks_of(d)])
+                deployers = filter(_needs_no_program, self._tasks.written)
+                self._merge_all([task for d in deployers for task in self._tasks_of(d)])
             else:
-                self._render_all(deployers, tasks_of)
-            notices = program.notices(self._runner) if self._depends_on_helm else []
+                self._render_all()
+            notices = program.notices(self._tasks.runner) if self._depends_on_helm else []
         rendered = self._outputs.close(self._catalog.graph.secret_files)
         rendered.notices += notices
         rendered.unrendered = self._unrendered
@@ -114,7 +65,7 @@ class Plan:
             rendered.notices.append(notice)
         return rendered
 
-    def _merge_all(self, tasks: list[_Task]) -> None:
+    def _merge_all(self, tasks: list[Task]) -> None:
         """What can be done with no program, and without reading a folder as a deployer would."""
         for task in tasks:
             self._announce(task)
@@ -124,22 +75,19 @@ class Plan:
                     self._outputs.refuse(task.job.entry, why, task.job.files)
                 self._merge(task, is_lost=True)
             else:
-                output = task.job.start(self._runner, self._reader)()
-                inner = self._accept(task, output)
+                inner = self._accept(task, self._tasks.start(task)())
                 self._merge_all([t for t in inner if t.deployer and _needs_no_program(t.deployer)])
 
-    def _render_all(
-        self, deployers: list[Deployer], tasks_of: Callable[[Deployer], list[_Task]]
-    ) -> None:
-        on_their_own = [_Task(Deployed(job)) for job in self._catalog.roots()]
+    def _render_all(self) -> None:
+        deployers, on_their_own = self._tasks.written, self._tasks.roots
         leading = [task for task in on_their_own if self._pruning.leads_on(task.job)]
         included = set[str]().union(*(task.job.files for task in on_their_own))
         patches = self._catalog.graph.patch_files()
         as_written = dict.fromkeys(d for d in deployers if d.document.path not in patches)
-        local = (task for d in as_written if d.is_local() for task in tasks_of(d))
+        local = (task for d in as_written if d.is_local() for task in self._tasks_of(d))
         claimed = set[str]().union(*(task.job.files for task in local))
 
-        def follow_roots(tasks: Iterable[_Task]) -> None:
+        def follow_roots(tasks: Iterable[Task]) -> None:
             self._follow([task for task in tasks if task.job.entry not in self._deployed])
 
         def follow_written(wanted: Callable[[str], bool]) -> None:
@@ -147,7 +95,7 @@ class Plan:
             due = [deployer for deployer in unrendered if wanted(deployer.document.path)]
             for deployer in due:
                 del as_written[deployer]
-            self._follow([task for deployer in due for task in tasks_of(deployer)])
+            self._follow([task for deployer in due for task in self._tasks_of(deployer)])
 
         follow_written(lambda path: path not in included and path not in claimed)
         follow_roots(task for task in leading if task.job.entry not in claimed)
@@ -156,17 +104,15 @@ class Plan:
         follow_roots(t for t in on_their_own if not self._pruning.leads_on(t.job))
         follow_written(lambda path: True)
 
-    def _deployers(
-        self, documents: Iterable[Document], within: tuple[Rendering, ...] = ()
-    ) -> list[Deployer]:
-        return [kind.load()(d, self._catalog, within) for d in documents if (kind := kind_of(d))]
+    def _tasks_of(self, deployer: Deployer) -> list[Task]:
+        """Its outline stands for them, if that shows that none of them can matter."""
+        outer = [rendering.job for rendering in deployer.within]
+        outline = None if self._pruning.is_in_focus(*outer) else self._tasks.outline(deployer)
+        if outline and self._pruning.is_out_of_reach(outline.job):
+            return [outline]
+        return self._tasks.of(deployer)
 
-    def _tasks(self, deployer: Deployer, doubts: Sequence[Doubt] = ()) -> list[_Task]:
-        """`doubts` hold for the deployer itself."""
-        found = deployer.deployed() if len(deployer.within) <= _DEEPEST else ()
-        return [_Task(deployed.under(doubts), deployer) for deployed in found]
-
-    def _follow(self, tasks: list[_Task]) -> None:
+    def _follow(self, tasks: list[Task]) -> None:
         """Render the tasks side by side, then what they deploy, and so on."""
         while tasks:
             self._deployed.update(*(task.job.files for task in tasks if task.deployer))
@@ -178,11 +124,11 @@ class Plan:
                 try:
                     tasks += self._accept(task, wait())
                 except NotRenderedError as refusal:
-                    below = [*task.job.below()] if refusal.kind == "failed-build" else []
+                    below = self._tasks.below(task) if refusal.kind == "failed-build" else []
                     self._give_up(task, refusal, below)
-                    tasks += (_Task(task.deployed._replace(job=j), task.deployer) for j in below)
+                    tasks += below
 
-    def _announce(self, task: _Task) -> None:
+    def _announce(self, task: Task) -> None:
         """Record what holds whether or not it is rendered."""
         job = task.job
         self._outputs.consume(task.deployed.consumed)
@@ -191,7 +137,7 @@ class Plan:
             for why in filter(None, (doubt.why for doubt in task.deployed.doubts)):
                 self._outputs.refuse(job.entry, why, job.files)
 
-    def _start(self, task: _Task) -> Callable[[], Output] | None:
+    def _start(self, task: Task) -> Callable[[], Applied] | None:
         job = task.job
         self._announce(task)
         if isinstance(job, Release) and job.chart is None and job.remote is None:
@@ -211,46 +157,39 @@ class Plan:
             self._give_up(task, NotRenderedError("missing-program", reason, remedy=remedy))
         else:
             try:
-                return job.start(self._runner, self._reader)
+                return self._tasks.start(task)
             except NotRenderedError as refusal:
                 self._give_up(task, refusal)
         return None
 
-    def _accept(self, task: _Task, output: Output) -> list[_Task]:
+    def _accept(self, task: Task, applied: Applied) -> list[Task]:
         """Record an output, and return what it deploys."""
-        job, within = task.job, (*task.within, Rendering(task.job, output))
-        _, doubts, amend, overrides, _ = task.deployed
-        if amend:
-            output.documents = [*filter(None, map(amend, output.documents))]
-        handed_down = [Doubt(None) for doubt in doubts if doubt.values is None]
-        found = self._deployers(output.documents, within)
-        inner = [each for deployer in found for each in self._tasks(deployer, handed_down)]
+        job, output, doubts = task.job, applied.output, task.deployed.doubts
+        inner = [each for deployer in applied.deployers for each in self._tasks_of(deployer)]
         if not task.deployer:
             # A bootstrap folder holds the object that deploys it, and only that one knows how.
             for own in (t for t in inner if job.entry in t.job.files and not t.job.refusal):
                 return [own]
-        if doubts:
-            output.documents = [d if kind_of(d) else doubted(d, doubts) for d in output.documents]
         self._outputs.record(output, job.files)
         self._applied[job] = output.documents
-        for earlier in overrides:
+        for earlier in task.deployed.overrides:
             self._outputs.withdraw(self._applied.get(earlier, ()), output.documents)
         if isinstance(job, Release) and job.chart and not (job.missing or doubts):
             vocabulary = self._request.vocabulary
             self._depends_on_helm |= program.has_null_placement(job.chart.defaults, vocabulary)
         self._unread.note(output.releases, is_whole=not doubts)
-        under_way = {(outer.job.files, outer.job.site.label) for outer in within}
+        under_way = {(outer.files, outer.site.label) for outer in (*task.outer, job)}
         return [t for t in inner if (t.job.files, t.job.site.label) not in under_way]
 
     def _give_up(
-        self, task: _Task, refusal: NotRenderedError | None = None, below: Iterable[Job] = ()
+        self, task: Task, refusal: NotRenderedError | None = None, below: Iterable[Task] = ()
     ) -> None:
         if refusal and self._pruning.is_in_focus(task.job, *task.outer):
             self._outputs.refuse(task.job.entry, refusal, task.job.files)
-        taken_over = frozenset[str]().union(*(job.files for job in below))
+        taken_over = frozenset[str]().union(*(part.job.files for part in below))
         self._outputs.pass_over(task.job, but=taken_over or self._merge(task, bool(refusal)))
 
-    def _merge(self, task: _Task, is_lost: bool) -> frozenset[str]:
+    def _merge(self, task: Task, is_lost: bool) -> frozenset[str]:
         """Let its merged values stand in for a release. Returns the files that they stand for.
 
         It `is_lost` unless it was left out because it cannot matter.

@@ -9,7 +9,7 @@ from placement_lint.render.catalog import Catalog
 from placement_lint.render.deployers.kinds import DEPLOYERS, kind_of
 from placement_lint.render.helm.release import Release
 from placement_lint.render.job import Job
-from placement_lint.render.request import Request
+from placement_lint.render.request import Demand, Request
 
 _GROUP = re.compile(r"""^apiVersion: *["']?([\w.-]+)/""", re.M)
 _NAMES_A_CHART = re.compile(
@@ -18,15 +18,16 @@ _NAMES_A_CHART = re.compile(
 
 
 class Pruning:
-    def __init__(self, catalog: Catalog, request: Request) -> None:
+    def __init__(self, catalog: Catalog, request: Request, demand: Demand) -> None:
         self._request = request
+        self._demand = demand
         self._catalog = catalog
         self._snapshot, scan = catalog.repository.snapshot, catalog.repository.scan
         templates = {gap.path for gap in scan.gaps}
         self._irrelevant = set(scan.files) - scan.documents.keys() - templates
-        focus = request.focus
-        self._focus = None if focus is None or any(map(request.holds_nodes, focus)) else focus
-        self._holds_nodes = cache(lambda p: p not in self._irrelevant and request.holds_nodes(p))
+        focus = demand.focus
+        self._focus = None if focus is None or any(map(demand.holds_nodes, focus)) else focus
+        self._holds_nodes = cache(lambda p: p not in self._irrelevant and demand.holds_nodes(p))
         self._bears = cache(self._bears_on_placement)
         self.deploys = cache(self._deploys)
 
@@ -48,16 +49,16 @@ class Pruning:
         return any(kind.group in groups and kind.load().is_often_local for kind in named)
 
     def _bears_on_placement(self, path: str) -> bool:
-        request = self._request
+        demand = self._demand
         if path in self._irrelevant:
             return False
-        if download_of(path) or request.holds_placement(path) or self._holds_nodes(path):
+        if download_of(path) or demand.holds_placement(path) or self._holds_nodes(path):
             return True
         # What a template sets shows only once it is rendered.
         is_unknown = "templates/" in path
         return path.endswith(".tgz") or (
-            (request.nodes_known or is_unknown)
-            and request.vocabulary.names_placement(self._text(path))
+            (demand.nodes_known or is_unknown)
+            and self._request.vocabulary.names_placement(self._text(path))
         )
 
     def leads_on(self, job: Job) -> bool:
@@ -71,6 +72,12 @@ class Pruning:
             for job in jobs
             for paths in (job.files, job.site.entry_points, job.site.inputs)
         )
+
+    def is_out_of_reach(self, job: Job) -> bool:
+        """Whether nothing that is made of its files can bear on the focus."""
+        if self._request.names_only or self.is_in_focus(job):
+            return False
+        return not (self.leads_on(job) or any(map(self._holds_nodes, job.files)))
 
     def matters(self, job: Job, outer: list[Job]) -> bool:
         """`outer` are the renderings that led to it, whose files may have shaped it."""

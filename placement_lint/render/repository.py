@@ -37,6 +37,11 @@ class Repository:
         self.real = cache(snapshot.real)
         self.read = cache(snapshot.read_bytes)
         self.objects = cache(self._objects)
+        self.is_folder = cache(snapshot.is_folder)
+        self.shown = cache(self._shown)
+        self._listing = cache(snapshot.listing)
+        self._tops = cache(self._find_tops)
+        self._resolved: dict[tuple[str, str], str | None] = {}
         self._checkout = cache(self._find_checkout)
         self._directory = self.real(".")
 
@@ -59,7 +64,7 @@ class Repository:
             return []
         return [document for document in self.snapshot.documents(path) if document.kind == kind]
 
-    def shown(self, absolute: str) -> str:
+    def _shown(self, absolute: str) -> str:
         return os.path.relpath(absolute, self._directory).replace(os.sep, "/")
 
     @cached_property
@@ -87,6 +92,11 @@ class Repository:
 
         Raises `NotRenderedError` if it lies outside the repository.
         """
+        if (folder, name) not in self._resolved:
+            self._resolved[folder, name] = self._resolve(folder, name, at)
+        return self._resolved[folder, name]
+
+    def _resolve(self, folder: str, name: str, at: Field) -> str | None:
         if "\0" in name:
             return None
         location = os.path.normpath(os.path.join(self.real(folder), name))
@@ -110,21 +120,19 @@ class Repository:
         A tree may be kept in a folder of a larger repository, so each folder on the way down to
         the object is tried as the top.
         """
-        folder = parent(at.span.path)
-        top, here = Path(self.top(folder)), Path(self.real(folder))
-        name = name.lstrip("/")
-        if found := self.resolve(self.shown(str(top)), name, at):
-            return found
-        below = [path for path in reversed(here.parents) if top in path.parents]
-        found_below = (self.resolve(self.shown(str(path)), name, at) for path in (*below, here))
-        return next(filter(None, found_below), None)
+        found = (
+            self.resolve(top, name.lstrip("/"), at) for top in self._tops(parent(at.span.path))
+        )
+        return next(filter(None, found), None)
 
-    def is_folder(self, path: str) -> bool:
-        return self.snapshot.is_folder(path)
+    def _find_tops(self, folder: str) -> list[str]:
+        top, here = Path(self.top(folder)), Path(self.real(folder))
+        below = [path for path in reversed(here.parents) if top in path.parents]
+        return [self.shown(str(path)) for path in (top, *below, here)]
 
     def listing(self, folder: str) -> list[str]:
         try:
-            return self.snapshot.listing(folder)
+            return self._listing(folder)
         except OSError as error:
             raise NotRenderedError(
                 "failed-build", f"{folder} cannot be listed ({error.strerror})"

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 
 
 @record
-class Request:
-    mode: Mode
-    vocabulary: Vocabulary
+class Demand:
+    """What decides whether a rendering can matter."""
+
     holds_placement: Callable[[str], bool]
     """Whether a file sets a placement field."""
     holds_nodes: Callable[[str], bool]
@@ -29,6 +29,12 @@ class Request:
     """There are pools, so workloads with no placement fields matter too."""
     focus: frozenset[str] | None = None
     """The only files whose findings will be reported."""
+
+
+@record
+class Request:
+    mode: Mode
+    vocabulary: Vocabulary
     excluded: Callable[[str], bool] = lambda path: False
     version_for: Callable[[Iterable[str], str], Version] = lambda files, destination: KUBERNETES
     """The version of the cluster that these files deploy to, or that is named."""

@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from placement_lint.render.deployers.argo.application_set import ApplicationSet
+from placement_lint.render.kustomize.build import Build
 from placement_lint.render.pruning import Pruning
 from tests.manifests import ON_GPU, deployment, node_pool
 
@@ -49,3 +51,64 @@ def test_rendering_everything_finds_the_same(repo, monkeypatch, pools, flags):
     pruned = repo.write({**pools, **OVERLAYS, "other/web.yaml": ON_GPU}).findings(*arguments)
     monkeypatch.setattr(Pruning, "matters", lambda *arguments: True)
     assert repo.findings(*arguments) == pruned
+
+
+APPLICATIONS = """\
+apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata: {{name: {0}}}
+spec:
+  generators:
+    - list: {{elements: [{{folder: {0}}}, {{folder: gone}}]}}
+  template:
+    metadata: {{name: '{{{{folder}}}}'}}
+    spec:
+      destination: {{name: east, namespace: shop}}
+      source: {{repoURL: 'https://example.com/shop.git', path: 'apps/{{{{folder}}}}'}}
+"""
+ARGO = {
+    "argo/kustomization.yaml": "resources: [web.yaml, other.yaml, pools.yaml]\n",
+    **{f"argo/{name}.yaml": APPLICATIONS.format(name) for name in ("web", "other", "pools")},
+    **{f"apps/{n}/kustomization.yaml": "resources: [a.yaml]\n" for n in ("web", "other", "pools")},
+    "apps/web/a.yaml": ON_GPU,
+    "apps/other/a.yaml": ON_GPU,
+    "apps/pools/a.yaml": node_pool("gpu", "a=b:NoSchedule"),
+}
+
+
+def watch(monkeypatch, kind, method, name):
+    """The list to which each call of the method adds the name of its object."""
+    calls, original = [], getattr(kind, method)
+    monkeypatch.setattr(kind, method, lambda me, *a: calls.append(name(me)) or original(me, *a))
+    return calls
+
+
+@pytest.mark.parametrize(
+    ("changed", "followed"),
+    [
+        ("apps/web/a.yaml", {"web", "pools"}),
+        ("argo/other.yaml", {"web", "other", "pools"}),
+        ("apps/pools/a.yaml", {"web", "other", "pools"}),
+    ],
+)
+def test_a_hook_makes_only_the_applications_in_its_reach(repo, monkeypatch, changed, followed):
+    made = watch(monkeypatch, ApplicationSet, "jobs", lambda one: one.document.name)
+    arguments = ("check", "--format=json", "--no-cache", "--context=.", changed)
+    pruned = repo.write(ARGO).run(*arguments).json
+    assert set(made) == followed
+    assert pruned["findings"]
+    monkeypatch.setattr(Pruning, "is_out_of_reach", lambda *arguments: False)
+    assert repo.run(*arguments).json == pruned
+
+
+def test_an_override_file_is_in_the_reach_of_its_application(repo):
+    repo.write({**ARGO, "apps/web/.argocd-source.yaml": "kustomize: {namePrefix: a-}\n"})
+    result = repo.run("check", "--format=json", "--context=.", "apps/web/.argocd-source.yaml")
+    assert result.json["coverage"]["workloads"] == 1
+
+
+def test_the_second_step_renders_only_what_the_first_put_off(repo, monkeypatch):
+    built = watch(monkeypatch, Build, "start", lambda job: job.site.label)
+    early = {"early/kustomization.yaml": "resources: [a.yaml]\n", "early/a.yaml": ON_GPU}
+    repo.write({**CHART, **OVERLAYS, **early}).run("check")
+    assert built == ["early", "prod"]

@@ -4,8 +4,8 @@ from textwrap import dedent
 import pytest
 
 from placement_lint.render.deployers.kinds import KINDS, WORDS
-from placement_lint.render.pipeline import render
-from placement_lint.render.request import Request
+from placement_lint.render.pipeline import renderer
+from placement_lint.render.request import Demand, Request
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import scan
 from placement_lint.sources.snapshot import Snapshot
@@ -94,18 +94,27 @@ class Repository:
             }
         )
 
-    def render(self, files=None, *, mode="auto", targets=(".",), buffers=None, **options):
+    def render(
+        self,
+        files=None,
+        *,
+        mode="auto",
+        targets=(".",),
+        buffers=None,
+        focus=None,
+        nodes_known=False,
+        **options,
+    ):
         self.write(files or {})
         snapshot = Snapshot(self.folder, buffers or {})
         self.scan = scan(snapshot, targets, VOCABULARY)
-        request = Request(
-            mode,
-            VOCABULARY,
+        demand = Demand(
             lambda path: Vocabulary(PLACEMENT).has_word(snapshot.text(path)),
             lambda path: "kind: NodePool" in snapshot.text(path),
-            **options,
+            nodes_known,
+            focus,
         )
-        self.result = render(snapshot, self.scan, request)
+        self.result = renderer(snapshot, self.scan, Request(mode, VOCABULARY, **options))(demand)
         return self.result
 
     @property

@@ -54,6 +54,18 @@ class _Lack(Job):
         return lambda: Output([])
 
 
+class Outline(Job):
+    """Stands for builds that were not worked out, and so is never started."""
+
+    programs = ("kustomize",)
+
+    def __init__(self, site: Site, files: Iterable[str]) -> None:
+        self.site, self.entry, self.files = site, site.entry_points[-1], frozenset(files)
+
+    def start(self, runner: Runner, reader: Reader) -> Callable[[], Output]:
+        raise NotImplementedError
+
+
 @dataclass(eq=False)
 class Deployer(ABC):
     """A deploying object. `within` are the renderings that led to it, outermost first."""
@@ -83,6 +95,15 @@ class Deployer(ABC):
                 yield job if isinstance(job, Deployed) else Deployed(job)
         except NotRenderedError as refusal:
             yield Deployed(_Lack(self.site(""), refusal))
+
+    def outline(self) -> Deployed | None:
+        """One job with the files of all its own, if those can be told at less cost."""
+        return None
+
+    def outlined(self, files: Iterable[str], consumed: Sequence[Field] = ()) -> Deployed:
+        """What has a say in a rendered object is known from the rendering, with no tracing."""
+        site = self.within[-1].job.site if self.within else self.site("")
+        return Deployed(Outline(site, files), consumed=consumed)
 
     def paths(self) -> Iterable[tuple[str, Field]]:
         """The paths that it names in git repositories, each after its source."""

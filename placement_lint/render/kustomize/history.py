@@ -26,10 +26,7 @@ class Start(NamedTuple):
     at: Field
     kind: str
     owner: Kustomization
-
-    @property
-    def name(self) -> str:
-        return self.at.document.name if self.at.parent is None else self.at["name"].raw
+    name: str
 
 
 @dataclass
@@ -60,12 +57,12 @@ class Histories:
     def _find_starts(self, kind: str) -> list[Start]:
         return [
             *(
-                Start(d.top, kind, owner)
+                Start(d.top, kind, owner, d.name)
                 for owner in self.family
                 for d in self._objects(owner, kind)
             ),
             *(
-                Start(entry, kind, owner)
+                Start(entry, kind, owner, entry["name"].raw)
                 for owner in self.family
                 for entry in owner.entries(f"{kind}Generator")
                 if entry["behavior"].raw in ("", "create")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from placement_lint.model.document import Document, Field
 from placement_lint.render.merging import Layered
@@ -37,33 +38,35 @@ class Subject:
         )
 
     def is_selected_by(self, target: Field) -> bool:
-        candidates = {
-            "kind": [self.source.kind],
-            "name": self.names,
-            "namespace": self.namespaces,
-            "group": [self.source.group],
-            "version": [self.source.top["apiVersion"].raw.rpartition("/")[2]],
-        }
-        metadata = self.value["metadata"]
+        source = self.source
         return (
-            all(_matches(target[key].raw, texts) for key, texts in candidates.items())
-            and _selects(target["labelSelector"].raw, metadata["labels"])
-            and _selects(target["annotationSelector"].raw, metadata["annotations"])
+            _matches(target["name"].raw, self.names)
+            and _matches(target["kind"].raw, [source.kind])
+            and _matches(target["namespace"].raw, self.namespaces)
+            and _matches(target["group"].raw, [source.group])
+            and _matches(target["version"].raw, [source.top["apiVersion"].raw.rpartition("/")[2]])
+            and _selects(target["labelSelector"].raw, self.value["metadata"]["labels"])
+            and _selects(target["annotationSelector"].raw, self.value["metadata"]["annotations"])
         )
 
 
 def _matches(pattern: str, texts: list[str]) -> bool:
     """A pattern that Python cannot run safely is taken to match; the output has the last word."""
-    if not pattern or pattern in texts:
+    if not pattern or pattern in texts or (compiled := _compiled(pattern)) is None:
         return True
+    return any(compiled.fullmatch(text[:_LONGEST]) for text in texts)
+
+
+@lru_cache(maxsize=4096)
+def _compiled(pattern: str) -> re.Pattern[str] | None:
     if len(pattern) > _LONGEST or _REPEATED_GROUP_OR_ODD_SET.search(pattern):
-        return True
+        return None
     if len(_REPETITION.findall(pattern)) > _MOST_REPETITIONS:
-        return True
+        return None
     try:
-        return any(re.fullmatch(pattern, text[:_LONGEST]) for text in texts)
+        return re.compile(pattern)
     except (re.error, OverflowError):
-        return True
+        return None
 
 
 def _selects(selector: str, labels: Layered) -> bool:

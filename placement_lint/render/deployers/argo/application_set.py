@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from placement_lint.model.document import Document, Field
 from placement_lint.model.tree import plain
-from placement_lint.render.deployers.argo.application import Application, sources_of
+from placement_lint.render.deployers.argo.application import Application, files_built, sources_of
 from placement_lint.render.deployers.argo.generators import Generators, body_of
 from placement_lint.render.deployers.argo.parameters import Parameters, Templates
 from placement_lint.render.deployers.assembling import Assembled, with_value
@@ -29,6 +29,14 @@ _SPEC = Fields(
 _SOURCES = ("source", "sources", "sourceHydrator")
 
 
+class _Generated(NamedTuple):
+    """`found` has the parameters of each Application, after their generator."""
+
+    templates: Templates
+    found: list[tuple[Field, Parameters]]
+    gaps: list[NotRenderedError]
+
+
 class _Made(NamedTuple):
     """An Application, and the fields of the ApplicationSet that it stands for."""
 
@@ -47,13 +55,35 @@ class ApplicationSet(Deployer):
         sources = sources_of(self.spec.at("template.spec"))
         return any(source["helm"] for source in sources) or bool(self.spec["templatePatch"])
 
-    def jobs(self) -> Iterator[Deployed | NotRenderedError]:
+    def outline(self) -> Deployed | None:
+        spec, files = self.spec, set[str]()
+        try:
+            templates, found, _ = self._generated
+        except NotRenderedError:
+            return None
+        for generator, parameters in found:
+            if spec["templatePatch"] or body_of(generator)["template"] or parameters.files:
+                return None
+            own = replace(templates, taken_from={}, used=[], failures=[])
+            fill = partial(own.fill, values=parameters.values)
+            if (built := files_built(self, spec.at("template.spec"), fill)) is None:
+                return None
+            files |= built
+        return self.outlined(files, [spec["generators"]]) if files else None
+
+    @cached_property
+    def _generated(self) -> _Generated:
         spec = self.spec
         is_strict = "missingkey=error" in spec["goTemplateOptions"].strings
         templates = Templates(bool(spec["goTemplate"].boolean), is_strict)
         generators = Generators(self, templates)
         found = [(g, one) for g in spec["generators"].items() for one in generators.parameters(g)]
-        yield from (*generators.gaps, *(why for _, why in templates.failures))
+        gaps = [*generators.gaps, *(why for _, why in templates.failures)]
+        return _Generated(templates, found, gaps)
+
+    def jobs(self) -> Iterator[Deployed | NotRenderedError]:
+        templates, found, gaps = self._generated
+        yield from gaps
         alike: dict[str, list[_Made]] = {}
         for generator, parameters in found:
             own = replace(templates, used=[], failures=[])

@@ -52,6 +52,7 @@ _TOOLS = {
     "directory": Fields("disableExtensionFilter exclude include jsonnet recurse"),
 }
 _VARIABLE = re.compile(r"\$(?:\$|\{(\w+)\}|(\w+))")
+OVERRIDES = ".argocd-source"
 _SKIPPED = "+argocd:skip-file-rendering"
 
 
@@ -110,7 +111,7 @@ class Source:
     def _read_overrides(self, folder: str | None) -> None:
         """Mirrors `mergeSourceParameters`."""
         for suffix in ("", f"-{self._application.document.name}") if folder else ():
-            name, at = f".argocd-source{suffix}.yaml", self._application.written_at
+            name, at = f"{OVERRIDES}{suffix}.yaml", self._application.written_at
             if path := self._repository.resolve(folder or "", name, at):
                 self._layers += (d.top for d in self._repository.snapshot.documents(path)[:1])
                 self._site = replace(self._site, inputs=self._site.inputs | {path})
