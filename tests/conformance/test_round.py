@@ -43,7 +43,7 @@ def test_a_wrong_verdict_is_caught_and_cut_down(judges, monkeypatch, repo, capsy
     scenario = Scenario("pod", (*worlds.NAMESPACES, node("plain"), tainted, bystander), subject)
 
     with monkeypatch.context() as broken:
-        broken.setattr(taints, "repels", lambda taint: False)
+        broken.setattr(taints, "first_tolerating", lambda tolerations, taint: True)
         (report,) = run([scenario], *judges, stop_at=1).disagreements
 
     assert capsys.readouterr().out == f"{report}\n"

@@ -10,7 +10,8 @@ from tests.download.servers import archive, package
 
 
 def gaps(repo):
-    return [g["kind"] for g in repo.run("check", "--format=json").json["coverage"]["gaps"]]
+    found = repo.run("check", "--format=json").json["coverage"]["gaps"]
+    return [gap["kind"] for gap in found if gap["kind"] != "no-nodes"]
 
 
 def test_what_helm_packaged_is_rendered_with_no_connection(

@@ -44,7 +44,8 @@ def reserved_volume(host):
 
 def test_a_start_up_taint_passes_unless_karpenter_takes_it_for_permanent(repo):
     assert rules(repo, eksctl(taints=[taint(STARTING)]), deployment()) == []
-    assert rules(repo, node_pool("main", STARTING), deployment()) == ["error no-eligible-node"]
+    found = rules(repo, node_pool("main", STARTING), deployment())
+    assert found == ["error undeclared-startup-taint"]
 
 
 def test_a_pool_that_may_have_no_nodes_takes_no_pod(repo):
