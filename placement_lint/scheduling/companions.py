@@ -72,6 +72,7 @@ class Companions:
         self._workloads = cluster.workloads
         self._policies = cluster.objects.policies
         self._every: dict[tuple[type, str | None], list[Any]] = {}
+        self._in_namespace: dict[tuple[type, Workload], tuple[list[Any], bool]] = {}
 
     @cached_property
     def _alternatives(self) -> dict[str, list[Workload]]:
@@ -112,6 +113,11 @@ class Companions:
         """
         if not workload.whole or workload.pod.namespace not in self._policies.by_namespace:
             return [], False
+        if (kind, workload) not in self._in_namespace:
+            self._in_namespace[kind, workload] = self._choose_in_namespace(kind, workload)
+        return self._in_namespace[kind, workload]
+
+    def _choose_in_namespace(self, kind: type[P], workload: Workload) -> tuple[list[P], bool]:
         own = workload.document
         candidates = (
             policy

@@ -5,14 +5,14 @@ import re
 from collections.abc import Container, Iterable, Mapping
 from functools import cache, cached_property
 
-from placement_lint.model.paths import beside
+from placement_lint.model.paths import beside, parent
 from placement_lint.sources.snapshot import Snapshot
 
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]+\.(?:ya?ml|json)\b")
 _ALTERS = re.compile(r"patches|replicas|replacements|components|transformers|\.\./")
 _COMMENT = re.compile(r"(?<!\S)#.*")
 _NAMESPACE = re.compile(r"""^namespace: *["']?([\w-]+)""", re.M)
-_PATH = re.compile(r"[\w./-]+")
+_PATH = re.compile(r"(?<![\w./-])[\w./-]++(?!:\s)")  # Any word but a key.
 
 
 class Kustomizations:
@@ -61,7 +61,7 @@ class Kustomizations:
         return not any(name in text and path in self._named(k) for k, text in self._texts.items())
 
     def _reach(self, kustomizations: Iterable[str]) -> set[str]:
-        """At least the files that they include, at any depth: every word is taken for a path."""
+        """At least the files that they include, at any depth: every value is taken for a path."""
         found: set[str] = set()
         pending = list(kustomizations)
         while pending:
@@ -71,8 +71,9 @@ class Kustomizations:
         return found
 
     def _read_names(self, kustomization: str) -> set[str]:
-        words = set(_PATH.findall(_COMMENT.sub("", self._texts[kustomization])))
-        return {beside(kustomization, word) for word in words}
+        text, folder = self._texts[kustomization], parent(kustomization)
+        words = set(_PATH.findall(_COMMENT.sub("", text) if "#" in text else text))
+        return {posixpath.normpath(f"{folder}/{word}") for word in words}
 
     def _read_patches(self, kustomization: str) -> set[str]:
         return {
