@@ -10,7 +10,7 @@ from placement_lint.model.paths import download_of
 from placement_lint.model.record import record
 from placement_lint.model.tree import Span
 from placement_lint.render.merging import Layered
-from placement_lint.sources.documents import embedded_documents, place
+from placement_lint.sources.documents import place, tops_of
 
 _IDENTIFYING_KEYS = ("name", "topologyKey")
 
@@ -147,8 +147,7 @@ def written(field: Field) -> Trace:
         return outer
     if string is host:
         return Trace(field)
-    tops = [document.top for document in embedded_documents(string)] if string.raw else [string]
-    finds = [locate(Layered(top), field) for top in tops]
+    finds = [locate(Layered(top), field) for top in tops_of(string)]
     found = max(finds, key=lambda found: found.sure, default=Found(Layered(string), False))
     source = found.value.source
     return Trace(source.trace().field if source.document.origin else source, sure and found.sure)

@@ -196,6 +196,11 @@ def embedded_documents(string: Field) -> list[Document]:
     ]
 
 
+def tops_of(value: Field) -> list[Field]:
+    """For data that may be written out or as YAML in a string: itself, or the documents in it."""
+    return [document.top for document in embedded_documents(value)] if value.raw else [value]
+
+
 def _runner_config(string: Field, node: Scalar, in_place: bool) -> list[Document]:
     from placement_lint.sources.toml import toml_tree
 

@@ -19,7 +19,7 @@ from placement_lint.model.pool import (
     Pool,
 )
 from placement_lint.model.pool_spec import NodeTemplate
-from placement_lint.sources.documents import embedded_documents
+from placement_lint.sources.documents import tops_of
 
 CAPACITY_TYPE = "eks.amazonaws.com/capacityType"
 _NODE_GROUP = "eks.amazonaws.com/nodegroup"
@@ -66,7 +66,7 @@ def self_managed_group(draft: Draft, *, tags: Field, propagated: bool = False) -
 
 def prefix_delegation(values: Field) -> Field | None:
     """The setting among the VPC CNI add-on's values, which are a mapping or a string of one."""
-    tops = [document.top for document in embedded_documents(values)] or [values]
+    tops = tops_of(values) or [values]
     return tops[0].at("env.ENABLE_PREFIX_DELEGATION") or None
 
 

@@ -9,7 +9,7 @@ from placement_lint.render.doubts import Doubt
 from placement_lint.render.helm.values import Values
 from placement_lint.render.kustomize.kustomization import Kustomization, Patch
 from placement_lint.render.refusal import NotRenderedError
-from placement_lint.sources.documents import embedded_documents
+from placement_lint.sources.documents import tops_of
 
 HOOK = "helm.sh/hook"
 _DECRYPT = "Check the decrypted rendering too: `RENDER | placement-lint check -`."
@@ -17,7 +17,7 @@ _DECRYPT = "Check the decrypted rendering too: `RENDER | placement-lint check -`
 
 def add_layer(values: Values, layer: Field, title: str, at: Field) -> Iterator[Doubt]:
     """Add a layer that may be encrypted. SOPS leaves the keys of a YAML file in the clear."""
-    tops = [document.top for document in embedded_documents(layer)] if layer.raw else [layer]
+    tops = tops_of(layer)
     is_whole = any(top["sops"] and top.entries().keys() <= {"sops", "data"} for top in tops)
     if is_whole or layer.raw.startswith("ENC["):
         why = NotRenderedError("encrypted", f"the encrypted values in {title}", at, _DECRYPT)

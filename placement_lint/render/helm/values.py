@@ -8,7 +8,7 @@ from placement_lint.model.tree import Scalar
 from placement_lint.render.merging import Layered, Route, merge
 from placement_lint.render.tracing import Found, LayeredOrigin, Site
 from placement_lint.sources import limits
-from placement_lint.sources.documents import embedded_documents
+from placement_lint.sources.documents import tops_of
 
 _STEP = re.compile(r"\[(\d{1,4})\]|((?:\\.|[^.\[\\])+)")
 _ESCAPE = re.compile(r"\\(.)")
@@ -36,8 +36,7 @@ class Values:
 
     def add(self, layer: Field) -> None:
         """A mapping, or a string that holds one."""
-        tops = [document.top for document in embedded_documents(layer)] if layer.raw else [layer]
-        mappings = [top for top in tops if top.is_mapping]
+        mappings = [top for top in tops_of(layer) if top.is_mapping]
         for mapping in mappings:
             self.merged = merge(self.merged, Layered(mapping))
         if mappings:

@@ -19,7 +19,7 @@ from placement_lint.render.deployers.templating.data import (
     shown,
 )
 from placement_lint.render.deployers.templating.syntax import TemplateError
-from placement_lint.sources.documents import embedded_documents, read_documents
+from placement_lint.sources.documents import read_documents, tops_of
 
 Functions = dict[str, Callable[..., Any]]
 
@@ -70,7 +70,7 @@ def _from_yaml(text: str) -> Any:
     if not isinstance(text, Text):
         documents = read_documents(text, "").documents
         return documents[0].top.data if documents else {}
-    tops = [document.top for document in embedded_documents(text.at)] if text.at.raw else [text.at]
+    tops = tops_of(text.at)
     return data_of(tops[0]) if tops else {}
 
 
