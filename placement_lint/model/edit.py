@@ -1,4 +1,4 @@
-"""Fixes, as changes to fields. `sources.edits` turns them into small edits of the text."""
+"""Fixes, as changes to fields. `edits/` turns them into small edits of the text."""
 
 from placement_lint.model.document import Field
 from placement_lint.model.record import record

@@ -1,1 +1,1 @@
-"""Files, stdin and git revisions to located trees, and edits back to files."""
+"""Files, stdin and git revisions to located trees."""

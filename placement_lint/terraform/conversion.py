@@ -51,7 +51,6 @@ class Type:
 
 
 ANY = Type("any")
-STRING = Type("string")
 
 
 def parse_number(span: Span, text: str) -> Number:

@@ -1,19 +1,16 @@
 """The objects that Terraform applies as they are: manifests, and typed resources."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from placement_lint.model.document import Document, Field
 from placement_lint.model.tree import Mapping
 from placement_lint.render.deployers.terraform import typed
-from placement_lint.render.deployers.terraform.origin import Files
 from placement_lint.render.deployers.terraform.resource import Deployable
 from placement_lint.render.job import Job, Output, Reader
-from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.runner import Runner
 from placement_lint.render.tracing import Site
-from placement_lint.terraform.environment import Environment, Query
+from placement_lint.terraform.environment import Query
 
 MANIFESTS = Query(frozenset({"kubectl_manifest", "kubernetes_manifest"}))
 
@@ -30,14 +27,6 @@ class Objects(Job):
 
     def start(self, runner: Runner, reader: Reader) -> Callable[[], Output]:
         return lambda: Output([*self._documents])
-
-
-def manifests_of(environment: Environment) -> Iterator[Document]:
-    """Those that are known, for when only the pools among them are wanted."""
-    files = Files(environment.module.folders.snapshot)
-    for resource in environment.find(MANIFESTS).resources:
-        with suppress(NotRenderedError):
-            yield from objects_of(Deployable(resource, files))
 
 
 def objects_of(deployable: Deployable) -> list[Document]:
