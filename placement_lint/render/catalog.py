@@ -12,8 +12,9 @@ from placement_lint.model.remote import Remote
 from placement_lint.model.version import Version
 from placement_lint.render.deployers.objects import Objects
 from placement_lint.render.deployers.sources import Sources
-from placement_lint.render.helm.chart import Chart, Charts
+from placement_lint.render.helm.chart import Chart
 from placement_lint.render.helm.inflation import Inflation
+from placement_lint.render.helm.loading import Charts
 from placement_lint.render.helm.release import Release
 from placement_lint.render.helm.values import Values
 from placement_lint.render.job import Job

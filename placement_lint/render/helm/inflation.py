@@ -5,7 +5,8 @@ from typing import NamedTuple
 from placement_lint.model.document import Field
 from placement_lint.model.paths import join
 from placement_lint.model.remote import Remote
-from placement_lint.render.helm.chart import Chart, Charts
+from placement_lint.render.helm.chart import Chart
+from placement_lint.render.helm.loading import Charts
 from placement_lint.render.helm.values import Values
 from placement_lint.render.kustomize.kustomization import Kustomization
 from placement_lint.render.refusal import NotRenderedError
