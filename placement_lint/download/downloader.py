@@ -8,9 +8,9 @@ from pathlib import Path
 from placement_lint.cache.downloads import Downloads, Receipt
 from placement_lint.download import git, limits, oci, web
 from placement_lint.download.attempt import Attempt, Content
-from placement_lint.download.companions import likely_hosts
 from placement_lint.download.failure import DownloadError
 from placement_lint.download.helm_repository import HelmRepositories
+from placement_lint.download.likely_hosts import likely_hosts
 from placement_lint.download.outcome import Outcome
 from placement_lint.download.programs import Programs
 from placement_lint.download.routes import Routes

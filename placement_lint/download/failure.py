@@ -21,6 +21,10 @@ class DownloadError(Exception):
         self.passing = passing
 
     @classmethod
+    def too_large(cls, most_bytes: int) -> "DownloadError":
+        return cls(f"it is larger than {most_bytes >> 20} MiB")
+
+    @classmethod
     def from_complaint(cls, program: str, complaint: str) -> "DownloadError":
         gist = re.sub(r"(?m)^(?:fatal|[Ee]rror): ", "", complaint)
         return cls(f"{program} failed: {gist}", bool(_PASSING.search(complaint)))

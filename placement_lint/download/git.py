@@ -15,7 +15,7 @@ from placement_lint.download import limits, versions
 from placement_lint.download.archives import is_inside, target_of, with_links_followed
 from placement_lint.download.attempt import Attempt, Content
 from placement_lint.download.failure import DownloadError
-from placement_lint.download.gate import gated
+from placement_lint.download.proxy import through_proxy
 
 _COMMIT = re.compile(r"[0-9a-f]{40}")
 _SHORT_COMMIT = re.compile(r"[0-9a-f]{7,39}")
@@ -43,7 +43,7 @@ class _Blob(NamedTuple):
 def get(attempt: Attempt) -> Content | None:
     route = attempt.admit(attempt.routes.to(attempt.remote.url, "git"))
     wanted = attempt.remote.version
-    with gated(attempt, route) as proxies:
+    with through_proxy(attempt, route) as proxies:
         environment = {name: text for name, text in os.environ.items() if _KEPT.match(name)}
         environment |= proxies | {
             "GIT_ALLOW_PROTOCOL": f"https:ssh:{route.scheme}",
@@ -124,7 +124,7 @@ def _check_size(blobs: list[_Blob]) -> None:
     if len(blobs) > limits.FILES:
         raise DownloadError(f"it has more than {limits.FILES:,} files")
     if sum(blob.size for blob in blobs) > limits.GIT_BYTES:
-        raise DownloadError(f"it is larger than {limits.GIT_BYTES >> 20} MiB")
+        raise DownloadError.too_large(limits.GIT_BYTES)
 
 
 def _read(git: _Git, files: dict[str, _Blob]) -> Iterator[tuple[str, bytes]]:

@@ -10,7 +10,7 @@ from placement_lint.download import limits
 from placement_lint.download.archives import chart_files
 from placement_lint.download.attempt import Attempt, Content
 from placement_lint.download.failure import DownloadError
-from placement_lint.download.gate import gated
+from placement_lint.download.proxy import through_proxy
 from placement_lint.download.routes import Route
 from placement_lint.model.remote import is_exact
 from placement_lint.sources.documents import read_documents
@@ -46,7 +46,7 @@ def pull(attempt: Attempt, route: Route, version: str) -> bytes:
     command += [f"--version={version.replace('_', '+')}"] if version else []
 
     def run(*more: str) -> None:
-        with gated(attempt, route) as proxies:
+        with through_proxy(attempt, route) as proxies:
             environment = helm_environment(attempt.folder) | proxies
             attempt.programs.run([*command, *more], attempt.folder, environment)
 
@@ -61,7 +61,7 @@ def pull(attempt: Attempt, route: Route, version: str) -> bytes:
         run("--plain-http")
     for archive in destination.iterdir():
         if archive.stat().st_size > limits.CHART_BYTES:
-            raise DownloadError(f"it is larger than {limits.CHART_BYTES >> 20} MiB")
+            raise DownloadError.too_large(limits.CHART_BYTES)
         return archive.read_bytes()
     raise DownloadError("helm saved no chart")
 

@@ -65,7 +65,7 @@ class Programs:
                 if time.monotonic() > deadline:
                     raise DownloadError(f"{name} took more than {limits.SECONDS} seconds")
                 if _size(folder) > 2 * limits.GIT_BYTES:
-                    raise DownloadError(f"it is larger than {limits.GIT_BYTES >> 20} MiB")
+                    raise DownloadError.too_large(limits.GIT_BYTES)
             raise DownloadError("it was interrupted")
         finally:
             if child.returncode is None:

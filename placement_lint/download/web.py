@@ -127,7 +127,7 @@ def _body(attempt: Attempt, stream: BufferedIOBase, most: int) -> bytes:
     while piece := stream.read1(1 << 16):
         data += piece
         if len(data) > most:
-            raise DownloadError(f"it is larger than {most >> 20} MiB")
+            raise DownloadError.too_large(most)
         if time.monotonic() > deadline or attempt.programs.stopped.is_set():
             raise DownloadError(f"it took more than {limits.SECONDS} seconds")
     return bytes(data)

@@ -26,35 +26,35 @@ _PLAIN_HTTP = "it was sent on to plain http, which can be had only through --mir
 
 
 @contextmanager
-def gated(attempt: Attempt, route: Route) -> Iterator[dict[str, str]]:
-    """The variables that send a program through the gate; none if every host is allowed."""
+def through_proxy(attempt: Attempt, route: Route) -> Iterator[dict[str, str]]:
+    """The variables that send a program through the proxy; none if every host is allowed."""
     if not attempt.routes.hosts or not route.host:
         yield {}
         return
-    with _Gate(attempt, route) as gate:
-        threading.Thread(target=gate.serve_forever, args=(0.01,), daemon=True).start()
-        settings = dict.fromkeys(_VARIABLES, f"http://127.0.0.1:{gate.server_address[1]}")
+    with _Proxy(attempt, route) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        settings = dict.fromkeys(_VARIABLES, f"http://127.0.0.1:{server.server_address[1]}")
         settings["NO_PROXY"] = ""
         try:
             yield settings | {name.lower(): value for name, value in settings.items()}
         except DownloadError as error:
-            raise gate.refusal or error from None
+            raise server.refusal or error from None
         finally:
-            gate.shutdown()
+            server.shutdown()
 
 
-class _Gate(socketserver.ThreadingTCPServer):
+class _Proxy(socketserver.ThreadingTCPServer):
     daemon_threads = True
 
     def __init__(self, attempt: Attempt, route: Route) -> None:
-        super().__init__(("127.0.0.1", 0), _Passage)
+        super().__init__(("127.0.0.1", 0), _Connection)
         self.attempt = attempt
         self.route = route
         self.refusal: DownloadError | None = None
 
 
-class _Passage(socketserver.StreamRequestHandler):
-    server: _Gate
+class _Connection(socketserver.StreamRequestHandler):
+    server: _Proxy
     rbufsize = 0
     timeout = limits.SILENCE_SECONDS
 

@@ -6,7 +6,7 @@ from placement_lint.download.routes import Route
 
 _RELEASES = ("release-assets.githubusercontent.com",)
 # A pattern of the URL less its scheme, the kind of download, and the further hosts.
-_COMPANIONS = (
+_FURTHER_HOSTS = (
     ("*.github.io/*", "helm", ("github.com", *_RELEASES)),
     ("github.com/*/releases/*", "file", _RELEASES),
     ("github.com/*/raw/*", "file", ("raw.githubusercontent.com",)),
@@ -19,7 +19,7 @@ _COMPANIONS = (
 
 def likely_hosts(route: Route, kind: str) -> tuple[str, ...]:
     address = f"{route.url.partition('://')[2]}/"
-    for pattern, own_kind, further in _COMPANIONS:
+    for pattern, own_kind, further in _FURTHER_HOSTS:
         if own_kind == kind and fnmatchcase(address, pattern):
             return (route.host, *further)
     return (route.host,)
