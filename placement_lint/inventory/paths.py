@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from placement_lint.inventory.declarations import KINDS, WORDS, pools_in
 from placement_lint.inventory.pool_file import format as pool_file
 from placement_lint.inventory.pool_file.marks import is_pool_file
-from placement_lint.inventory.terraform import plan as terraform_json
-from placement_lint.inventory.terraform.state import terraform_inventory
+from placement_lint.inventory.terraform.from_json import json_inventory
+from placement_lint.inventory.terraform.json_file import is_terraform_json
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.options import TerraformChoice
@@ -35,8 +35,8 @@ def read_inventory(
     documents: list[Document] = []
     unread: list[str] = []
     for file, text in _texts(snapshot, [file for file in listing.files if file not in evaluated]):
-        if terraform_json.is_terraform(text):
-            parts.append(terraform_inventory(text, file))
+        if is_terraform_json(text):
+            parts.append(json_inventory(text, file))
             continue
         contents = read_documents(text, file, EVERYTHING if file == path else _VOCABULARY)
         matters = file == path or _VOCABULARY.names_placement(text)

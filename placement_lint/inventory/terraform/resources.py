@@ -8,8 +8,8 @@ from placement_lint.inventory import taints
 from placement_lint.inventory.draft import Draft
 from placement_lint.inventory.platforms import aks, eks, gke
 from placement_lint.inventory.reading import block, count, first, hidden, said
-from placement_lint.inventory.terraform import hosted
 from placement_lint.inventory.terraform.declared import Declared
+from placement_lint.inventory.terraform.plain_providers import PROVIDERS
 from placement_lint.model.document import Field
 from placement_lint.model.pool import INSTANCE_TYPE, Pool
 
@@ -195,6 +195,6 @@ KINDS = {
     GKE_POOL: Kind(_gke_node_pool, GKE_CLUSTER, "cluster"),
     AKS_CLUSTER: Kind(_aks_cluster),
     AKS_POOL: Kind(_aks_node_pool, AKS_CLUSTER, "kubernetes_cluster_id"),
-    **{row.cluster: Kind(row.pools_inside) for row in hosted.PROVIDERS},
-    **{row.pool: Kind(row.pool_of, row.cluster, row.reference) for row in hosted.PROVIDERS},
+    **{row.cluster: Kind(row.pools_inside) for row in PROVIDERS},
+    **{row.pool: Kind(row.pool_of, row.cluster, row.reference) for row in PROVIDERS},
 }

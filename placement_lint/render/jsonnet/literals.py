@@ -59,7 +59,7 @@ def _unquoted(token: str) -> str:
     return token[1:-1] if token.startswith(("'", '"')) else token
 
 
-class Placer:
+class LiteralFinder:
     """`files` start with the one that was evaluated. What is found in none is at `nowhere`."""
 
     def __init__(self, files: list[Literals], nowhere: Span) -> None:

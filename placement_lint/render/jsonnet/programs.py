@@ -14,7 +14,7 @@ from placement_lint.model.paths import beside, parent
 from placement_lint.model.tree import Span
 from placement_lint.render.jsonnet.evaluator import Evaluator, JsonnetError
 from placement_lint.render.jsonnet.imports import Imports
-from placement_lint.render.jsonnet.literals import Literals, Placer
+from placement_lint.render.jsonnet.literals import LiteralFinder, Literals
 from placement_lint.render.merging import Layered
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.tracing import Found, LayeredOrigin, Site
@@ -49,8 +49,8 @@ def evaluate_all(
         for path, files in own.items():
             if path not in imported and any(map(bears, files)):
                 program = _Program(path, files, imports, vocabulary)
-                placer = Placer([*map(literals, files)], program.start)
-                yield path, program.run(evaluator, placer)
+                finder = LiteralFinder([*map(literals, files)], program.start)
+                yield path, program.run(evaluator, finder)
 
 
 class _Program:
@@ -64,7 +64,7 @@ class _Program:
         spec = imports.resolve(path, parent(path), "spec.json")
         self._spec = imports.text(spec) if spec == beside(path, "spec.json") and spec else "{}"
 
-    def run(self, evaluator: Evaluator, placer: Placer) -> Contents:
+    def run(self, evaluator: Evaluator, finder: LiteralFinder) -> Contents:
         text, codes = self._imports.text(self._path), {_TANKA_ENVIRONMENT: self._spec}
         try:
             value = evaluator.evaluate(f"/{_escaped(self._path)}", text, codes, self._imported)
@@ -80,7 +80,7 @@ class _Program:
             texts = ((data, spec, json.dumps(data)) for data, spec in objects)
             return Contents(
                 [
-                    Document(placer.tree(data), origin=self._origin(spec), template="literal")
+                    Document(finder.tree(data), origin=self._origin(spec), template="literal")
                     for data, spec, text in texts
                     if isinstance(data, dict) and data.get("kind") != DEFINITION
                     if self._vocabulary.names_anything(text)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from placement_lint.inventory.reading import block
 from placement_lint.inventory.terraform.declared import Declared
-from placement_lint.inventory.terraform.plan import Resource, TerraformFile
+from placement_lint.inventory.terraform.json_file import Resource, TerraformFile
 from placement_lint.inventory.terraform.resources import (
     AKS_CLUSTER,
     AKS_POOL,
@@ -20,7 +20,7 @@ from placement_lint.model.pool import Inventory, Pool
 _OTHER_NODE_SOURCES = (SELF_MANAGED, "spotinst_ocean")
 
 
-def terraform_inventory(text: str, path: str) -> Inventory:
+def json_inventory(text: str, path: str) -> Inventory:
     """Each pool is named by its resource's address."""
     file = TerraformFile(text, path)
     after = _State(file, file.after())

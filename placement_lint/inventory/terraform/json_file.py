@@ -29,7 +29,7 @@ class Resource(NamedTuple):
     masks: tuple[Any, ...]
 
 
-def is_terraform(text: str) -> bool:
+def is_terraform_json(text: str) -> bool:
     if _HEADER.match(text):
         return True
     # A tool that sorts the keys may put a mapping first.
