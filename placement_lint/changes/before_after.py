@@ -10,7 +10,7 @@ from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.findings import source_of
 from placement_lint.inventory.declarations.node import managing_pool
 from placement_lint.model.cluster import Cluster
-from placement_lint.model.origins import destination
+from placement_lint.model.origins import destination, terraform_target
 from placement_lint.model.pool import Pool
 from placement_lint.rule_api import Placement
 from placement_lint.scheduling.cluster_state import Group
@@ -56,6 +56,10 @@ class BeforeAfter:
         self._pool_changes = cache(self._follow)
         self._regrouped = cache(self._regrouped_pools)
         self._today = today
+        targets = ((terraform_target(pool.at.document), str(pool)) for pool in new_pools)
+        self._roots = {
+            (target.folder, name) for target, name in targets if target and target.environment
+        }
         self._is_inferred = not (before.config.clusters or after.config.clusters)
 
         unread = after.unread - set(map(today, before.unread))
@@ -87,12 +91,18 @@ class BeforeAfter:
         may_serve = len(had) < len(before.usable) or (
             is_astray and any(used.pool in self._later_pools for used in pools)
         )
+        may_serve |= not groups and any(self._is_split(used.pool) for used in pools)
         is_hidden = any(used.pool in self._hiding for used in pools)
         if is_hidden or (may_serve and not has):
             return None
         return WorkloadChange(
             before, after, had, has, pools, bool(after.groups) and not (groups or had)
         )
+
+    def _is_split(self, pool: Pool) -> bool:
+        """A root module that gets var files has each of its pools once in each environment."""
+        target = terraform_target(pool.at.document)
+        return bool(target and not target.environment and (target.folder, str(pool)) in self._roots)
 
     def _regrouped_pools(self, before: Cluster, after: Cluster) -> frozenset[Pool]:
         """Pools that are where they were, yet belong to only one of the two clusters.

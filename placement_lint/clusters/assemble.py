@@ -77,6 +77,7 @@ def clusters_of(
     )
     # A module that has pools we could not evaluate may have those that a workload seeks.
     unsure = {path for gap in in_terraform.gaps for path in gap.files}
+    unsure |= {broken.at.span.path for broken in in_terraform.unreadable}
     read = found + [pool for site in sites for pool in site.pools]
     sure = [p for p in read if not unsure or unsure.isdisjoint(inputs_of(p.at.document))]
     mentions = Mentions(scope, scan.paths, demands, sure)

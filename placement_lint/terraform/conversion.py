@@ -216,6 +216,7 @@ def unify(values: Sequence[Value], rest: Unknown | None = None) -> list[Value]:
     kinds = set(map(type, typed))
     collections = [value for value in typed if isinstance(value, Items | Entries)]
     is_open = rest is not None or any(isinstance(value, Unknown) for value in values)
+    is_open |= len(typed) > 1 and any(map(is_typed_and_empty, typed))
     has_text = Text in kinds or any(isinstance(v, Null) and v.is_string for v in values)
     if len(kinds) > 1 and (collections or not has_text):
         if not collections and (is_open or any(map(is_loose, values))):
@@ -227,6 +228,12 @@ def unify(values: Sequence[Value], rest: Unknown | None = None) -> list[Value]:
         typed = list(map(to_text, typed))
     made = map(loosened, typed) if is_open or any(map(is_loose, typed)) else iter(typed)
     return [value if isinstance(value, Null | Unknown) else next(made) for value in values]
+
+
+def is_typed_and_empty(value: Value) -> bool:
+    """An empty list, set or map has a type of element, which is not kept here."""
+    is_typed = isinstance(value, Items | Entries) and value.kind not in ("tuple", "object")
+    return is_typed and not members(value)
 
 
 def loosened(value: Value) -> Value:

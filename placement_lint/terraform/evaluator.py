@@ -6,10 +6,16 @@ from collections.abc import Iterator, Mapping
 
 from placement_lint.model.tree import Span
 from placement_lint.terraform import operators, texts
-from placement_lint.terraform.conversion import loosened, to_bool, to_text, unify
+from placement_lint.terraform.conversion import (
+    is_typed_and_empty,
+    loosened,
+    to_bool,
+    to_text,
+    unify,
+)
 from placement_lint.terraform.functions import call
 from placement_lint.terraform.functions.files import template_in
-from placement_lint.terraform.functions.table import Site, some_entries
+from placement_lint.terraform.functions.table import Site, may_be_mistyped, some_entries
 from placement_lint.terraform.scope import Scope
 from placement_lint.terraform.syntax import nodes as ast
 from placement_lint.terraform.values import (
@@ -25,7 +31,6 @@ from placement_lint.terraform.values import (
     Value,
     because,
     entries,
-    first_unknown,
     items,
     members,
     pairs,
@@ -50,6 +55,7 @@ class _Evaluation:
     def __init__(self, scope: Scope, is_attempt: bool = False) -> None:
         self._scope, self._is_attempt = scope, is_attempt
         self._failures = self._doubts = 0
+        self._has_clash = False
 
     def value(self, node: ast.Expression, bound: Bindings) -> Value:
         try:
@@ -148,9 +154,10 @@ class _Evaluation:
                 arguments += (value for _, value in pairs(spread))
         if node.name == "templatefile" and len(arguments) == 2:
             return self._render(node.span, *arguments)
-        self._doubts += node.name.startswith("set") and not all(map(members, arguments))
         self._scope.budget.spend(sum(map(size_of, arguments)) // 64)
-        return self._weighed(call(node.name, node.span, arguments, self._scope))
+        result = call(node.name, node.span, arguments, self._scope)
+        self._doubts += self._is_attempt and may_be_mistyped(node.name, arguments, result)
+        return self._weighed(result)
 
     def _render(self, span: Span, name: Value, variables: Value) -> Value:
         scope = self._scope
@@ -184,14 +191,18 @@ class _Evaluation:
         if isinstance(value, Text | Null | Unknown) and not self._is_attempt:
             return value
         # The branch that is not taken has a say in the type, and may have none in common.
-        other, fails, may_fail = self._aside(left, bound)
-        self._doubts += may_fail or _hides_its_type(value, taken) or _hides_its_type(other, left)
-        if fails or (may_fail and not first_unknown(other)):
+        idle = _Evaluation(self._scope, is_attempt=True)
+        other = idle.value(left, bound)
+        is_faulty = idle._failures or idle._has_clash
+        is_vague = _hides_its_type(value, taken) or _hides_its_type(other, left)
+        self._doubts += bool(is_faulty or is_vague or idle._doubts)
+        if is_faulty or (idle._doubts and getattr(other, "kind", "") != "set"):
             return loosened(value)
         try:
             return self._weighed(unify([value, other])[0])
         except (InvalidError, UndecidedError):
-            self._doubts += 1
+            # Terraform may know types that reconcile them, so the branch stands, in doubt.
+            self._doubts, self._has_clash = self._doubts + 1, True
             return loosened(value)
 
     def _operation(self, node: ast.Operation, bound: Bindings) -> Value:
@@ -273,10 +284,10 @@ class _Evaluation:
 
 
 def _hides_its_type(value: Value, of: ast.Expression) -> bool:
-    """A null, or an empty list, set or map, may have a type that is not kept here."""
+    """A null that is not written out may have a type."""
     if isinstance(value, Null):
         return not isinstance(of, ast.Constant)
-    return getattr(value, "kind", "") in ("list", "set", "map") and not members(value)
+    return is_typed_and_empty(value)
 
 
 def _is_glue(part: ast.Expression) -> bool:

@@ -23,6 +23,7 @@ _HEADER = re.compile(
     r'[ \t]*(?=["\w{])"?([\w-]*)'
 )
 _SOURCE = re.compile(r'source"?[ \t]*[=:][ \t]*"([^"\n]{1,500})"')
+_COMMENT = re.compile(r"\n[ \t]*(?:#|//).*")
 _OVERRIDE = re.compile(r"(^|[/_])override\.(tf|tofu)(\.json)?$")
 _CONFIGURATION = re.compile(r"[^.#].*\.(tf|tofu)(\.json)?")
 
@@ -149,7 +150,7 @@ class Folder:
     def sources(self) -> set[str]:
         """The sources of the modules that it may call."""
         files = {p for (kind, _), paths in self.headers.items() if kind == "module" for p in paths}
-        return {source for path in files for source in _SOURCE.findall(self.texts[path])}
+        return {source for path in files for source in _sources_in(self.texts[path])}
 
     def every(self, kind: str, label: str = "") -> Iterator[Block]:
         for path in self.headers.get((kind, label), ()):
@@ -184,6 +185,10 @@ class Folder:
     def broken(self, name: str) -> Break | None:
         """The broken part that may declare a name."""
         return next(self.breaks(re.compile(rf'(?m)(^[ \t]*|"){re.escape(name)}("|[ \t]*=)')), None)
+
+
+def _sources_in(text: str) -> list[str]:
+    return _SOURCE.findall(_COMMENT.sub("", text))
 
 
 def _overridden(block: Block, override: Block) -> Block:

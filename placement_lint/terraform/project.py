@@ -100,7 +100,10 @@ class Project:
 
     @cached_property
     def _matching(self) -> Matching | None:
-        if not (paths := list(filter(var_files.is_var_file, self._paths))):
+        run = {*self._modules, *(unit.folder for unit in self._units)}
+        given = filter(var_files.is_var_file, self._paths)
+        paths = [p for p in given if not (var_files.is_automatic(p) and parent(p) in run)]
+        if not paths:
             return None
         roots = {one: self._variables(one) for one in filter(self._is_root, self._modules)}
         scripts = partial(filter, var_files.may_run_terraform, self._everything)

@@ -16,7 +16,10 @@ from placement_lint.terraform.values import Unknown, Value
 
 _SUFFIX = re.compile(r"(\.auto)?\.tfvars(\.json)?$")
 _AUTOMATIC = re.compile(r"(^|/)terraform\.tfvars(\.json)?$|\.auto\.tfvars(\.json)?$")
-_SAMPLE = re.compile(r"(?i)(^|[-_./])(example|sample|template|skeleton|dist)s?([-_./]|$)")
+_SAMPLE = re.compile(
+    r"(?i)(^|[-_./])(backend|example|sample|template|skeleton|dist)s?([-_./]|$)"
+    r"|(^|/)(tests|fixtures)/"
+)
 _LAYERS = {"all", "base", "common", "default", "defaults", "global", "globals", "shared"}
 _GENERIC = {"config", "env", "input", "inputs", "main", "terraform", "values", "variables", "vars"}
 _SECRET = re.compile(r"[-_.]?(secrets?|sensitive|credentials|enc)\b")
@@ -35,9 +38,13 @@ def is_var_file(path: str) -> bool:
     return path.endswith((".tfvars", ".tfvars.json"))
 
 
+def is_automatic(path: str) -> bool:
+    return bool(_AUTOMATIC.search(path))
+
+
 def loaded_by_itself(folders: Folders, root: str) -> list[str]:
     """Weakest first."""
-    files = filter(_AUTOMATIC.search, folders.files_in(root))
+    files = filter(is_automatic, folders.files_in(root))
     return sorted(files, key=lambda path: (".auto." in path, path))
 
 
@@ -79,9 +86,7 @@ class Matching:
         scripts: Callable[[], Iterable[str]],
     ) -> None:
         self._folders, self._roots, self._scripts = folders, roots, scripts
-        self._paths = [
-            path for path in paths if not (_AUTOMATIC.search(path) and parent(path) in roots)
-        ]
+        self._paths = paths
 
     @cached_property
     def _passed_first(self) -> set[str]:
@@ -106,14 +111,28 @@ class Matching:
         ]
         own = [p for p in paths if not _is_layer(p) and self._is_for(p, root)]
         layers = [p for p in paths if _is_layer(p) and self._sets(p) & self._roots[root]]
-        layers += (p for p in own if len(own) > 1 and posixpath.basename(p) in self._passed_first)
+        layers += [path for path in own if len(own) > 1 and self._is_shared(path, own)]
         own = [path for path in own if path not in layers]
+        # In a folder that serves only this root, an empty file keeps every default.
+        rest = [path for path in paths if path not in own and path not in layers]
+        empty = [path for path in rest if self._folders.parsed(path).is_empty]
+        exclusive = set(map(parent, own)) - {parent(path) for path in rest if path not in empty}
+        own += [path for path in empty if parent(path) in exclusive and not _is_layer(path)]
         # With nothing more specific, a `common.tfvars` in each environment's folder is enough.
-        own = own or [path for path in layers if self._is_for(path, root)]
+        own = own or [p for p in layers if not _SECRET.search(p) and self._is_for(p, root)]
         return [
             VarFiles(name, (*_layers_of(files, layers), *files))
             for name, files in sorted(self._named(own, root).items())
         ]
+
+    def _is_shared(self, path: str, own: list[str]) -> bool:
+        """Whether it is passed before others, or alone sets what its rival siblings leave out."""
+        siblings = [other for other in own if other != path and parent(other) == parent(path)]
+        is_apart = not any(self._sets(path) & self._sets(other) for other in siblings)
+        is_environment = any(word in _stem(path) for word in ("dev", "prod", "stag", "test"))
+        return posixpath.basename(path) in self._passed_first or (
+            is_apart and not is_environment and self._overlap(siblings) and len(siblings) > 1
+        )
 
     def _is_for(self, path: str, root: str) -> bool:
         """Terraform lets a file set variables that a root lacks, so roots compete for it."""
@@ -163,7 +182,7 @@ def name_of(path: str, root: str) -> str:
 def _stem(path: str) -> str:
     """`prod` for `prod.tfvars`, and for `prod.secrets.tfvars`."""
     stem = _SUFFIX.sub("", posixpath.basename(path))
-    return _SECRET.sub("", stem) or "terraform"
+    return _SECRET.sub("", stem) or "common"
 
 
 def _is_layer(path: str) -> bool:

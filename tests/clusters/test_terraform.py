@@ -189,6 +189,12 @@ def test_the_hooks_see_a_new_taint(repo):
     ]
 
 
+def test_splitting_a_root_into_environments_strands_nothing(repo):
+    repo.commit({"infra/main.tf": ROOT, "job.yaml": JOB})
+    repo.write({"infra/prod.tfvars": CLEAN, "infra/dev.tfvars": CLEAN})
+    assert repo.found("--since", "HEAD") == []
+
+
 def test_a_pool_that_a_variable_switches_off(repo):
     root = ROOT.replace("cluster_name =", "count = var.on ? 1 : 0\n cluster_name =")
     root += 'variable "on" {}\nresource "aws_eks_node_group" "rest" { labels = { pool = "rest" } }'

@@ -25,7 +25,7 @@ def test_actionlint_accepts_every_workflow(project, examples):
     run(project, "actionlint", *(file for file in workflows if file.name != "gitlab-ci.yml"))
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", [*PAGES, "docs/terraform.md"])
 def test_a_workflow_in_the_manual_is_one_of_the_examples(project, examples, page):
     shown = {text for text in snippets(project / page, "yaml") if text.startswith("# .git")}
     assert shown <= {file.read_text("utf-8") for file in examples.iterdir()}

@@ -34,6 +34,7 @@ def test_a_var_file_goes_to_the_root_that_has_its_variables(values):
         "db/main.tf": 'variable "name" {}\nvariable "engine" {}',
         "dns/main.tf": 'variable "name" {}',
         "dns/test.tfvars": 'name = "zone"',
+        "vars/prod-cdn.tfvars": "",
         "vars/prod-db.tfvars": 'name = "d"\nengine = "pg"',
         "vars/prod-eks.tfvars": 'name = "e"\nsize = 1',
     }
@@ -60,6 +61,20 @@ def test_layers_by_name_and_by_folder(values):
     assert values(files) == {"roots/eks (dev)": "all2", "roots/eks (prod)": "p1"}
 
 
+def test_files_that_are_no_environments(values):
+    files = {
+        "main.tf": ROOT,
+        "east.tfvars": "size = 1",
+        "west.tfvars": "size = 2",
+        "north.tfvars": "# The defaults.",
+        "naming.tfvars": 'name = "n"',
+        "secrets.tfvars": "size = 7",
+        "backend.tfvars": 'name = "state"',
+        "tests/small.tfvars": "size = 8",
+    }
+    assert values(files) == {". (east)": "n1", ". (west)": "n2", ". (north)": "n7"}
+
+
 def test_layers_that_a_makefile_shows(values):
     files = {
         "main.tf": ROOT,
@@ -77,6 +92,11 @@ def test_called_modules_and_libraries_are_no_roots(values):
         "modules/idle/main.tf": ROOT,
     }
     assert values(files) == {"live": "5"}
+
+
+def test_a_call_in_a_comment_is_none(values):
+    call = 'module "m" {\n  # source = "../eks"\n  source = "acme/eks/aws"\n}'
+    assert values({"old/main.tf": call, "eks/main.tf": ROOT}) == {"eks": "0"}
 
 
 def test_workspaces_that_the_code_expects(values):

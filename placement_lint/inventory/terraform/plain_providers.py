@@ -82,7 +82,7 @@ def _add_tags(draft: Draft, tags: Field, prefix: str) -> None:
             draft.leave_open()
         elif is_taint:
             draft.add_taints([taints.from_text(tag, text)])
-        else:
+        elif "=" in text:
             key, _, value = text.partition("=")
             draft.label(key, tag, value)
 

@@ -20,6 +20,7 @@ from placement_lint.terraform.values import (
     because,
     members,
     number,
+    rest_of,
 )
 
 _STRINGS = frozenset(
@@ -88,7 +89,8 @@ def _get(value: Value | None, name: str) -> Value | None:
     found = value.entries.get(name) if isinstance(value, Entries) else None
     if found is None:
         return because(value) if isinstance(value, Unknown) else None
-    return None if isinstance(found.value, Null) else found.value
+    is_empty = isinstance(found.value, Items) and not (found.value.items or found.value.rest)
+    return None if is_empty or isinstance(found.value, Null) else found.value
 
 
 def _with(arguments: Entries, **more: Value | None) -> Entries:
@@ -134,13 +136,21 @@ def _with_launch_template(group: Entries, is_self_managed: bool) -> Entries:
     user_data = _get(group, "user_data")
     if template:
         user_data = template.argument("user_data") or template.argument("user_data_base64")
-        machine = None if mixed else template.argument("instance_type")
+        overrides = _get(_get(mixed, "launch_template"), "override")
+        machine = _types_of(overrides) if overrides else template.argument("instance_type")
         group = _with(group, instance_types=machine, instance_type=machine)
     elif named and is_self_managed:
         user_data = Unknown(named.span, _NO_TEMPLATE)
     settings = kubelet_settings(user_data or Null(group.span), group.span, is_self_managed)
     group = replace(group, entries={**group.entries, **settings})
     return _with_tags(group) if is_self_managed else group
+
+
+def _types_of(overrides: Value) -> Value | None:
+    types = [_get(override, "instance_type") for override in members(overrides)]
+    if rest_of(overrides) or not types or not all(types):
+        return None
+    return Items(overrides.span, tuple(filter(None, types)), "list", None, 1)
 
 
 def _with_tags(group: Entries) -> Entries:

@@ -19,6 +19,7 @@ from placement_lint.model.document import Field, is_literal
 from placement_lint.model.gap import Gap
 from placement_lint.model.inputs import Unreadable
 from placement_lint.model.pool import KARPENTER, Inventory, Pool
+from placement_lint.model.tree import Span
 from placement_lint.sources.documents import place
 from placement_lint.sources.parser import ParseError
 from placement_lint.terraform.environment import (
@@ -64,7 +65,7 @@ def source_inventory(environments: Iterable[Environment]) -> Inventory:
     """Partial, since source does not show what was applied from elsewhere."""
     pools: list[Pool] = []
     gaps: list[Gap] = []
-    unreadable: dict[object, Unreadable] = {}
+    unreadable: dict[Span, Unreadable] = {}
     for environment in environments:
         found = environment.find(POOLS)
         files = frozenset(environment.files)
@@ -77,7 +78,8 @@ def source_inventory(environments: Iterable[Environment]) -> Inventory:
             gaps.append(Gap("not-evaluated", at.path, at.line, reason, _STATE, files))
         for broken in found.broken:
             unreadable[broken.span] = Unreadable(place(broken.span), "it is not valid HCL", REPAIR)
-        gaps += environment.unread()
+        said = {(span.path, span.line) for span in unreadable}
+        gaps += (gap for gap in environment.unread() if (gap.path, gap.line) not in said)
     return Inventory(tuple(pools), False, gaps=tuple(gaps), unreadable=tuple(unreadable.values()))
 
 

@@ -55,13 +55,13 @@ def kubelet_settings(user_data: Value, at: Span, is_all: bool) -> dict[str, Entr
                 if isinstance(part, Unknown) and texts.HOLE in written.value
                 else computed
             )
-            if "$" in (key if kind == "labels" else written.value):
+            # A variable of the shell may hold further labels, and one of Terraform's rarely does.
+            if "$" in key or ("$" in value and (kind == "taints" or cause is computed)):
                 hidden[kind] = cause
-            elif kind == "labels":
-                labels[key] = Entry(
-                    written.span, cause if "$" in value else Text(written.span, value)
-                )
-            else:
+            if kind == "labels" and "$" not in key:
+                known = Text(written.span, value)
+                labels[key] = Entry(written.span, cause if "$" in value else known)
+            elif kind == "taints" and "$" not in written.value:
                 taints.append(written)
     if labels or "labels" in hidden:
         found["kubelet_labels"] = Entry(at, Entries(at, labels, "map", hidden.get("labels"), 1))

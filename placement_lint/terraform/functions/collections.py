@@ -130,7 +130,7 @@ def _concat(site: Site, first: Value, *others: Value) -> Value:
     held = [item for one in known for item in one.items]
     if all(one.kind == "list" for one in known):
         try:
-            return items(site.span, unify(held), "list", rest)
+            return items(site.span, unify(held, rest), "list", rest)
         except InvalidError:
             pass
     return items(site.span, held, rest=rest)

@@ -9,9 +9,11 @@ from placement_lint.terraform.values import (
     Entries,
     InvalidError,
     Items,
+    Null,
     UndecidedError,
     Unknown,
     Value,
+    members,
 )
 
 
@@ -50,6 +52,19 @@ def call(name: str, span: Span, arguments: list[Value], scope: Scope) -> Value:
     ):
         raise InvalidError(f"{name}() takes another number of arguments")
     return implementation(Site(span, scope), *arguments)
+
+
+def may_be_mistyped(name: str, arguments: list[Value], result: Value) -> bool:
+    """Whether Terraform may refuse a call, or a use of its result, for a type that is not kept."""
+    if name in ("chunklist", "regexall"):
+        return not members(result)
+    if name in ("tolist", "tomap", "toset"):
+        return any(map(_holds_null, members(result)))
+    return name.startswith("set") and not all(map(members, arguments))
+
+
+def _holds_null(value: Value) -> bool:
+    return any(isinstance(one, Null) or _holds_null(one) for one in members(value))
 
 
 def some_items(value: Value) -> Items:

@@ -54,7 +54,7 @@ resource "aws_eks_node_group" "node_groups" {
 
   cluster_name           = aws_eks_cluster.this[0].name
   node_group_name        = lookup(each.value, "name", null)
-  node_group_name_prefix = lookup(each.value, "name_prefix", each.key)
+  node_group_name_prefix = each.key
   ami_type               = lookup(each.value, "ami_type", null)
   capacity_type          = lookup(each.value, "capacity_type", null)
   instance_types         = try(each.value.instance_types, [var.workers_group_defaults.instance_type], ["m4.large"])
@@ -95,7 +95,7 @@ resource "aws_autoscaling_group" "workers" {
   cluster_name  = aws_eks_cluster.this[0].name
   name          = each.key
   ami_type      = lookup(each.value, "platform", null)
-  instance_type = can(each.value.override_instance_types) ? null : lookup(each.value, "instance_type", null)
+  instance_type = try(each.value.override_instance_types, each.value.instance_type, null)
   min_size      = lookup(each.value, "asg_min_size", 1)
   max_size      = lookup(each.value, "asg_max_size", 3)
   tag           = lookup(each.value, "tags", [])

@@ -157,3 +157,7 @@ class Break(NamedTuple):
 class File(NamedTuple):
     body: Body
     breaks: tuple[Break, ...] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.body.attributes or self.body.blocks or self.breaks)

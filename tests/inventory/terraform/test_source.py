@@ -207,6 +207,30 @@ def test_a_generated_name_is_no_label(repo, version, label):
     assert pools(repo, text)["user"]["labels"]["agentpool"] == label
 
 
+def test_user_data_that_the_node_completes(repo):
+    text = """
+        resource "aws_launch_template" "t" {
+          user_data = base64encode("--node-labels=a=1,b=2$MORE")
+        }
+        resource "aws_autoscaling_group" "nodes" {
+          tags = [{ key = "kubernetes.io/cluster/c", value = "owned" }]
+          dynamic "launch_template" {
+            for_each = []
+            content {}
+          }
+          mixed_instances_policy {
+            launch_template {
+              launch_template_specification { launch_template_id = aws_launch_template.t.id }
+              override { instance_type = "m5.large" }
+            }
+          }
+        }
+    """
+    pool = pools(repo, text)["nodes"]
+    assert (brief(pool), pool["open_labels"]) == ("a=1 b=* 0-None", [""])
+    assert pool["labels"]["node.kubernetes.io/instance-type"] == "m5.large"
+
+
 def test_a_cluster_that_was_imported_has_no_default_pool(repo):
     text = CASES["gke resources"][0].replace("initial_node_count = 1", "")
     assert list(pools(repo, text)) == ["spot"]
