@@ -15,7 +15,7 @@ from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.options import Options, Progress
 from placement_lint.model.pool import Inventories
 from placement_lint.render.deployers.kinds import KINDS, WORDS
-from placement_lint.render.request import Rendered
+from placement_lint.render.request import REFERRED, Rendered
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import Scan, scan
 from placement_lint.sources.scope import Scope
@@ -93,7 +93,7 @@ def _scan(scope: Scope, words: Vocabulary, excluded: _Test, progress: Progress |
         # only pick what to render and need not be YAML.
         named = (path for path in targets if not (is_noise(path) or _is_template(snapshot, path)))
         targets = [*named, scope.context]
-    marks = (IGNORE_MARK, *OPENSHIFT_MARKS)
+    marks = (IGNORE_MARK, *OPENSHIFT_MARKS, *REFERRED)
     found = scan(snapshot, targets, words, excluded, progress, marks)
     if programs := [path for path in found.paths if path.endswith(".jsonnet")]:
         from placement_lint.render.jsonnet.programs import evaluate_all

@@ -47,6 +47,7 @@ class Output:
     """Whether each patch with placement fields met an object, by its file and line."""
     releases: list[Origin] = field(default_factory=list)
     """Each run of helm that went into it, if that had the whole chart."""
+    _found: dict[tuple[str, str], list[Document]] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, texts: Iterable[tuple[str, str]], origin: Origin, reader: Reader) -> "Output":
@@ -58,10 +59,16 @@ class Output:
         """The objects of that kind and name, whether or not they bear on placement."""
 
         def among(documents: Iterable[Document]) -> list[Document]:
-            return [found for found in documents if (found.kind, found.name) == (kind, name)]
+            return [found for found in documents if found.kind == kind and found.name == name]
 
-        likely = (pair for pair in self.texts if f"kind: {kind}" in pair[1] and name in pair[1])
-        return among(self.documents) or among(d for pair in likely for d in self.parse(*pair))
+        return among(self.documents) or among(self.having(f"kind: {kind}", name))
+
+    def having(self, word: str, other: str = "") -> list[Document]:
+        """All objects of the texts that have the words."""
+        if (word, other) not in self._found:
+            likely = (pair for pair in self.texts if word in pair[1] and other in pair[1])
+            self._found[word, other] = [d for pair in likely for d in self.parse(*pair)]
+        return self._found[word, other]
 
 
 class Job(ABC):

@@ -81,15 +81,22 @@ class Layered:
         """The merged value as a tree, whose spans are those of the layers."""
         source = self.source
         if self.is_list:
-            return tree.Sequence(source.span, [item.node(keep_nulls) for item in self.items()])
+            return tree.Sequence(source.span, [item._part(keep_nulls) for item in self.items()])
         if self.is_mapping:
             entries = {
-                name: (entry.source.head, entry.node(keep_nulls))
+                name: (entry.source.head, entry._part(keep_nulls))
                 for name, entry in self.entries().items()
                 if entry or keep_nulls
             }
             return tree.Mapping(source.span, entries)
         return source.node if self and source.node else tree.Scalar(source.span, None, "null")
+
+    def _part(self, keep_nulls: bool) -> tree.Node:
+        """What one layer wrote whole needs no copy."""
+        node = self.source.node
+        if node and self.parts is None and not self.deleted and _is_whole(node):
+            return node
+        return self.node(keep_nulls)
 
     def replaced_by(self, stronger: Layered) -> Layered:
         weaker = (replace(self, hides=()),) if self else ()
@@ -109,6 +116,16 @@ class Layered:
         entries = self.entries()
         entries[step] = entries.get(step, Layered(source, deleted=True)).put(rest, value)
         return Layered(source, entries, self.hides)
+
+
+def _is_whole(node: tree.Node) -> bool:
+    """Whether it has no null, no anchor and no unknown keys, all of which merging drops."""
+    if type(node) is tree.Mapping:
+        values = (value for _, value in node.entries.values())
+        return not (node.shared or node.rest) and all(map(_is_whole, values))
+    if type(node) is tree.Sequence:
+        return not node.shared and all(map(_is_whole, node.items))
+    return type(node) is not tree.Scalar or node.value is not None
 
 
 def merge(

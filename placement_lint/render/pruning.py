@@ -1,7 +1,7 @@
 """Which renderings can matter to a run."""
 
 import re
-from functools import cache
+from functools import cache, cached_property
 
 from placement_lint.model.document import is_literal
 from placement_lint.model.paths import download_of
@@ -98,18 +98,22 @@ class Pruning:
 
     def _completes_a_release(self, job: Job) -> bool:
         """False if each of its releases, as it is written, names a chart that we do not have."""
-        scan, graph = self._catalog.repository.scan, self._catalog.graph
+        scan = self._catalog.repository.scan
         documents = (document for path in job.files for document in scan.documents.get(path, ()))
         deployers = [kind.load()(d, self._catalog) for d in documents if (kind := kind_of(d))]
         if not deployers:
             return False
-        patches = job.files & {*scan.kustomizations, *graph.patch_files()}
+        patches = job.files & self._patching
         texts = (*map(self._snapshot.text, patches), *(at.raw for at in job.inline))
         return (
             any(map(_NAMES_A_CHART.search, texts))
             or any(deployer.has_layers() for deployer in deployers)
             or not all(_lacks_its_chart(d.job) for one in deployers for d in one.deployed())
         )
+
+    @cached_property
+    def _patching(self) -> set[str]:
+        return {*self._catalog.repository.scan.kustomizations, *self._catalog.graph.patch_files()}
 
     def is_worth_merging(self, release: Release) -> bool:
         return any(map(self._bears, release.values.files)) or self._has_inline_placement(release)

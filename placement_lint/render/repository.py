@@ -12,6 +12,7 @@ from placement_lint.model.remote import Naming
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.remotes import Remotes
 from placement_lint.render.runner import Runner
+from placement_lint.sources.documents import embedded_documents
 from placement_lint.sources.mounted import Mounted
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.snapshot import Snapshot, repository_root
@@ -37,7 +38,8 @@ class Repository:
         self.real = cache(snapshot.real)
         self.read = cache(snapshot.read_bytes)
         self.objects = cache(self._objects)
-        self.is_folder = cache(snapshot.is_folder)
+        self.embedded = cache(embedded_documents)
+        self.is_folder = cache(self._is_folder)
         self.shown = cache(self._shown)
         self._listing = cache(snapshot.listing)
         self._tops = cache(self._find_tops)
@@ -129,6 +131,9 @@ class Repository:
         top, here = Path(self.top(folder)), Path(self.real(folder))
         below = [path for path in reversed(here.parents) if top in path.parents]
         return [self.shown(str(path)) for path in (top, *below, here)]
+
+    def _is_folder(self, path: str) -> bool:
+        return path not in self.scan.manifests and self.snapshot.is_folder(path)
 
     def listing(self, folder: str) -> list[str]:
         try:

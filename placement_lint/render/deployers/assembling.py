@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 
 from placement_lint.model import tree
 from placement_lint.model.document import Document, Field
@@ -13,17 +12,21 @@ from placement_lint.render.runner import Runner
 from placement_lint.render.tracing import Found, LayeredOrigin, Site, in_its_place
 
 
+def _holding(field: Field, node: Node) -> Field:
+    return Field(field.document, node, field.parent, field.name, field.key)
+
+
 def with_value(field: Field, value: str | int | bool | None) -> Field:
-    return replace(field, node=Scalar(field.span, value, str(value)))
+    return _holding(field, Scalar(field.span, value, str(value)))
 
 
 def with_items(field: Field, items: Iterable[Field]) -> Field:
-    return replace(field, node=tree.Sequence(field.span, [i.node for i in items if i.node]))
+    return _holding(field, tree.Sequence(field.span, [i.node for i in items if i.node]))
 
 
 def with_entries(field: Field, entries: Mapping[str, Field]) -> Field:
     nodes = {name: (entry.head, entry.node) for name, entry in entries.items() if entry.node}
-    return replace(field, node=tree.Mapping(field.node.span if field.node else field.span, nodes))
+    return _holding(field, tree.Mapping(field.node.span if field.node else field.span, nodes))
 
 
 def as_string(field: Field) -> Field:
@@ -33,15 +36,25 @@ def as_string(field: Field) -> Field:
 
 def filled(field: Field, fill: Callable[[Field], Field]) -> Field:
     """With `fill` applied to each string that has a template mark, keys included."""
+    if not _has_mark(field.node):
+        return field
     if field.is_list:
         return with_items(field, (filled(item, fill) for item in field.items()))
     if not field.is_mapping:
-        return fill(field) if "{{" in field.raw else field
+        return fill(field)
     entries = {
         fill(with_value(entry, name)).raw if "{{" in name else name: filled(entry, fill)
         for name, entry in field.entries().items()
     }
     return with_entries(field, entries)
+
+
+def _has_mark(node: Node | None) -> bool:
+    if type(node) is tree.Mapping:
+        return any("{{" in key or _has_mark(value) for key, (_, value) in node.entries.items())
+    if type(node) is tree.Sequence:
+        return any(map(_has_mark, node.items))
+    return type(node) is Scalar and node.value is not None and "{{" in node.text
 
 
 class Assembled(LayeredOrigin):

@@ -11,10 +11,10 @@ from placement_lint.render.deployers.assembling import with_value
 from placement_lint.render.job import Output
 from placement_lint.render.kustomize import generators
 from placement_lint.render.kustomize.graph import Graph
+from placement_lint.render.request import REFERRED
 
 Data = dict[str, Field]
 
-_REFERRED = re.compile(r"ConfigMap|Secret|source\.toolkit\.fluxcd\.io")
 _KIND = re.compile(r"""kind["']?: *["']?(\w+)""")
 
 
@@ -62,8 +62,7 @@ class Objects:
     def marked(self, kinds: Sequence[str], mark: str, outputs: Sequence[Output]) -> list[Document]:
         """The objects of those kinds from the texts that have the mark."""
         for output in outputs:
-            found = (d for pair in output.texts if mark in pair[1] for d in output.parse(*pair))
-            if objects := [document for document in found if document.kind in kinds]:
+            if objects := [document for document in output.having(mark) if document.kind in kinds]:
                 return objects
         return [document for kind in kinds for document in self._written(kind, mark)]
 
@@ -80,9 +79,10 @@ class Objects:
     def _texts(self) -> dict[str, dict[str, str]]:
         """By kind, then by path."""
         texts: dict[str, dict[str, str]] = {}
-        for path in sorted(self._repository.scan.manifests):
+        scan = self._repository.scan
+        for path in sorted(scan.manifests & {p for mark in REFERRED for p in scan.marked[mark]}):
             text = self._repository.snapshot.text(path)
-            for kind in _KIND.findall(text) if _REFERRED.search(text) else ():
+            for kind in _KIND.findall(text):
                 texts.setdefault(kind, {})[path] = text
         return texts
 

@@ -22,6 +22,7 @@ from placement_lint.sources.snapshot import RefusedFileError
 _REMOTE = re.compile(r"git::|[a-z][a-z0-9+.-]*:/|[\w.-]+@[^/]*[:/]|github\.com[:/]", re.I)
 # With these, a string that we read as a path could reach kustomize as a URL.
 _ENCODED = re.compile(r"!!binary|!<|^%TAG", re.M)
+_NAMING_NOTHING = ("apiversion", "images", "kind", "namespace")
 _KEEP_A_COPY = "Keep a copy of it in the repository."
 
 
@@ -37,6 +38,9 @@ class Graph:
         """Kustomize encodes these, so its output does not show what they hold."""
         self._by_folder: dict[str, Kustomization] = {}
         self._open: list[str] = []
+        self._scanned: dict[str, list[str]] = {}
+        for path in sorted(repository.scan.kustomizations, key=_precedence):
+            self._scanned.setdefault(parent(path), []).append(path)
 
     def roots(self) -> list[Kustomization]:
         """The scanned kustomizations that no other includes."""
@@ -66,8 +70,7 @@ class Graph:
         top = documents[0].top if documents else place(Span(path, 1, 1, 1, 1))
         kustomization = Kustomization(path, folder, top, files={path}, is_wrapper=False)
         # Kustomize refuses a folder that has two, so it must see them all.
-        siblings = (join(folder, name) for name in KUSTOMIZATION_NAMES)
-        kustomization.files.update(filter(self.repository.scan.kustomizations.get, siblings))
+        kustomization.files.update(self._scanned.get(folder, ()))
         self._open.append(folder)
         text = self.repository.scan.kustomizations.get(path) or snapshot.text(path)
         if not top.is_mapping or _ENCODED.search(text):
@@ -81,10 +84,10 @@ class Graph:
         return kustomization
 
     def _file_in(self, folder: str) -> str | None:
-        paths = [join(folder, name) for name in KUSTOMIZATION_NAMES]
-        if scanned := [path for path in paths if path in self.repository.scan.kustomizations]:
-            return scanned[0]
-        for name, path in zip(KUSTOMIZATION_NAMES, paths, strict=True):
+        if folder in self._scanned:
+            return self._scanned[folder][0]
+        for name in KUSTOMIZATION_NAMES:
+            path = join(folder, name)
             if self.repository.resolve(folder, name, place(Span(path, 1, 1, 1, 1))):
                 return path
         return None
@@ -110,7 +113,9 @@ class Graph:
             if type(setting.node) is Opaque:
                 refusal = NotRenderedError("template", f"{kustomization.path} is not plain YAML")
                 kustomization.refusal = kustomization.refusal or refusal
-            for entry in setting.items() if setting.is_list else [setting] if setting else []:
+            if not setting or name in _NAMING_NOTHING:
+                continue
+            for entry in setting.items() if setting.is_list else [setting]:
                 part = Kustomization(kustomization.path, kustomization.folder, kustomization.top)
                 try:
                     self._follow(part, name, entry)
@@ -245,6 +250,10 @@ class Graph:
             if at is not entry:  # Only a kustomization's own entries are led to our copies.
                 reason = f"remote file {without_secrets(url)}"
                 raise NotRenderedError("remote-base", reason, entry, _KEEP_A_COPY)
+
+
+def _precedence(path: str) -> int:
+    return KUSTOMIZATION_NAMES.index(path.rpartition("/")[2])
 
 
 def _values(mapping: Field, *names: str) -> Iterator[Field]:

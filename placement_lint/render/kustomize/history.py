@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,9 +12,10 @@ from placement_lint.render.kustomize.kustomization import Kustomization, Patch
 from placement_lint.render.kustomize.selection import Subject
 from placement_lint.render.merging import Layered, merge
 from placement_lint.render.repository import Repository
-from placement_lint.sources.documents import embedded_documents, read_documents
+from placement_lint.sources.documents import read_documents
 
 _MOST_ROUTES = 200
+_OF_IDENTITY = ("/kind", "/metadata", "/metadata/name")
 
 Objects = Callable[[Kustomization, str], list[Document]]
 """The objects of a kind that a kustomization itself brings in."""
@@ -45,7 +46,6 @@ class Histories:
         self.family = root.family()
         self.starts = cache(self._find_starts)
         self.accounts = cache(self._replay_all)
-        self.patch_documents = cache(self._read_patch)
         self._repository = repository
         self._objects = objects
 
@@ -53,6 +53,22 @@ class Histories:
         """The objects of a kind that pass through `step`, those likely to have the name first."""
         for start in sorted(self.starts(kind), key=lambda start: start.name not in name):
             yield from (a.subject for a in self.accounts(start) if step in a.history)
+
+    def only_start(self, kind: str, name: str) -> Start | None:
+        """Where the object of that name began, if no other can have come by the name."""
+        named = [start for start in self.starts(kind) if start.name == name]
+        is_written = len(named) == 1 and named[0].at.parent is None
+        return named[0] if is_written and not self._renames else None
+
+    @cached_property
+    def _renames(self) -> bool:
+        documents = (d for k in self.family for p in k.patches for d in self.patch_documents(p))
+        operations = (operation for document in documents for operation in document.top.items())
+        return any(k["namePrefix"] or k["nameSuffix"] for k in self.family) or any(
+            operation[end].raw in _OF_IDENTITY
+            for operation in operations
+            for end in ("path", "from")
+        )
 
     def _find_starts(self, kind: str) -> list[Start]:
         return [
@@ -93,10 +109,10 @@ class Histories:
             if patching.apply(subject, document, patch.target):
                 account.patches.add(patch)
 
-    def _read_patch(self, patch: Patch) -> list[Document]:
+    def patch_documents(self, patch: Patch) -> list[Document]:
         if patch.path:
             return self._repository.snapshot.documents(patch.path)
-        return embedded_documents(patch.body)
+        return self._repository.embedded(patch.body)
 
     def _generate(self, subject: Subject, kustomization: Kustomization) -> None:
         for entry in kustomization.entries(f"{subject.source.kind}Generator"):

@@ -33,7 +33,13 @@ class KustomizeOrigin(LayeredOrigin):
         return super().inputs(document) | paths
 
     def find(self, field: Field) -> Found:
-        account = self.account(field.document)
+        document = field.document
+        # Every deployer asks where it was written, and no patch has a say in that.
+        if field.route == ("kind",) and (
+            start := self._histories.only_start(document.kind, document.name)
+        ):
+            return Found(Layered(start.at["kind"]))
+        account = self.account(document)
         if account is None:
             return Found(Layered(self._histories.root.top), False)
         value = account.subject.value

@@ -32,8 +32,9 @@ class Subject:
     def is_named_by(self, patch: Document) -> bool:
         """For a strategic merge patch that has no target."""
         return (
-            (patch.group, patch.kind) == (self.source.group, self.source.kind)
+            patch.kind == self.source.kind
             and patch.name in self.names
+            and patch.group == self.source.group
             and patch.top["metadata"]["namespace"].raw in ("", *self.namespaces)
         )
 

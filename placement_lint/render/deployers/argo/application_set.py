@@ -91,7 +91,8 @@ class ApplicationSet(Deployer):
             yield from (why for at, why in own.failures if {*at.route} & {*_SOURCES})
             # Clusters that are only presumed are not worth a rendering each.
             part = made.value["spec"] if parameters.is_presumed else made.value
-            key = str(plain(part.node())) + ("" if parameters.is_presumed else parameters.cluster)
+            key = str(plain(part.node())) if len(found) > 1 else ""
+            key += "" if parameters.is_presumed else parameters.cluster
             alike.setdefault(key, []).append(made)
         for first, *others in alike.values():
             is_named = not (others and first.parameters.is_presumed)
