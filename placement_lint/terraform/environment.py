@@ -147,9 +147,11 @@ class Environment:
         for call in _instances(module, block, found):
             if isinstance(child := call.child, Unknown):
                 found.undecided.append((call.address, child))
-            elif child:
+                continue
+            if child:
                 self._search(child, query, found)
-            elif is_named:
+            # A module that is only taken for a wrapper may make more than its stand-in.
+            if is_named and (not child or (child.folder.pinned and not public.name_for(source))):
                 found.resources.append(Resource(self, call))
 
 

@@ -264,6 +264,9 @@ class Instance:
                 return Unknown(at, f"{folder.path} holds no module")
         elif stand_in := public.stand_in(self.source, module.folder.path, at):
             folder, inputs = stand_in, public.inputs(self.source, self.argument, at)
+        elif stand_in := public.stand_in(public.wrapped(self.argument), module.folder.path, at):
+            folder = stand_in
+            inputs = public.inputs(self.source, self.argument, at, is_wrapper=True)
         else:
             return None
         if not module.budget.spend(100):

@@ -34,6 +34,12 @@ _SOURCES = {
     "blueprints_addons": r"aws-ia/(terraform-aws-)?eks-blueprints-addons(/aws|\.git)?/*($|\?)",
     "blueprints_addon": r"aws-ia/(terraform-aws-)?eks-blueprints-addon(/aws|\.git)?/*($|\?)",
 }
+# Inputs that only one public module has. A fork or a wrapper of it takes them by the same names.
+_TELLING_INPUTS = {
+    "eks_managed_node_groups": "terraform-aws-modules/eks/aws",
+    "node_pools_labels": "terraform-google-modules/kubernetes-engine/google",
+    "node_pools_taints": "terraform-google-modules/kubernetes-engine/google",
+}
 _VERSION = re.compile(r"([<>=~!]*)\s*v?([0-9]{1,4})(?:\.([0-9]{1,2}))?[\w.-]*")
 _PINNED = re.compile(r"[?&](?:ref|version)=(?:tags/)?(v?[0-9]{1,4}\.[0-9.]+)")
 
@@ -41,6 +47,11 @@ _PINNED = re.compile(r"[?&](?:ref|version)=(?:tags/)?(v?[0-9]{1,4}\.[0-9.]+)")
 @cache
 def name_for(source: str) -> str | None:
     return next((name for name, form in _SOURCES.items() if re.search(form, source.lower())), None)
+
+
+def wrapped(given: _Inputs) -> str:
+    """The public module whose inputs an unknown one is given, or the empty string."""
+    return next((source for name, source in _TELLING_INPUTS.items() if given(name)), "")
 
 
 @cache
@@ -63,14 +74,16 @@ def stand_in(source: str, path: str, at: Span) -> Folder | None:
     return Folder(path, {name: _text(name)}, {}, at) if name else None
 
 
-def inputs(source: str, given: _Inputs, at: Span) -> _Inputs:
+def inputs(source: str, given: _Inputs, at: Span, is_wrapper: bool = False) -> _Inputs:
+    """A wrapper's version says nothing of the module inside it."""
+
     def version() -> Value:
         written, pinned = given("version"), _PINNED.search(source)
         text = pinned[1] if pinned else written.value if isinstance(written, Text) else ""
         bounds = {sign: (major, minor) for sign, major, minor in _VERSION.findall(text)}
         is_open = bounds.keys() <= {">", ">=", "!="}
         least = next((bounds[sign] for sign in ("", "=", "~>", ">=", ">") if sign in bounds), None)
-        if least is None or is_open:
+        if least is None or is_open or is_wrapper:
             return Null(at)
         return Number(at, int(least[0]) + Fraction(int(least[1] or 0), 100))
 
