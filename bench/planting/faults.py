@@ -161,6 +161,12 @@ FAULTS = (
         _ANY,
         _placed(nodeSelector={"karpenter.sh/provisioner-name": "planted-general"}),
     ),
+    Fault(
+        "misspelled-node-label",
+        _WARNING,
+        _ANY,
+        _placed(nodeSelector={"kubernetes.io/arch": "aarch64"}),
+    ),
     Fault("empty-key-exists", _WARNING, _SERVICE, {"tolerations": [{"operator": "Exists"}]}),
     Fault(
         "impossible-constraint",

@@ -1,5 +1,6 @@
 """What reading a repository turns up besides workloads and nodes."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from placement_lint.model.document import Document, Field
@@ -77,6 +78,10 @@ class UnrenderedRelease:
     name: str
     namespace: str
     values: tuple[Document, ...]
+    chart: str = ""
+    """The name of a remote chart, if nothing but values that we have shapes its pods."""
+    value: Callable[[tuple[str, ...]], Field] | None = None
+    """With `chart`: what its layers set at a route."""
 
 
 @record

@@ -1,5 +1,6 @@
 """Small pieces of English that messages share."""
 
+import re
 from collections.abc import Iterable
 
 _LONGEST_QUOTE = 80
@@ -32,6 +33,21 @@ def near_spelling(word: str, choices: Iterable[str], likeness: float = 0.8) -> s
     by_lower = {choice.lower(): choice for choice in sorted(choices) if choice != word}
     matches = get_close_matches(word.lower()[:300], by_lower, n=1, cutoff=likeness)
     return by_lower[matches[0]] if matches else None
+
+
+def is_slip(one: str, other: str) -> bool:
+    """Whether two names differ by case, separators, two letters swapped or one left out.
+
+    A letter in place of another, a digit, or a word of one letter more often tells two apart.
+    """
+    short, long = sorted((re.sub(r"[\W_]", "", name.lower()) for name in (one, other)), key=len)
+    if short == long:
+        return one != other
+    at = next((i for i, (a, b) in enumerate(zip(short, long, strict=False)) if a != b), len(short))
+    swapped = long[:at] + long[at : at + 2][::-1] + long[at + 2 :]
+    words = [len(re.findall(r"[^\W_]+", name)) for name in (one, other)]
+    is_plain = len(long) > 5 and long[at : at + 2].isalpha() and words[0] == words[1]
+    return is_plain and short in (swapped, long[:at] + long[at + 1 :])
 
 
 def quoted(text: str) -> str:

@@ -201,10 +201,12 @@ class Plan:
         output = job.merged() if is_layered and self._pruning.is_worth_merging(job) else Output([])
         output.documents = [doubted(d, doubts) if doubts else d for d in output.documents]
         self._outputs.record(output)
+        if is_lost:
+            self._unread.pass_over(job.values.merged)
         if is_lost and not job.is_agent and self._pruning.is_in_focus(job, *task.outer):
             own = () if is_layered else (task.deployer.document,)
             named = job.remote.at if job.remote else job.named_at or task.deployer.written_at
-            self._unrendered.append(job.unrendered(named, (*output.documents, *own)))
+            self._unrendered.append(job.unrendered(named, (*output.documents, *own), not doubts))
         return frozenset(at.span.path for at in output.consumed if at.parent is None)
 
 

@@ -9,12 +9,15 @@ from placement_lint.scheduling import peers, validation
 from placement_lint.scheduling.admission import cancels_default, class_of
 from placement_lint.scheduling.eviction import drain
 from placement_lint.scheduling.gates.node_affinity import mismatches
+from placement_lint.scheduling.label_uses import label_uses
 from placement_lint.scheduling.labels import Verdict, contradiction, meets, selects, singles_out
+from placement_lint.scheduling.one_node import alone_on_one_node
 from placement_lint.scheduling.placement import Placement
 from placement_lint.scheduling.replicas import shortfall, surge_shortfall
 from placement_lint.scheduling.resources import is_extended
 from placement_lint.scheduling.room import overcommitments, tenants
 from placement_lint.scheduling.tolerance import covers, first_tolerating, tolerates
+from placement_lint.scheduling.validation.custom_resources import misplaced_in_resource
 from placement_lint.scheduling.validation.layout import misplaced, misplaced_in_pod
 from placement_lint.scheduling.validation.taints import timer_refusal
 

@@ -16,3 +16,4 @@ from placement_lint.scheduling.validation.layout import Misplaced
 from placement_lint.scheduling.creation import Charge
 from placement_lint.scheduling.eviction import Drain
 from placement_lint.scheduling.room import Overcommitment
+from placement_lint.scheduling.label_uses import LabelUse

@@ -91,6 +91,12 @@ class ClusterIndex:
     def by_toleration_key(self) -> dict[str, list[Workload]]:
         return self._by(lambda pod: (toleration.key for toleration in pod.tolerations))
 
+    @cached_property
+    def usual_toleration_keys(self) -> dict[str, None]:
+        """Those of two workloads or more, in order. One in several overlays counts once."""
+        users = self.by_toleration_key.items()
+        return dict.fromkeys(key for key, found in users if len(set(map(str, found))) > 1)
+
     def _by(self, keys: Callable[[Pod], Iterable[Key]]) -> dict[Key, list[Workload]]:
         index: dict[Key, list[Workload]] = {}
         for workload, pod in self.pods.items():

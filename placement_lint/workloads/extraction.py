@@ -11,18 +11,18 @@ from placement_lint.model.document import Document
 from placement_lint.model.gap import Gap
 from placement_lint.model.inputs import Block, UnrenderedRelease
 from placement_lint.model.origins import deploying_files, destination
-from placement_lint.model.pod import Pod
 from placement_lint.model.pool import Inventory, Pool
 from placement_lint.model.tree import Opaque
 from placement_lint.model.version import Version
-from placement_lint.model.workload import RELEASE, Workload
+from placement_lint.model.workload import Workload
 from placement_lint.scheduling.validation.layout import TEMPLATES, misplaced, pod_template
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.tables import table
 from placement_lint.workloads import objects, policies
-from placement_lint.workloads.fragments import FragmentFinder, is_judged, usual_tolerations
+from placement_lint.workloads.fragments import FragmentFinder, is_judged
 from placement_lint.workloads.kustomizations import Kustomizations
 from placement_lint.workloads.layers import in_kustomized_namespace, with_other_layers
+from placement_lint.workloads.releases import with_releases
 from placement_lint.workloads.spellings import Spellings
 from placement_lint.workloads.whole import is_complete, whole_workload
 
@@ -135,8 +135,7 @@ class Extractor:
             self._kustomizations,
         )
         found.workloads = list(filter(is_judged, found.workloads))
-        unseen = (r for r in releases if not any(map(self.workloads, r.values)))
-        found.workloads += map(_of_unknown_shape, unseen)
+        found.workloads = with_releases(found.workloads, releases, self.workloads)
         found.documents += (inner for document in documents for inner in self._seen[document][1])
         blocks += (block for w in found.workloads if not w.live for block in w.blocks)
         blocks += (block for document in supporting for block in objects.blocks_of(document))
@@ -158,16 +157,6 @@ def _pool_files(documents: list[Document]) -> dict[Document, Inventory]:
     from placement_lint.inventory.pool_file.format import pool_file_pools
 
     return {d: inventory for d in documents if (inventory := pool_file_pools(d)) is not None}
-
-
-def _of_unknown_shape(release: UnrenderedRelease) -> Workload:
-    """Most charts give their pods no selector and no toleration."""
-    title = f"Helm release {release.namespace}/{release.name}"
-    usual = frozenset(usual_tolerations(release.namespace, []))
-    pod = Pod(release.namespace, unknown_tolerations=usual)
-    return Workload(
-        release.at, RELEASE, release.name, title, pod, whole=False, long_running=None, replicas=None
-    )
 
 
 def _lacks_a_gap(block: Block) -> bool:

@@ -22,6 +22,7 @@ _NO_LABELS = {
 _AFFINITY_KEYS = {"nodeaffinity", "podaffinity", "podantiaffinity"}
 # CloudNativePG's `affinity` is a mapping of its own, with a pod's fields among its settings.
 _OWN_SETTING = re.compile(r"..(?:node|pod|podanti)affinity|^(?:nodeselector|tolerations)$")
+_WORD = re.compile(r"[a-z][\w./-]*")
 
 
 class Spellings:
@@ -66,6 +67,8 @@ def has_pod_shape(field: Field, kind: BlockKind) -> bool:
                 not item.entries().keys().isdisjoint(TOLERATION_KEYS) for item in items
             ) and (field.is_list or "operator" in entries or "effect" in entries)
         case "nodeSelector":
+            if _WORD.fullmatch(field.text or "") and _is_chart_value(field):
+                return True
             nested = any(entry.is_mapping or entry.is_list for entry in entries.values())
             return bool(entries) and not nested and _NO_LABELS.isdisjoint(entries)
         case "affinity":
@@ -74,3 +77,10 @@ def has_pod_shape(field: Field, kind: BlockKind) -> bool:
         case "topologySpreadConstraints":
             return any(item["topologyKey"] or item["maxSkew"] for item in field.items())
     return any(key.startswith(("requiredDuring", "preferredDuring")) for key in entries)
+
+
+def _is_chart_value(field: Field) -> bool:
+    """Charts take a `nodeSelector` as a mapping, or as text with `=` or `:`, and not as a word."""
+    document = field.document
+    is_merged = document.origin is not None and not document.kind
+    return field.name == "nodeSelector" and (is_merged or field.route[:2] == ("spec", "values"))

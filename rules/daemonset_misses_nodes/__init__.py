@@ -2,11 +2,13 @@ from collections.abc import Iterator
 
 from placement_lint.rule_api import Placement, Problem, Related, rule
 from placement_lint.rule_api.advice import adding_tolerations, listed, tolerations_for
-from placement_lint.rule_api.names import COMPUTE_TYPE, REQUIRED
+from placement_lint.rule_api.names import COMPUTE_TYPE, NO_SCHEDULE, REQUIRED
 from placement_lint.rule_api.questions import first_tolerating
-from placement_lint.rule_api.values import Plain
+from placement_lint.rule_api.values import Plain, Taint, Toleration, Workload
 
 _NOT_FARGATE: Plain = {"key": COMPUTE_TYPE, "operator": "NotIn", "values": ["fargate"]}
+_FLAGS = {"", "true", "yes"}
+"""Values that name no pool."""
 
 
 @rule(
@@ -16,19 +18,21 @@ _NOT_FARGATE: Plain = {"key": COMPUTE_TYPE, "operator": "NotIn", "values": ["far
     needs_nodes=True,
 )
 def check(placement: Placement) -> Iterator[Problem]:
-    if placement.workload.is_daemon_set and not placement.stranded:
-        yield from _kept_off(placement)
+    workload = placement.workload
+    if placement.stranded and (placement.cluster.complete or placement.aims):
+        return  # Else it may well run on ordinary nodes that no file declares.
+    if workload.node_service and not workload.disabled:
+        yield from [*_kept_off(placement)] or _kept_off_undeclared(placement)
+    if workload.is_daemon_set:
         yield from _on_fargate(placement)
 
 
 def _kept_off(placement: Placement) -> Iterator[Problem]:
     workload, role = placement.workload, placement.cluster.settings.role
-    if not workload.node_service:
-        return
     closed = [(g, taint) for g, taint in placement.kept_off() if placement.selection.is_open(g)]
     apart = {group for group, taint in closed if role(taint.key) in ("control-plane", "platform")}
     if not any("windows" in demand.values for demand in placement.aims):  # Its image is Linux's.
-        apart |= {group for group, taint in closed if taint.value.lower() == "windows"}
+        apart |= {group for group, taint in closed if _is_for_windows(taint)}
     missed = [
         (group, taint)
         for group, taint in closed
@@ -51,6 +55,68 @@ def _kept_off(placement: Placement) -> Iterator[Problem]:
             harm=len(set(taints)),
             involves=tuple(group.paths for group, _ in missed),
         )
+
+
+def _is_for_windows(taint: Taint) -> bool:
+    return "windows" in str(taint).lower()
+
+
+def _kept_off_undeclared(placement: Placement) -> Iterator[Problem]:
+    """Workloads that select nodes and tolerate a taint of the same name show that it is there."""
+    workload = placement.workload
+    if placement.cluster.complete or placement.aims or not workload.document.outermost.origin:
+        return
+    users: dict[Taint, dict[str, Toleration]] = {}
+    for other, toleration in _steered_by_a_taint(placement):
+        taint = Taint(
+            toleration.at, toleration.key, toleration.value, toleration.effect or NO_SCHEDULE
+        )
+        is_declared = any(known.key == taint.key for known in placement.index.taints)
+        if (
+            taint.repels
+            and not (is_declared or _is_for_windows(taint))
+            and not _may_tolerate(placement, toleration, taint)
+        ):
+            users.setdefault(taint, {})[other.title] = toleration
+    missed = {taint: found for taint, found in users.items() if len(found) > 1}
+    if missed:
+        titles = sorted({title for found in missed.values() for title in found})
+        yield Problem(
+            workload.written("tolerations"),
+            f"{workload} does not tolerate {listed(map(str, missed))}, so pods on such nodes go "
+            f"without its {workload.node_service}. No file declares the nodes, but "
+            f"{listed(titles, limit=2)} select and tolerate them.",
+            "If it should run on every node, add:",
+            paste=tolerations_for(missed),
+            related=tuple(Related(taint.at, "a workload for those nodes") for taint in missed),
+            harm=len(missed),
+        )
+
+
+def _steered_by_a_taint(placement: Placement) -> Iterator[tuple[Workload, Toleration]]:
+    """Only what is deployed with the agent is surely in its cluster."""
+    root, role = _root(placement.workload), placement.cluster.settings.role
+    for demand, selecting in placement.index.by_demand.items():
+        for other in selecting if demand.operator in ("In", "Exists") else ():
+            for toleration in () if other.agent or other.disabled else other.pod.tolerations:
+                is_named = (
+                    toleration.key == demand.key or toleration.value in {*demand.values} - _FLAGS
+                )
+                is_pools = toleration.key and role(toleration.key) in ("dedicated", "spot")
+                if is_named and is_pools and _root(other) == root:
+                    yield other, toleration
+
+
+def _root(workload: Workload) -> tuple[str, str] | None:
+    origin = workload.document.outermost.origin
+    return (origin.entry_points[0], origin.destination) if origin else None
+
+
+def _may_tolerate(placement: Placement, theirs: Toleration, taint: Taint) -> bool:
+    """Their toleration may leave the taint's value or effect open."""
+    is_vague = theirs.operator == "Exists" or not theirs.effect
+    has_key = any(own.key in ("", taint.key) for own in placement.pod.tolerations)
+    return placement.may_tolerate(taint) or (is_vague and has_key)
 
 
 def _on_fargate(placement: Placement) -> Iterator[Problem]:

@@ -16,7 +16,12 @@ from placement_lint.rule_api import (
 from placement_lint.rule_api.advice import respelled
 from placement_lint.rule_api.names import PLACEMENT_FIELDS
 from placement_lint.rule_api.pools import Stray, with_victims
-from placement_lint.rule_api.questions import has_labels, misplaced, misplaced_in_pod
+from placement_lint.rule_api.questions import (
+    has_labels,
+    misplaced,
+    misplaced_in_pod,
+    misplaced_in_resource,
+)
 from placement_lint.rule_api.values import Misplaced, Pool, Requirement
 
 
@@ -29,6 +34,11 @@ def check(document: Document) -> Iterator[Problem]:
                 "validation is off, it is dropped in silence."
             )
             yield _problem(stray, message, Severity.ERROR)
+    for stray in misplaced_in_resource(document):
+        message = (
+            f"In this {document.kind} {_fault(stray)}, so it is refused or dropped in silence."
+        )
+        yield replace(_problem(stray, message, Severity.WARNING), fix=None)
     yield from _discarded(document)
 
 

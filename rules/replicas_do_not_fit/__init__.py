@@ -4,7 +4,7 @@ from dataclasses import replace
 from placement_lint.rule_api import Field, Placement, Problem, Related, Severity, rule
 from placement_lint.rule_api.advice import describe, listed, sentence, what_sets_room
 from placement_lint.rule_api.names import PREFERRED
-from placement_lint.rule_api.questions import shortfall
+from placement_lint.rule_api.questions import alone_on_one_node, shortfall
 from placement_lint.rule_api.values import (
     HostPort,
     Plain,
@@ -24,6 +24,8 @@ def check(placement: Placement) -> Iterator[Problem]:
     if (short := shortfall(placement)) and scale.wanted and scale.wanted_at is not None:
         opening = f"{workload} gets at most {short.most} of {scale.wanted} replicas placed"
         yield _problem(placement, short, opening, scale.wanted, scale.wanted_at)
+    elif problem := _on_one_node(placement):
+        yield problem
     elif scale.autoscaler and scale.most and (short := shortfall(placement, scale.most)):
         at = scale.autoscaler.most_at
         opening = (
@@ -32,6 +34,21 @@ def check(placement: Placement) -> Iterator[Problem]:
         problem = _problem(placement, short, opening, scale.most, at)
         related = (Related(problem.at, "this limits the replicas"), *problem.related)
         yield replace(problem, at=at, severity=Severity.NOTE, related=related)
+
+
+def _on_one_node(placement: Placement) -> Problem | None:
+    workload, wanted = placement.workload, placement.scale.wanted or 0
+    alone = alone_on_one_node(placement.pod) if workload.complete and wanted > 1 else None
+    if alone is None or placement.proven:
+        return None
+    return Problem(
+        alone.limit.at,
+        f"{workload} gets at most 1 of {wanted} replicas placed: {alone.held_by} holds it to one "
+        f"node, where {describe(alone.limit)} allows one pod.",
+        "Let it use more nodes, or run one replica.",
+        related=(Related(alone.held_by.at, "its only node"),),
+        harm=wanted - 1,
+    )
 
 
 def _problem(
@@ -48,12 +65,13 @@ def _problem(
         related += (Related(p.size_at, f"the most nodes of {p}") for p in pools if p.size_at)
     role = placement.cluster.settings.role
     by_hand = any(reason.taint and role(reason.taint.key) == "dedicated" for reason in closed)
+    is_sure = placement.sees_all_it_can_use or by_hand or alone_on_one_node(placement.pod)
     remedy, paste = _remedy(short, closed)
     return Problem(
         short.limits[0].at if short.limits else at,
         f"{opening}, and the rest stay Pending. {sentence(short.cause(placement))}",
         remedy,
-        Severity.WARNING if placement.sees_all_it_can_use or by_hand else Severity.NOTE,
+        Severity.WARNING if is_sure else Severity.NOTE,
         paste,
         tuple(related),
         harm=wanted - short.most,

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
 from placement_lint.rule_api.advice import counted, describe, format_milli, listed, title_of
 from placement_lint.rule_api.names import HOSTNAME
-from placement_lint.rule_api.questions import surge_shortfall
+from placement_lint.rule_api.questions import alone_on_one_node, surge_shortfall
 from placement_lint.rule_api.values import Plain
 
 
@@ -14,6 +14,7 @@ def check(placement: Placement) -> Iterator[Problem]:
         return
     parameters = "rollingUpdate" if workload.kind == "Deployment" else "rollingParams"
     one_at_a_time: Plain = {"strategy": {parameters: {"maxSurge": 0, "maxUnavailable": 1}}}
+    alone = alone_on_one_node(placement.pod) if workload.complete else None
     if stuck := surge_shortfall(placement):
         related = [Related(limit.at, describe(limit)) for limit in stuck.limits]
         if workload.replicas_at is not None:
@@ -25,10 +26,23 @@ def check(placement: Placement) -> Iterator[Problem]:
             f"a new pod beside its {counted(workload.replicas, 'replica')}, and "
             "maxUnavailable comes to 0, so no old pod may leave.",
             "Add a spare node, or let an old pod go first:",
-            Severity.WARNING if placement.sees_all_it_can_use else Severity.NOTE,
+            Severity.WARNING if placement.sees_all_it_can_use or alone else Severity.NOTE,
             one_at_a_time,
             tuple(related),
             involves=tuple(group.paths for group in placement.selection.passing),
+        )
+        return
+    if alone and alone.across_revisions and workload.replicas == 1 and not placement.proven:
+        yield Problem(
+            rollout.at,
+            f"A rolling update of {workload} never finishes: {alone.held_by} holds it to one node, "
+            f"where {describe(alone.limit)} leaves no room for a new pod beside the old one.",
+            "Stop the old pod first:",
+            paste={"strategy": {"type": "Recreate"}},
+            related=(
+                Related(alone.held_by.at, "its only node"),
+                Related(alone.limit.at, describe(alone.limit)),
+            ),
         )
         return
     if charge := placement.creation.barring_surge(workload):

@@ -20,6 +20,12 @@ _EFFECTS = {
     "anti-affinity": "repels nothing",
     "spread": "spreads nothing",
 }
+_KINDRED_KEYS = (
+    ("app", "app.kubernetes.io/name", "k8s-app", "name"),
+    ("component", "app.kubernetes.io/component"),
+    ("release", "app.kubernetes.io/instance"),
+)
+"""Keys that say the same of a pod. A term that is copied from another chart has the wrong one."""
 
 
 @rule("selector-matches-no-pod", on=Placement, supersedes=("no-eligible-node",))
@@ -132,11 +138,19 @@ def _near_own(selector: Selector, pod: Pod) -> str:
     """The pod's own labels that the selector seems to have meant, if it is near in all."""
     near = []
     for demand in (d for d in selector if not meets(d, pod.labels.get(d.key))):
-        own = pod.labels.get(demand.key)
-        if demand.operator != "In" or not own or not near_spelling(own, demand.values, 0.6):
+        key = next((k for k in (demand.key, *_kindred(demand.key)) if k in pod.labels), "")
+        own = pod.labels.get(key, "")
+        is_near = (
+            near_spelling(own, demand.values, 0.6) if key == demand.key else own in demand.values
+        )
+        if demand.operator != "In" or not own or not is_near:
             return ""
-        near.append(f"{demand.key}={own}")
+        near.append(f"{key}={own}")
     return listed(near)
+
+
+def _kindred(key: str) -> tuple[str, ...]:
+    return next((keys for keys in _KINDRED_KEYS if key in keys), ())
 
 
 def _idle_budgets(placement: Placement) -> Iterator[Problem]:

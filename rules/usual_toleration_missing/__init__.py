@@ -3,7 +3,7 @@ from dataclasses import replace
 from itertools import chain
 
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
-from placement_lint.rule_api.advice import listed, near_spelling, sentence, tolerations_for
+from placement_lint.rule_api.advice import is_slip, listed, near_spelling, sentence, tolerations_for
 from placement_lint.rule_api.names import NO_SCHEDULE
 from placement_lint.rule_api.questions import is_extended, singles_out, tolerates
 from placement_lint.rule_api.values import Pod, Requirement, Taint, Toleration, Workload
@@ -27,6 +27,33 @@ def check(placement: Placement) -> Iterator[Problem]:
         if problem := next(chain(_implied(placement, demand), _usual(placement, demand)), None):
             yield problem
             return
+    yield from _misspelled(placement)
+
+
+def _misspelled(placement: Placement) -> Iterator[Problem]:
+    """A key that only this workload writes, and nearly one that several others do."""
+    workload, index = placement.workload, placement.index
+    keys = {own.key for own in placement.pod.tolerations}
+    for own in placement.tolerations:
+        is_own = own.key not in index.usual_toleration_keys
+        if not is_own or placement.cluster.settings.role(own.key) != "dedicated":
+            continue
+        for key in (
+            k for k in index.usual_toleration_keys if k not in keys and is_slip(k, own.key)
+        ):
+            users = index.by_toleration_key[key]
+            theirs = (t for other in users for t in other.pod.tolerations if t.key == key)
+            usual = next((t for t in theirs if t.value == own.value), None)
+            is_declared = any(taint.key == own.key for taint in index.taints)
+            if usual and not is_declared and not placement.stranded:
+                yield Problem(
+                    own.at["key"],
+                    f"{workload} alone tolerates the key {own.key}, so it may be kept off the "
+                    f"nodes meant. {listed(map(str, users), limit=2)} write {key}.",
+                    f"If that is the taint's key, write {key}.",
+                    Severity.NOTE if workload.disabled else Severity.WARNING,
+                    related=(Related(usual.at, "the usual toleration"),),
+                )
 
 
 def _implied(placement: Placement, demand: Requirement) -> Iterator[Problem]:

@@ -92,13 +92,19 @@ class Release(Job):
         merged = MergedValues(self.site, layers, partial=bool(self.values.missing))
         return Output([merged.document()], consumed=sources)
 
-    def unrendered(self, named_at: Field, values: tuple[Document, ...]) -> UnrenderedRelease:
+    def unrendered(
+        self, named_at: Field, values: tuple[Document, ...], is_certain: bool
+    ) -> UnrenderedRelease:
         """It stands where the chart is named, and goes to this release's cluster."""
         origin = Copied(self.site)
         source = origin.in_repository(named_at).field
         mark = replace(place(source.head, self.name).document, quotable=source.document.quotable)
         at = origin.copy(mark).top
-        return UnrenderedRelease(at, self.name, self.site.namespace or "default", values)
+        release = UnrenderedRelease(at, self.name, self.site.namespace or "default", values)
+        if not (is_certain and self.remote) or self.values.missing or self.post_renderers:
+            return release
+        chart = (self.remote.name or self.remote.url).rpartition("/")[2]
+        return replace(release, chart=chart, value=lambda key: self.values.merged.at(key).source)
 
     def start(self, runner: Runner, reader: Reader) -> Callable[[], Output]:
         chart = self.chart

@@ -72,6 +72,10 @@ class UnreadValues:
             if isinstance(origin, HelmOrigin):
                 self._note(origin, is_whole)
 
+    def pass_over(self, values: Layered) -> None:
+        """Releases may share a file, and the chart that was not rendered may be the reader."""
+        self._read.update(v.source.trace().field.span for _, v in keys.placement_values(values))
+
     def _note(self, origin: HelmOrigin, is_whole: bool) -> None:
         chart, values, output = origin.chart, origin.values, _Output(origin.texts)
         # The defaults of a download are many and never at fault, unlike a local subchart's.

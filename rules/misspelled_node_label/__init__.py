@@ -1,0 +1,92 @@
+from collections.abc import Iterator
+from functools import cache
+
+from placement_lint.rule_api import Fix, Placement, Problem, Put, Severity, rule
+from placement_lint.rule_api.advice import is_slip
+from placement_lint.rule_api.names import ARCH, EVERY_NODES_LABELS, HOSTNAME, OS, ZONE
+from placement_lint.rule_api.questions import label_uses
+from placement_lint.rule_api.values import Requirement
+
+_KEYS: dict[str, tuple[str, ...]] = {
+    ARCH: ("amd64", "arm64", "arm", "386", "ppc64le", "riscv64", "s390x"),
+    OS: ("linux", "windows"),
+    HOSTNAME: (),
+    ZONE: (),
+    "topology.kubernetes.io/region": (),
+    "node.kubernetes.io/instance-type": (),
+    "node-role.kubernetes.io/control-plane": (),
+    "node-role.kubernetes.io/controlplane": (),  # RKE's.
+    "karpenter.sh/capacity-type": ("on-demand", "spot", "reserved"),
+    "karpenter.sh/nodepool": (),
+    "eks.amazonaws.com/capacityType": ("ON_DEMAND", "SPOT", "CAPACITY_BLOCK"),
+    "eks.amazonaws.com/nodegroup": (),
+    "cloud.google.com/gke-accelerator": (),
+    "cloud.google.com/gke-nodepool": (),
+    "cloud.google.com/gke-preemptible": (),
+    "cloud.google.com/gke-spot": (),
+    "kubernetes.azure.com/agentpool": (),
+    "kubernetes.azure.com/mode": ("system", "user"),
+    "kubernetes.azure.com/scalesetpriority": ("spot", "regular"),
+}
+"""The labels that Kubernetes and the platforms set, with their values where those are few."""
+_OTHER_NAMES = {"aarch64": "arm64", "x64": "amd64", "x86-64": "amd64", "x86_64": "amd64"}
+_DOMAINS = ("kubernetes.io", "node.kubernetes.io", "topology.kubernetes.io", "k8s.io")
+
+
+@rule("misspelled-node-label", on=Placement)
+def check(placement: Placement) -> Iterator[Problem]:
+    workload, pod = placement.workload, placement.workload.pod
+    if placement.cluster.complete and placement.stranded:
+        return  # That is proven, and `no-eligible-node` says it.
+    offered, uses = placement.index.label_values, list(label_uses(pod))
+    written = {use.key for use in uses}
+    for use in uses:
+        key = "" if use.key in offered else _meant_key(use.key)
+        if key and key not in written:
+            yield Problem(
+                use.at,
+                f"{workload} names the node label {use.key}, but the one that nodes have is {key}. "
+                + ("It stays Pending." if use.needed else "No node matches the rule."),
+                f"Write {key}, unless you set that label yourself.",
+                _severity(placement, use.hard),
+                fix=use.rewritten(key),
+            )
+    soft = [demand for term in pod.preferred_terms for demand in term.labels]
+    for demand in (*pod.demands, *soft):
+        is_judged = placement.stranded and demand.key in offered.keys() - EVERY_NODES_LABELS
+        is_offered = not offered.get(demand.key, {}).keys().isdisjoint(demand.values)
+        if not (is_judged or is_offered) and (value := _meant_value(demand)):
+            at = demand.at if demand.at.name == demand.key else demand.at["values"].items()[0]
+            yield Problem(
+                at,
+                f"{workload} asks for {demand}, which no node has: nodes spell it {value}.",
+                f"Write {value}.",
+                _severity(placement, demand not in soft),
+                fix=Fix((Put(at, value),)),
+            )
+
+
+def _severity(placement: Placement, is_hard: bool) -> Severity:
+    return Severity.WARNING if is_hard and not placement.workload.disabled else Severity.NOTE
+
+
+@cache
+def _meant_key(key: str) -> str:
+    """The known key, for a slip of the keyboard or for its name under another of the domains."""
+    domain, _, name = key.rpartition("/")
+    for known in () if key in _KEYS or not domain else _KEYS:
+        own_domain, _, own_name = known.partition("/")
+        is_moved = name == own_name and domain in _DOMAINS and own_domain in _DOMAINS
+        if is_moved or is_slip(key, known):
+            return known
+    return ""
+
+
+def _meant_value(demand: Requirement) -> str:
+    """Lists often name a value in each of its spellings, and one that is right will do."""
+    values = _KEYS.get(demand.key, ())
+    if demand.operator != "In" or not values or not set(values).isdisjoint(demand.values):
+        return ""
+    first = demand.values[0]
+    meant = (v for v in values if is_slip(first, v) or _OTHER_NAMES.get(first) == v)
+    return next(meant, "")
