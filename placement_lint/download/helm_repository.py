@@ -94,7 +94,7 @@ def _added_repositories(attempt: Attempt) -> list[Field]:
 
 def _entry(index: str, name: str, wanted: str) -> Field:
     # Indexes reach tens of megabytes. As Helm writes them, one chart's part can be cut out.
-    own = re.search(rf"^  {re.escape(name)}:\n(?:  [ -].*\n|\n)++", index, re.M)
+    own = re.search(rf"^  {re.escape(name)}:\n(?:(?:  [ -]| *#).*\n?|\n)++", index, re.M)
     charts = _charts(f"entries:\n{own[0]}") if own else {}
     charts = charts if name in charts else _charts(index)
     if not charts:

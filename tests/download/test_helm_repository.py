@@ -71,6 +71,17 @@ class TestTransfer:
         download()
         assert "certs 1.x is 1.11.0" in repo.run("check").out
 
+    @pytest.mark.parametrize("between, end", [("# The newest\n", "\n"), ("", "")])
+    def test_an_index_that_was_written_by_hand(self, repo, server, download, between, end):
+        entries = []
+        for version in ("1.0.0", "1.1.0"):
+            server.add_chart(version=version)
+            entries.append(f"  - urls: [certs-{version}.tgz]\n    version: {version}")
+        index = f"entries:\n  certs:\n{entries[0]}\n{between}{entries[1]}{end}"
+        server.files["/index.yaml"] = index.encode()
+        repo.write({"app.yaml": application(version="1.x")})
+        assert "-> 1.1.0\n" in download().out
+
     def test_a_failure_spares_the_rest_and_one_index_serves_all(self, repo, server, download):
         server.add_chart()
         repo.write({"a.yaml": application(), "b.yaml": application(name="cert")})
