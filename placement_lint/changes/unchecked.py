@@ -12,9 +12,13 @@ from placement_lint.model.origins import inputs_of, terraform_target
 from placement_lint.model.pod import Requirement, Toleration
 from placement_lint.rule_api import Field, Placement
 from placement_lint.sources.revision import Revision
-from placement_lint.sources.walk import is_noise, is_terraform_name
+from placement_lint.sources.walk import (
+    is_jsonnet_name,
+    is_noise,
+    is_program_name,
+    is_terraform_name,
+)
 
-_JSONNET: tuple[str, ...] = (".jsonnet", ".libsonnet")
 _PROSE = (".md", ".mdx", ".rst", ".adoc")
 _PLACEMENT = re.compile(
     r"(?<![a-z])taint|[a-z](?-i:Taint)|toleration|node[-_ ]?(label|selector|affinity)", re.I
@@ -33,7 +37,7 @@ _FETCH = "this clone lacks its earlier text, so it was not compared; use a full 
 def shows_all(revision: Revision, options: Options) -> bool:
     """Whether a change that alters nothing which is read can alter nothing at all."""
     edited = revision.changed | revision.deleted
-    is_code = any(is_terraform_name(path) or path.endswith(_JSONNET) for path in edited)
+    is_code = any(map(is_program_name, edited))
     return options.shortcuts and not (
         is_code or options.nodes_before or revision.gaps or revision.missing
     )
@@ -51,13 +55,13 @@ def new_gaps(then: Iterable[Gap], today: Iterable[Gap], revision: Revision) -> l
 
 def unchecked(before: Analysis, analysis: Analysis, revision: Revision) -> Iterator[Skipped]:
     is_compared = bool(analysis.options.nodes_before)
-    has_jsonnet = any(gap.path and gap.path.endswith(_JSONNET) for gap in analysis.scan.gaps)
+    has_jsonnet = any(gap.path and is_jsonnet_name(gap.path) for gap in analysis.scan.gaps)
     evaluated = _evaluated(before) | _evaluated(analysis)
 
     def advice(path: str) -> str:
         if is_terraform_name(path) and not (analysis.nodes.has_plan or path in evaluated):
             return _PLAN
-        return _GENERATE if has_jsonnet and path.endswith(_JSONNET) else ""
+        return _GENERATE if has_jsonnet and is_jsonnet_name(path) else ""
 
     reasons = dict(skip for skip in analysis.skipped if skip.path in analysis.unread)
 

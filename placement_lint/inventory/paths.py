@@ -16,7 +16,7 @@ from placement_lint.sources.documents import EVERYTHING, Contents, read_document
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import Scan, scan
 from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode
-from placement_lint.sources.walk import is_jsonnet_name, is_terraform_name
+from placement_lint.sources.walk import is_program_name, is_terraform_name
 
 _EXPECTED = (
     "Node objects, pool declarations, a pool file, a Terraform root module "
@@ -66,7 +66,7 @@ def read_inventory(
 
 def _listing(snapshot: Snapshot, path: str) -> Scan:
     if snapshot.is_file(path):
-        return Scan([path], [] if is_terraform_name(path) or is_jsonnet_name(path) else [path])
+        return Scan([path], [] if is_program_name(path) else [path])
     listing = scan(snapshot, [path], Vocabulary())
     for refused in listing.unreadable:
         raise PlacementLintError(f"{refused.at.span.path}: {refused.reason}")

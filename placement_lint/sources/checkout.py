@@ -11,9 +11,8 @@ from placement_lint.model.gap import Gap
 from placement_lint.sources.git import SUBMODULE, Entry, Git
 from placement_lint.sources.overlay import Content, Link, Overlay
 from placement_lint.sources.snapshot import RefusedFileError, Snapshot
-from placement_lint.sources.walk import is_manifest_name, is_noise
+from placement_lint.sources.walk import TEMPLATE_FILES, is_manifest_name, is_noise, is_program_name
 
-_MAY_MATTER = (".tf", ".tfvars", ".tofu", ".hcl", ".jsonnet", ".libsonnet", ".tpl", ".tgz")
 _WIDEN = "Run `git sparse-checkout disable`, or add the folder to the checkout."
 _UPDATE = "Run `git submodule update --init --recursive`, with history enough for both commits."
 
@@ -149,7 +148,8 @@ def _pinned(entries: dict[str, Entry], path: str) -> str:
 
 
 def _may_matter(path: str) -> bool:
-    return (is_manifest_name(path) or path.endswith(_MAY_MATTER)) and not is_noise(path)
+    is_source = is_manifest_name(path) or is_program_name(path) or path.endswith(TEMPLATE_FILES)
+    return (is_source or path.endswith(".tgz")) and not is_noise(path)
 
 
 def _outermost_absent(snapshot: Snapshot, top: str, path: str) -> str:

@@ -1,4 +1,4 @@
-"""Finds the files of a tree as git would see them."""
+"""Finds the files of a tree as git would see them, and tells their sorts by their names."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -24,17 +24,26 @@ def is_terraform_module_name(path: str) -> bool:
     return path.endswith((".tf", ".tf.json", ".tofu", ".tofu.json"))
 
 
+def is_var_file(path: str) -> bool:
+    return path.endswith((".tfvars", ".tfvars.json"))
+
+
 def is_hcl_name(path: str) -> bool:
     return is_terraform_name(path) and not path.endswith(".json")
 
 
 def is_terraform_name(path: str) -> bool:
     """A configuration, a var file, or one of Terragrunt's."""
-    return is_terraform_module_name(path) or path.endswith((".tfvars", ".tfvars.json", ".hcl"))
+    return is_terraform_module_name(path) or is_var_file(path) or path.endswith(".hcl")
 
 
 def is_jsonnet_name(path: str) -> bool:
     return path.endswith((".jsonnet", ".libsonnet"))
+
+
+def is_program_name(path: str) -> bool:
+    """What is evaluated, and may read any other file."""
+    return is_terraform_name(path) or is_jsonnet_name(path)
 
 
 def is_template_name(path: str) -> bool:

@@ -12,7 +12,12 @@ from placement_lint.model.options import Choices, TerraformChoice
 from placement_lint.model.paths import join, parent
 from placement_lint.model.tree import Span
 from placement_lint.sources.snapshot import Snapshot, repository_root
-from placement_lint.sources.walk import is_terraform_module_name, is_terraform_name, walk
+from placement_lint.sources.walk import (
+    is_terraform_module_name,
+    is_terraform_name,
+    is_var_file,
+    walk,
+)
 from placement_lint.terraform import public, var_files
 from placement_lint.terraform.environment import Environment, Query
 from placement_lint.terraform.folders import Folders
@@ -101,7 +106,7 @@ class Project:
     @cached_property
     def _matching(self) -> Matching | None:
         run = {*self._modules, *(unit.folder for unit in self._units)}
-        given = filter(var_files.is_var_file, self._paths)
+        given = filter(is_var_file, self._paths)
         paths = [p for p in given if not (var_files.is_automatic(p) and parent(p) in run)]
         if not paths:
             return None

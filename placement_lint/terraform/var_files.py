@@ -34,10 +34,6 @@ def may_run_terraform(path: str) -> bool:
     return bool(_SCRIPT.search(path))
 
 
-def is_var_file(path: str) -> bool:
-    return path.endswith((".tfvars", ".tfvars.json"))
-
-
 def is_automatic(path: str) -> bool:
     return bool(_AUTOMATIC.search(path))
 

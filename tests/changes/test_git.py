@@ -181,6 +181,15 @@ def test_what_a_sparse_and_partial_clone_lacks_is_a_gap(repo, monkeypatch):
     assert "apps:1: it is outside the sparse checkout" in outcome.out
 
 
+def test_a_template_that_a_sparse_and_partial_clone_lacks_is_a_gap(repo, monkeypatch):
+    repo.commit({"apps/web.yaml.j2": ON_GPU, "pool.yaml": node_pool("gpu")})
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "--sparse", "--filter=blob:none", repo.path.as_uri(), "../thin")
+    monkeypatch.chdir("../thin")
+    outcome = repo.write({"../thin/pool.yaml": TAINTED_GPU}).run("check", "--since=HEAD")
+    assert "apps:1: it is outside the sparse checkout" in outcome.out
+
+
 def test_a_repository_that_git_refuses_exits_2(repo):
     repo.commit({"web.yaml": BLANKET}).write({".git/index": "damaged"})
     outcome = repo.run("check", "--tracked-only")
