@@ -4,6 +4,7 @@ A path that exists here is taken to be here, since forks and mirrors go by other
 does not, this tells a mistake from a path in another repository.
 """
 
+import posixpath
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -11,8 +12,10 @@ from functools import cached_property
 from placement_lint.model.document import Field
 from placement_lint.model.remote import without_secrets
 from placement_lint.render.repository import Repository
+from placement_lint.sources.snapshot import Snapshot
 
 _REMOTE = re.compile(r"^\s*url = (\S+)", re.M)
+_SCHEME_OR_USER = re.compile(r"^\w+://([^/:]*)(?::\d+(?=/))?|^[\w.-]+@")
 BOOTSTRAP = "flux-system"
 """The source that `flux bootstrap` makes for the repository that it runs in."""
 
@@ -28,7 +31,7 @@ class Sources:
     @cached_property
     def _own(self) -> set[str]:
         repository = self._repository
-        config = repository.snapshot.text(f"{repository.top('.')}/.git/config")
+        config = _git_config(repository.snapshot, repository.top("."))
         return set(map(_key, (BOOTSTRAP, *_REMOTE.findall(config), *self.with_a_path_here())))
 
     def is_own(self, *sources: str) -> bool:
@@ -45,7 +48,16 @@ class Sources:
         return self._first_use.setdefault(source, at)
 
 
+def _git_config(snapshot: Snapshot, top: str) -> str:
+    """In a linked worktree or a submodule, `.git` is a file that says where the folder is."""
+    folder = f"{top}/.git"
+    if snapshot.is_file(folder):
+        folder = posixpath.join(top, snapshot.text(folder).removeprefix("gitdir:").strip())
+        folder = posixpath.join(folder, snapshot.text(f"{folder}/commondir").strip())
+    return snapshot.text(posixpath.join(folder, "config"))
+
+
 def _key(source: str) -> str:
-    """The same for https and ssh."""
-    bare = re.sub(r"^\w+://|^[\w.-]+@", "", without_secrets(source.strip().lower()))
+    """The same for https and ssh, on any port."""
+    bare = _SCHEME_OR_USER.sub(r"\1", without_secrets(source.strip().lower()))
     return bare.replace(":", "/").rstrip("/").removesuffix(".git")

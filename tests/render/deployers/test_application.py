@@ -19,6 +19,7 @@ def application(source):
     [
         ("apps/wbe", "", "missing-file"),
         ("deploy", "git@example.com:shop.git", "missing-file"),
+        ("deploy", "ssh://git@example.com:2222/shop.git", "missing-file"),
         ("deploy", "", "remote-base"),
         ("apps/wbe", "https://example.com/platform", "remote-base"),
     ],
@@ -27,6 +28,17 @@ def test_a_path_that_is_not_here(repo, gaps, path, origin, kind):
     config = f'[remote "origin"]\n\turl = {origin}\n' if origin else ""
     repo.render({**application(f"path: {path}"), "apps/web/a.yaml": "", ".git/config": config})
     assert gaps() == [f"{kind} web.yaml:6"]
+
+
+def test_a_linked_worktree_knows_its_own_url(repo, gaps):
+    (repo.folder / ".git").rmdir()
+    git = {
+        ".git": "gitdir: ../main/.git/worktrees/topic\n",
+        "../main/.git/worktrees/topic/commondir": "../..\n",
+        "../main/.git/config": '[remote "origin"]\n\turl = git@example.com:shop.git\n',
+    }
+    repo.render({**application("path: deploy"), **git})
+    assert gaps() == ["missing-file web.yaml:6"]
 
 
 def test_a_remote_chart_is_named(repo):
