@@ -1,9 +1,9 @@
 """Gets remotes into the cache: side by side, and again after a passing failure."""
 
-import tempfile
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor, as_completed, wait
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from placement_lint.cache.downloads import Downloads, Receipt
 from placement_lint.download import git, limits, oci, web
@@ -17,6 +17,8 @@ from placement_lint.download.routes import Routes
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.options import Progress
 from placement_lint.model.remote import Remote
+
+_PARTING_SECONDS = 1
 
 
 class Downloader:
@@ -32,8 +34,9 @@ class Downloader:
         }
 
     def get_all(self, remotes: Sequence[Remote], progress: Progress | None) -> list[Outcome]:
-        with ThreadPoolExecutor(limits.AT_ONCE) as pool:
-            futures = [pool.submit(self._get, remote) for remote in remotes]
+        pool = ThreadPoolExecutor(limits.AT_ONCE)
+        with TemporaryDirectory(prefix="placement-lint-", ignore_cleanup_errors=True) as scratch:
+            futures = [pool.submit(self._get, remote, scratch) for remote in remotes]
             try:
                 for done, future in enumerate(as_completed(futures), 1):
                     future.result()
@@ -41,8 +44,11 @@ class Downloader:
                         progress("Downloading", done, len(futures))
             except BaseException:
                 self._programs.stopped.set()
-                pool.shutdown(cancel_futures=True)
+                pool.shutdown(wait=False, cancel_futures=True)
+                # Programs end at once. A request that waits for its answer is not waited for.
+                wait([future for future in futures if future.running()], _PARTING_SECONDS)
                 raise
+        pool.shutdown()
         return [future.result() for future in futures]
 
     def foresee(self, remote: Remote) -> Outcome:
@@ -62,13 +68,13 @@ class Downloader:
         entry = self._downloads.find(remote, verify=True)
         return entry.receipt if entry else None
 
-    def _get(self, remote: Remote) -> Outcome:
+    def _get(self, remote: Remote, scratch: str) -> Outcome:
         have, pauses = self._have(remote), list(limits.PAUSES)
         if have and have.pinned:
             return Outcome(remote, "present", have.resolved, have.hosts)
         while True:
             try:
-                return self._try(remote, have)
+                return self._try(remote, have, scratch)
             except DownloadError as error:
                 if not (error.passing and pauses) or self._programs.stopped.wait(pauses.pop(0)):
                     return Outcome(remote, "failed", reason=str(error))
@@ -76,8 +82,8 @@ class Downloader:
                 place = error.filename or self._downloads.folder
                 raise PlacementLintError(f"cannot download: {place}: {error.strerror}") from None
 
-    def _try(self, remote: Remote, have: Receipt | None) -> Outcome:
-        with tempfile.TemporaryDirectory(prefix="placement-lint-") as folder:
+    def _try(self, remote: Remote, have: Receipt | None, scratch: str) -> Outcome:
+        with TemporaryDirectory(dir=scratch) as folder:
             attempt = Attempt(remote, have, self._routes, self._programs, Path(folder))
             content = self._getters[remote.kind](attempt)
             hosts = tuple(sorted(attempt.hosts - {""}))

@@ -1,1 +1,1 @@
-"""Renders local charts with the real program, and finds the value or line behind a field."""
+"""Renders charts with the real program, and finds the value or line behind a field."""
