@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import chain, islice
 from typing import NamedTuple
 
 from placement_lint.model.document import Field
@@ -18,6 +19,8 @@ from placement_lint.render.tracing import Found, agrees
 from placement_lint.sources.documents import embedded_documents
 
 _RARE = 16
+_TELLING = 64
+"""So many scalars tell a large value from others."""
 _WHOLE, _INSIDE, _ITEM = range(3)
 
 
@@ -72,24 +75,22 @@ class _Shelf:
     parts: list[_Part] = field(default_factory=list)
 
     @cached_property
-    def _by_scalar(self) -> dict[Hashable, list[_Part]]:
-        scalars = [_scalars(part.value) for part in self.parts]
+    def _by_scalar(self) -> dict[Hashable, list[tuple[int, _Part]]]:
+        scalars = [[*islice(_scalars(part.value), _TELLING)] for part in self.parts]
         counts = Counter(scalar.text for own in scalars for scalar in own)
-        filed: dict[Hashable, list[_Part]] = {}
+        filed: dict[Hashable, list[tuple[int, _Part]]] = {}
         for part, own in zip(self.parts, scalars, strict=True):
             rarest = min(own, key=lambda scalar: counts[scalar.text], default=None)
             for spelling in (None,) if rarest is None else {rarest.text, rarest.value}:
-                filed.setdefault(spelling, []).append(part)
+                filed.setdefault(spelling, []).append((len(own), part))
         return filed
 
     def like(self, piece: Field) -> Iterator[_Part]:
-        """At least those that agree with the piece."""
-        if len(self.parts) <= _RARE:
-            yield from self.parts
-            return
-        scalars = (at.node for at in piece.walk() if type(at.node) is Scalar)
+        """At least those that agree with the piece. None of them has more scalars than it."""
+        scalars = [at.node for at in piece.walk() if type(at.node) is Scalar]
         for spelling in {None}.union(*({scalar.text, scalar.value} for scalar in scalars)):
-            yield from self._by_scalar.get(spelling, ())
+            filed = self._by_scalar.get(spelling, ())
+            yield from (part for size, part in filed if size <= len(scalars))
 
 
 class _Rivals:
@@ -211,8 +212,8 @@ def _references(code: str) -> list[str]:
     return re.findall(r"\.Values\.([\w.]+)", code)
 
 
-def _scalars(value: Layered) -> list[Scalar]:
+def _scalars(value: Layered) -> Iterator[Scalar]:
     """Those that whatever the value renders as must hold too."""
-    leaves = (value, *(inner for route, inner in value.walk() if "$patch" not in route))
+    leaves = chain([value], (inner for route, inner in value.walk() if "$patch" not in route))
     sources = (leaf.source for leaf in leaves if leaf and not (leaf.is_mapping or leaf.is_list))
-    return [at.node for at in sources if type(at.node) is Scalar and at.raw and not at.unknown]
+    return (at.node for at in sources if type(at.node) is Scalar and at.raw and not at.unknown)
