@@ -126,7 +126,11 @@ def _input(parser: argparse.ArgumentParser) -> None:
     add("--tracked-only", action="store_true", help="leave out files that git does not track")
     add("--config", metavar="FILE", help="default: the nearest .placement-lint.yaml")
     add("--cluster", metavar="NAME", help="only this cluster")
-    add("--kubernetes-version", metavar="X.Y", help="default: {}.{}".format(*KUBERNETES))
+    add(
+        "--kubernetes-version",
+        metavar="X.Y",
+        help="default: the config's, or {}.{}".format(*KUBERNETES),
+    )
     add(
         "--render",
         choices=RENDER_MODES,
@@ -178,7 +182,7 @@ def _check(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="IDS",
-        help="only these rules, with their notes",
+        help="only these rules, with their notes; separate ids with commas",
     )
     add("--ignore", action="append", default=[], metavar="IDS", help="all but these rules")
     add("--baseline", metavar="FILE", help="leave out the findings that FILE accepts")
@@ -197,7 +201,7 @@ def _check(parser: argparse.ArgumentParser) -> None:
     )
     add = parser.add_argument_group("fixes").add_argument
     add("--fix", action="store_true", help="apply the safe fixes")
-    add("--unsafe-fixes", action="store_true", help="also those that change where a pod may run")
+    add("--unsafe-fixes", action="store_true", help="also those that may move a pod, or guess")
     add("--diff", action="store_true", help="print the fixes as a patch, and change nothing")
 
 

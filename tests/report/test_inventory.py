@@ -1,9 +1,13 @@
 import json
+import re
+
+import pytest
 
 from placement_lint.inventory.declarations import pools_in
 from placement_lint.model.cluster import Cluster
 from placement_lint.report.text.inventory import format_inventory, format_inventory_json
 from placement_lint.sources.documents import read_documents
+from tests.manifests import node_pool
 
 TEXT = """\
 apiVersion: container.cnrm.cloud.google.com/v1beta1
@@ -51,6 +55,18 @@ Cluster dev: no nodes are known
 
 def test_no_nodes_says_how_to_give_them():
     assert format_inventory([Cluster()]).startswith("No nodes were found. Give Node objects")
+
+
+@pytest.mark.parametrize(
+    ("cores", "said"),
+    [
+        ("4", r"estimated room on \S+\.xlarge: cpu 3\.\d+, memory [\d.]+Gi"),
+        ("500m", "no instance type is within its limits"),
+    ],
+)
+def test_the_machines_shown_are_within_the_pools_limits(repo, cores, said):
+    repo.write({"pool.yaml": node_pool("general") + f"  limits: {{cpu: {cores}}}\n"})
+    assert re.search(said, repo.run("nodes").out)
 
 
 def test_json_places_each_taint():

@@ -9,17 +9,18 @@ from placement_lint.model.cluster import Cluster
 from placement_lint.model.document import Field
 from placement_lint.model.pool import HOSTNAME, ZONE, Label, Pool, Taint
 from placement_lint.model.prose import counted, listed
-from placement_lint.model.quantity import format_milli
+from placement_lint.model.quantity import about, format_milli
 from placement_lint.report.json import dumps
 from placement_lint.report.text.terminal import Screen, Style
+from placement_lint.scheduling.machines import exceeded_limit
 
 _VERSION = 1
 _MOST_LABELS = 12
 # What the kubelet and the cloud say of every node tells least about a pool, so it is listed last.
 _ROUTINE = ("kubernetes.io/", "beta.", "failure-domain.", "node.kubernetes.io/", "topology.")
 _NO_NODES = (
-    "No nodes were found. Give Node objects, pool declarations, a pool file "
-    "or the output of `terraform show -json`."
+    "No nodes were found. Give Node objects, pool declarations, a pool file, "
+    "a Terraform root module or the output of `terraform show -json`."
 )
 
 
@@ -109,13 +110,15 @@ def _write_group(screen: Screen, group: list[Pool]) -> None:
 
 
 def _machines(pool: Pool) -> list[str]:
-    """The types, and what pods can have of the largest."""
+    """The types, and what pods can have of the largest that the pool's limits allow."""
     if pool.machines is None:
         return []
-    types = pool.machines.types
+    types = [one for one in pool.machines.types if not exceeded_limit(pool, one)]
+    if pool.machines.types and not types:
+        return ["no instance type is within its limits"]
     lines = [listed(machine.name for machine in types) or "no instance type meets its requirements"]
     if types and (room := types[0].allocatable):
-        amounts = ", ".join(f"{name} {format_milli(n)}" for name, n in room.items() if n)
+        amounts = ", ".join(f"{name} {about(name, n)}" for name, n in room.items() if n)
         lines.append(f"estimated room on {types[0].name}: {amounts}")
     return lines
 
