@@ -5,8 +5,11 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --ed
 
 .PHONY: demo test lint docs bench conformance clean
 
-demo: $(VENV)/.product ## Lint the example repository
-	@cd examples/shop && ../../$(BIN)/placement-lint check . --fail-on never
+demo: $(VENV)/.product ## Lint the example repositories
+	@for example in eks shop; do \
+		printf '\n== examples/%s ==\n\n' $$example; \
+		(cd examples/$$example && ../../$(BIN)/placement-lint check . --fail-on never) || exit; \
+	done
 
 test: lint ## Run ruff, mypy and pytest
 	$(BIN)/python -m pytest -n auto $(PYTEST_ARGS)
@@ -16,7 +19,7 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-docs: $(VENV)/.dev ## Refresh the output that the README shows; needs kustomize
+docs: $(VENV)/.dev ## Refresh the output that the manual shows; needs kustomize
 	UPDATE_DOCS=1 FAIL_ON_SKIP=1 $(BIN)/python -m pytest -q tests/integration/test_manual.py -k console
 
 bench: $(VENV)/.dev ## Time whole commands side by side; see docs/benchmarks.md

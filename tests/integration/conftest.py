@@ -76,12 +76,21 @@ def on_path(monkeypatch):
 
 
 @pytest.fixture
-def shop(repo, snapshot, on_path, monkeypatch):
-    """The example as a repository of its own. A fixed date keeps the hash that the README shows."""
+def example(repo, snapshot, on_path, monkeypatch):
+    """An example as a repository of its own. A fixed date keeps the hash that the manual shows."""
     for name in ("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"):
         monkeypatch.setenv(name, "2026-01-01T00:00:00Z")
-    shutil.copytree(snapshot / "examples/shop", repo.path, dirs_exist_ok=True)
-    return repo.commit()
+
+    def example(name):
+        shutil.copytree(snapshot / "examples" / name, repo.path, dirs_exist_ok=True)
+        return repo.commit()
+
+    return example
+
+
+@pytest.fixture
+def shop(example):
+    return example("shop")
 
 
 @pytest.fixture
