@@ -2,7 +2,7 @@
 
     python -m tools.instance_types --ec2 FILE... --gce FILE --azure FILE
 
-`docs/instance-types.md` says where each file is, and credits it. Of several files for one cloud,
+`docs/nodes.md` says where each file is, and credits it. Of several files for one cloud,
 the last that has a type gives its row, so an older one can supply types that are now retired.
 """
 

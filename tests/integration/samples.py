@@ -2,7 +2,7 @@
 
 import re
 
-PAGES = ("README.md", "docs/pre-commit.md", "docs/github-action.md", "docs/nightly-audit.md")
+PAGES = ("README.md", "docs/ci.md", "docs/terraform.md")
 FENCE = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 POOL = """\
@@ -30,6 +30,9 @@ spec:
       nodeSelector: {pool: general}
 """
 WARNS = WEB + "      tolerations: [{operator: Exists}]\n"
+NOTED = (
+    WEB + "      tolerations: [{key: node-role.kubernetes.io/control-plane, operator: Exists}]\n"
+)
 REFUSED = WEB + "      tolerations: [{key: a, effect: noSchedule}]\n"
 
 

@@ -126,10 +126,11 @@ def test_the_manuals_hook_needs_no_baseline(shop, follow, page):
     assert "helm/search" not in output
 
 
-@pytest.mark.parametrize(("page", "status"), [("README.md", 1), ("docs/pre-commit.md", 0)])
-def test_the_manuals_baseline_leaves_only_the_new_warning(shop, follow, project, page, status):
+@pytest.mark.parametrize(("hook", "status"), [("placement-lint", 1), ("placement-lint-repo", 0)])
+def test_the_manuals_baseline_leaves_only_the_new_warning(shop, follow, project, hook, status):
+    page = "docs/pre-commit.md"
     run(shop.path, "bash", "-ec", snippet(project / page, "sh", "--write-baseline"))
-    follow(page, "--baseline")
+    follow(page, f"id: {hook}\n")
     commit(shop, touched(shop), status=0)
     output = commit(shop, tainted(shop), status)
     assert "apps/base/checkout.yaml:17:" in output

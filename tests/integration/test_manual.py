@@ -7,19 +7,24 @@ import shutil
 import pytest
 
 from tests.integration.programs import run
-from tests.integration.samples import FENCE, PAGES
+from tests.integration.samples import FENCE
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_console_blocks_show_what_their_commands_print(shop, project, page):
+@pytest.mark.parametrize(
+    ("page", "name"),
+    [("README.md", "eks"), ("docs/changes.md", "shop"), ("docs/explain.md", "shop")],
+)
+def test_console_blocks_show_what_their_commands_print(example, project, page, name):
+    repo = example(name)
+
     def replayed(block):
         if block[1] != "console":
             return block[0]
-        if not shutil.which("kustomize"):
+        if name == "shop" and not shutil.which("kustomize"):
             pytest.skip("kustomize is not on PATH")
-        shop.git("restore", ".")
+        repo.git("restore", ".")
         session = "".join(
-            f"$ {command}\n{run(shop.path, 'bash', '-c', command, status=None)}"
+            f"$ {command}\n{run(repo.path, 'bash', '-c', command, status=None)}"
             for command in re.findall(r"^\$ (.*)", block[2], re.MULTILINE)
         )
         return f"```console\n{session}```"

@@ -7,7 +7,7 @@ import pytest
 
 from tests.integration.programs import git, run
 from tests.integration.runner import load
-from tests.integration.samples import PAGES, POOL, TAINT, WARNS, snippet, snippets
+from tests.integration.samples import NOTED, PAGES, POOL, TAINT, WARNS, snippet, snippets
 
 UPLOAD = "github/codeql-action/upload-sarif"
 NODE = "{apiVersion: v1, kind: Node, metadata: {name: a}, spec: {taints: [%s]}}"
@@ -25,7 +25,7 @@ def test_actionlint_accepts_every_workflow(project, examples):
     run(project, "actionlint", *(file for file in workflows if file.name != "gitlab-ci.yml"))
 
 
-@pytest.mark.parametrize("page", [*PAGES, "docs/terraform.md"])
+@pytest.mark.parametrize("page", PAGES)
 def test_a_workflow_in_the_manual_is_one_of_the_examples(project, examples, page):
     shown = {text for text in snippets(project / page, "yaml") if text.startswith("# .git")}
     assert shown <= {file.read_text("utf-8") for file in examples.iterdir()}
@@ -72,13 +72,14 @@ def test_a_pull_request_without_the_fetch_depth_is_told_so(shop, runner):
 def test_the_manuals_step_with_outputs(shop, runner, project):
     shop.run("check", "--write-baseline", "placement-baseline.json")
     shop.write({"apps/new.yaml": WARNS})
-    runner.job({"steps": load(snippet(project / "docs/github-action.md", "yaml", "outputs"))})
+    runner.job({"steps": load(snippet(project / "docs/ci.md", "yaml", "outputs"))})
     assert runner.log.endswith("errors=0 warnings=1\n")
     assert runner.status == 0
 
 
 def test_the_nightly_audit_shows_notes_and_keeps_the_page(shop, runner, project):
-    runner.job(load(snippet(project / "README.md", "yaml", "schedule:"))["jobs"]["audit"])
+    shop.write({"apps/web.yaml": NOTED})
+    runner.job(load(snippet(project / "docs/ci.md", "yaml", "schedule:"))["jobs"]["audit"])
     assert runner.status == 0, runner.log
     assert runner.annotations[-1].startswith("notice ")
     assert len(runner.inputs_of(UPLOAD)) == 1

@@ -13,7 +13,7 @@ from tests.report.samples import ERROR, HOSTILE, RESULT, everywhere, result_of
 
 
 def test_the_documented_problem_matcher_reads_every_concise_line(repo, project):
-    page = (project / "docs" / "editors.md").read_text("utf-8")
+    page = (project / "docs" / "formats.md").read_text("utf-8")
     matcher = json.loads(re.search("```json\n(.*?)```", page, re.S)[1])
     outcome = repo.write({"web.yaml": BLANKET}).run("check", "--format", "concise")
     (line,) = outcome.out.splitlines()

@@ -1,4 +1,4 @@
-"""What each platform's kubelet leaves to pods. `docs/instance-types.md` has the sources."""
+"""What each platform's kubelet leaves to pods. `docs/nodes.md` has the sources."""
 
 import math
 from collections.abc import Callable
