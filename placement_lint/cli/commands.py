@@ -108,7 +108,9 @@ def nodes(arguments: Namespace) -> int:
     with progress_bar() as progress:
         snapshot, options, config = start(_options(arguments, progress=progress))
         file = kept and snapshot.relative(kept)
-        clusters = inventory_of(snapshot, options, config, leave_out=file)
+        clusters, gaps = inventory_of(snapshot, options, config, leave_out=file)
+    for gap in gaps:
+        tell(f"{gap.path}:{gap.line}: {gap.reason}. {gap.remedy}")
     if (kept or arguments.format == "yaml") and not any(cluster.pools for cluster in clusters):
         raise PlacementLintError(f"{listed(options.paths)}: holds no nodes")
     if arguments.check:

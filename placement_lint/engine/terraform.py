@@ -18,11 +18,8 @@ if TYPE_CHECKING:
 class Terraform(NamedTuple):
     project: "Project | None" = None
     inventory: Inventory = Inventory((), False)
-
-    @property
-    def pool_files(self) -> set[str]:
-        """The files that have a say in the pools."""
-        return {path for pool in self.inventory.pools for path in inputs_of(pool.at.document)}
+    pool_files: frozenset[str] = frozenset()
+    """The files that may have a say in the pools."""
 
 
 def terraform_in(
@@ -46,4 +43,8 @@ def terraform_in(
     is_whole = snapshot.relative(top) in (scope.context, *scope.paths)
     choices = {**configured, ANY_ROOT: [options.terraform]}
     project = Project(snapshot, top, scan.paths, choices, is_whole, excluded)
-    return Terraform(project) if options.nodes else Terraform(project, tree_inventory(project))
+    if options.nodes:
+        return Terraform(project, pool_files=frozenset(paths))
+    inventory = tree_inventory(project)
+    inputs = (inputs_of(pool.at.document) for pool in inventory.pools)
+    return Terraform(project, inventory, frozenset[str]().union(*inputs))

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 
@@ -187,6 +188,18 @@ def test_the_hooks_see_a_new_taint(repo):
     assert repo.found("--context", ".", "infra/terraform.tfvars") == [
         "job.yaml:8 warning no-eligible-node"
     ]
+
+
+@pytest.mark.skipif(not shutil.which("kustomize"), reason="needs kustomize")
+@pytest.mark.parametrize("nodes", [(), ("--nodes", "infra")])
+def test_a_hook_on_a_var_file_renders_the_workloads(repo, nodes):
+    plain = JOB.replace("nodeSelector: {pool: batch}", "")
+    patch = "- {op: add, path: /spec/template/spec/nodeSelector, value: {pool: batch}}"
+    overlay = {"resources": ["job.yaml"], "patches": [{"patch": patch, "target": {"name": "job"}}]}
+    files = {"apps/job.yaml": plain, "apps/kustomization.yaml": json.dumps(overlay)}
+    repo.commit(files | {"infra/main.tf": ROOT, "infra/terraform.tfvars": TAINTED})
+    found = repo.found("--context", ".", "infra/terraform.tfvars", *nodes)
+    assert found == ["apps/kustomization.yaml:1 warning no-eligible-node"]
 
 
 def test_splitting_a_root_into_environments_strands_nothing(repo):

@@ -275,6 +275,7 @@ def test_a_taint_with_another_clouds_effect_is_a_gap(repo):
 def test_a_remote_module_with_pools_is_a_gap(repo):
     text = 'module "k" {\n  source = "acme/k8s/aws"\n  node_groups = {}\n}'
     assert gaps(repo, text) == [("not-evaluated", 1, "a remote module may make pools")]
+    assert "main.tf:1: a remote module may make pools" in repo.run("nodes").err
 
 
 def test_broken_hcl_is_an_error_only_where_it_declares_pools(repo):
