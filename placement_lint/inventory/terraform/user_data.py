@@ -18,10 +18,9 @@ from placement_lint.terraform.values import (
 )
 
 _FLAG = re.compile(r"--(node-labels|register-with-taints)(?:=| +)\\?['\"]?([^\s'\"\\]+)")
-_TABLE = re.compile(
-    r"^\s*\[settings\.kubernetes\.node-(labels|taints)\]([^\[]*(?:= *\[[^\[]*)*)", re.M
-)
-_ROW = re.compile(r"""^\s*["']?([^\s"'=#]+)["']? *= *\[? *["']([^"'\n]*)["']""", re.M)
+_TABLE = re.compile(r"^\s*\[settings\.kubernetes\.node-(labels|taints)\]((?:= *\[|[^\[])*+)", re.M)
+_ROW = re.compile(r"""^\s*["']?([^\s"'=#]+)["']? *= *(\[[^]]*|["'][^"'\n]*["'])""", re.M)
+_STRING = re.compile(r"""["']([^"'\n]*)["']""")
 _OTHER_TAINTS = re.compile("registerWithTaints|kubernetes.node-taints[^]]")
 _MAX_PODS = re.compile(r"""(?<!use-)(?:max-pods|maxPods)["']? *[=: ] *["']?(\$|[0-9]{1,4})""")
 _COMMENT = re.compile(r"^[ \t]*#.*", re.M)
@@ -88,7 +87,6 @@ def _placed(text: Text, offset: int, length: int, words: str) -> Text:
 
 def _settings(text: Text) -> Iterator[tuple[str, Text]]:
     """Each `key=value` or `key=value:Effect`, from the kubelet's flags or Bottlerocket's tables."""
-
     code = _COMMENT.sub(_blank, text.value)
     for flag in _FLAG.finditer(code):
         for part in re.finditer("[^,]+", flag[2]):
@@ -97,4 +95,5 @@ def _settings(text: Text) -> Iterator[tuple[str, Text]]:
     for table in _TABLE.finditer(code):
         for row in _ROW.finditer(table[2]):
             start = table.start(2) + row.start(1)
-            yield table[1], _placed(text, start, row.end() - row.start(1), f"{row[1]}={row[2]}")
+            for value in _STRING.findall(row[2]):
+                yield table[1], _placed(text, start, row.end() - row.start(1), f"{row[1]}={value}")

@@ -75,6 +75,27 @@ CASES = {
             "f": "eks.amazonaws.com/compute-type=fargate:NoSchedule 0-None",
         },
     ),
+    "bottlerocket's lists of taints": (
+        f"""module "eks" {{
+          {EKS}
+          self_managed_node_groups = {{
+            s = {{ bootstrap_extra_args = <<-TOML
+              [settings.kubernetes.node-taints]
+              a = ["1:NoSchedule", "1:NoExecute"]
+              "b" = [
+                "2:NoSchedule",
+              ]
+              c = "3:NoSchedule"
+              [settings.kubernetes.node-labels]
+              d = "4"
+              [settings.other]
+              e = "5"
+            TOML
+            }}
+          }}
+        }}""",
+        {"s": "d=4 a=1:NoSchedule a=1:NoExecute b=2:NoSchedule c=3:NoSchedule 0-3"},
+    ),
     "auto scaling group": (
         """resource "aws_launch_template" "t" {
           user_data = base64encode("bootstrap.sh ${var.x} --kubelet-extra-args '--node-labels=a=1'")
