@@ -25,6 +25,7 @@ _HEADER = re.compile(
 _SOURCE = re.compile(r'source"?[ \t]*[=:][ \t]*"([^"\n]{1,500})"')
 _COMMENT = re.compile(r"\n[ \t]*(?:#|//).*")
 _OVERRIDE = re.compile(r"(^|[/_])override\.(tf|tofu)(\.json)?$")
+_TOFU = re.compile(r"\.tofu(?=$|\.json$)")
 _CONFIGURATION = re.compile(r"[^.#].*\.(tf|tofu)(\.json)?")
 
 
@@ -102,7 +103,7 @@ class Folders:
                 for path in self.files_in(folder)
                 if _CONFIGURATION.fullmatch(posixpath.basename(path))
             ]
-            shadowed = {re.sub(r"\.tofu(?=$|\.json$)", ".tf", f) for f in files if ".tofu" in f}
+            shadowed = {_TOFU.sub(".tf", file) for file in files if _TOFU.search(file)}
             kept = sorted(set(files) - shadowed, key=lambda f: (bool(_OVERRIDE.search(f)), f))
             texts = {path: self.snapshot.text(path) for path in kept}
             self._modules[folder] = Folder(folder, texts, self._files)

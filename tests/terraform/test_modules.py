@@ -135,6 +135,10 @@ def test_tofu_files_and_overrides_win(values):
     assert values(files) == {".": 2}
 
 
+def test_a_folder_may_have_tofu_in_its_name(values):
+    assert values({".tofu/main.tf": 'resource "thing" "x" { a = 1 }'}) == {".tofu": 1}
+
+
 def test_a_provider_is_followed_through_module_calls(things):
     files = {
         "main.tf": """
