@@ -36,7 +36,7 @@ TYPES = {
 _REPEATED = {
     **dict.fromkeys(("container", "init_container", "limit", "metric", "port", "volume"), "s"),
     **dict.fromkeys(("node_selector_term", "toleration", "topology_spread_constraint"), "s"),
-    **dict.fromkeys(("volume_claim_template", "volume_mount"), "s"),
+    **dict.fromkeys(("match_expression", "volume_claim_template", "volume_mount"), "s"),
     **dict.fromkeys(("env", "match_expressions", "match_fields"), ""),
     "preferred_during_scheduling_ignored_during_execution": "",
     "required_during_scheduling_ignored_during_execution": "",
