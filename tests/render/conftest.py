@@ -3,9 +3,9 @@ from textwrap import dedent
 
 import pytest
 
-from placement_lint.render.deployers.kinds import KINDS, REFERRED, WORDS
+from placement_lint.render.deployers.kinds import KINDS, WORDS
 from placement_lint.render.pipeline import renderer
-from placement_lint.render.request import Demand, Request
+from placement_lint.render.request import REFERRED, Demand, Request
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import scan
 from placement_lint.sources.snapshot import Snapshot
