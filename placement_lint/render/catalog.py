@@ -102,7 +102,7 @@ class Catalog:
         """Each root kustomization; each chart on its defaults, and on each environment's file."""
         repository = self.repository
         for root in self.graph.roots():
-            yield Build(Site(root.folder, (root.path,)), wrapping(root), repository)
+            yield Build(Site(root.folder, (root.path,)), wrapping(root))
         folders, environments = [], dict[str, list[str]]()
         for path in repository.scan.files:
             name = posixpath.basename(path)

@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from placement_lint.model.document import Document, Field, Origin
 from placement_lint.render.refusal import NotRenderedError
+from placement_lint.render.repository import Repository
 from placement_lint.render.runner import Runner
 from placement_lint.render.tracing import Site
 from placement_lint.sources.documents import EVERYTHING, read_documents
@@ -14,10 +14,15 @@ from placement_lint.sources.relevance import Vocabulary
 
 
 class Reader:
-    """Parses what the programs print. A text that many renderings share is parsed once."""
+    """Parses what the programs print. A text that many renderings share is parsed once.
 
-    def __init__(self, vocabulary: Vocabulary, memory: dict[str, Any]) -> None:
+    `repository` is the state of the files that is being rendered.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, repository: Repository) -> None:
         self.vocabulary = vocabulary
+        self.repository = repository
+        memory = repository.snapshot.memory
         self._parsed: dict[tuple[str, str, bool], list[Document]]
         self._parsed = memory.setdefault("parsed output", {}).setdefault(vocabulary, {})
 

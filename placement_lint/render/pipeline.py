@@ -25,8 +25,6 @@ def renderer(snapshot: Snapshot, scan: Scan, request: Request) -> Callable[[Dema
     if not (objects or files or has_roots):
         return lambda demand: Rendered()
 
-    from placement_lint.render.plan import Plan
-    from placement_lint.render.tasks import Tasks
+    from placement_lint.render.states import Renderer
 
-    tasks = Tasks(snapshot, scan, request, objects, files)
-    return lambda demand: Plan(tasks, request, demand).carry_out()
+    return Renderer(snapshot, scan, request, objects, files).render

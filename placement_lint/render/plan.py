@@ -23,7 +23,8 @@ from placement_lint.render.programs import find_program
 from placement_lint.render.pruning import Pruning
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.request import Demand, Rendered, Request
-from placement_lint.render.tasks import Applied, Task, Tasks
+from placement_lint.render.tasks import Applied, Task
+from placement_lint.render.work import Work
 
 _GAINS = {
     "kustomize": ("kustomize or kubectl", "kustomization", "with all patches applied"),
@@ -32,11 +33,12 @@ _GAINS = {
 
 
 class Plan:
-    def __init__(self, tasks: Tasks, request: Request, demand: Demand) -> None:
-        self._tasks = tasks
+    def __init__(self, work: Work, request: Request, demand: Demand) -> None:
+        self._work = work
+        self._tasks = work.tasks
         self._request = request
-        self._catalog = tasks.catalog
-        self._pruning = Pruning(self._catalog, request, demand)
+        self._catalog = work.tasks.catalog
+        self._pruning = Pruning(work, request, demand)
         self._outputs = Outputs()
         self._unread = UnreadValues()
         self._is_installed = cache(lambda name: find_program(name) is not None)
@@ -47,13 +49,13 @@ class Plan:
         self._depends_on_helm = False
 
     def carry_out(self) -> Rendered:
-        with self._tasks.running():
+        with self._work.running():
             if self._request.mode == "never":
                 deployers = filter(_needs_no_program, self._tasks.written)
                 self._merge_all([task for d in deployers for task in self._tasks_of(d)])
             else:
                 self._render_all()
-            notices = program.notices(self._tasks.runner) if self._depends_on_helm else []
+            notices = program.notices(self._work.runner) if self._depends_on_helm else []
         rendered = self._outputs.close(self._catalog.graph.secret_files)
         rendered.notices += notices
         rendered.unrendered = self._unrendered
@@ -75,7 +77,7 @@ class Plan:
                     self._outputs.refuse(task.job.entry, why, task.job.files)
                 self._merge(task, is_lost=True)
             else:
-                inner = self._accept(task, self._tasks.start(task)())
+                inner = self._accept(task, self._work.start(task)())
                 self._merge_all([t for t in inner if t.deployer and _needs_no_program(t.deployer)])
 
     def _render_all(self) -> None:
@@ -124,7 +126,7 @@ class Plan:
                 try:
                     tasks += self._accept(task, wait())
                 except NotRenderedError as refusal:
-                    below = self._tasks.below(task) if refusal.kind == "failed-build" else []
+                    below = self._work.below(task) if refusal.kind == "failed-build" else []
                     self._give_up(task, refusal, below)
                     tasks += below
 
@@ -157,7 +159,7 @@ class Plan:
             self._give_up(task, NotRenderedError("missing-program", reason, remedy=remedy))
         else:
             try:
-                return self._tasks.start(task)
+                return self._work.start(task)
             except NotRenderedError as refusal:
                 self._give_up(task, refusal)
         return None

@@ -5,11 +5,11 @@ from functools import cache, cached_property
 
 from placement_lint.model.document import is_literal
 from placement_lint.model.paths import download_of
-from placement_lint.render.catalog import Catalog
 from placement_lint.render.deployers.kinds import DEPLOYERS, kind_of
 from placement_lint.render.helm.release import Release
 from placement_lint.render.job import Job
 from placement_lint.render.request import Demand, Request
+from placement_lint.render.work import Work
 
 _GROUP = re.compile(r"""^apiVersion: *["']?([\w.-]+)/""", re.M)
 _NAMES_A_CHART = re.compile(
@@ -18,11 +18,12 @@ _NAMES_A_CHART = re.compile(
 
 
 class Pruning:
-    def __init__(self, catalog: Catalog, request: Request, demand: Demand) -> None:
+    def __init__(self, work: Work, request: Request, demand: Demand) -> None:
         self._request = request
         self._demand = demand
-        self._catalog = catalog
-        self._snapshot, scan = catalog.repository.snapshot, catalog.repository.scan
+        self._catalog = work.tasks.catalog
+        self._snapshot = work.repository.snapshot
+        self._scan = scan = work.repository.scan
         templates = {gap.path for gap in scan.gaps}
         self._irrelevant = set(scan.files) - scan.documents.keys() - templates
         focus = demand.focus
@@ -41,7 +42,7 @@ class Pruning:
         named = [kind for kind in DEPLOYERS if kind.group and kind.group in text]
         if not named:
             return False
-        scanned = self._catalog.repository.scan.documents.get(path)  # It has all that deploy.
+        scanned = self._scan.documents.get(path)  # It has all that deploy.
         if documents := scanned or self._snapshot.documents(path):
             found = (kind.load()(d, self._catalog) for d in documents if (kind := kind_of(d)))
             return any(deployer.is_local() for deployer in found)
@@ -98,7 +99,7 @@ class Pruning:
 
     def _completes_a_release(self, job: Job) -> bool:
         """False if each of its releases, as it is written, names a chart that we do not have."""
-        scan = self._catalog.repository.scan
+        scan = self._scan
         documents = (document for path in job.files for document in scan.documents.get(path, ()))
         deployers = [kind.load()(d, self._catalog) for d in documents if (kind := kind_of(d))]
         if not deployers:
@@ -113,7 +114,7 @@ class Pruning:
 
     @cached_property
     def _patching(self) -> set[str]:
-        return {*self._catalog.repository.scan.kustomizations, *self._catalog.graph.patch_files()}
+        return {*self._scan.kustomizations, *self._catalog.graph.patch_files()}
 
     def is_worth_merging(self, release: Release) -> bool:
         return any(map(self._bears, release.values.files)) or self._has_inline_placement(release)

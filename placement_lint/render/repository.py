@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection
+from copy import copy
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -41,11 +42,19 @@ class Repository:
         self.embedded = cache(embedded_documents)
         self.is_folder = cache(self._is_folder)
         self.shown = cache(self._shown)
+        self._kind = cache(snapshot.kind)
         self._listing = cache(snapshot.listing)
         self._tops = cache(self._find_tops)
         self._resolved: dict[tuple[str, str], str | None] = {}
         self._checkout = cache(self._find_checkout)
         self._directory = self.real(".")
+
+    def with_files_of(self, snapshot: Snapshot, scan: Scan) -> "Repository":
+        """Paths lead where they do in this one, and files hold what they do in the snapshot."""
+        other = copy(self)
+        other.snapshot, other.scan = self.snapshot.over(snapshot), scan
+        other.read, other.objects = cache(other.snapshot.read_bytes), cache(other._objects)
+        return other
 
     def runner(self) -> Runner:
         return Runner(self.results, self.snapshot.memory)
@@ -114,7 +123,7 @@ class Repository:
                 )
             remedy = "Keep what it needs inside the repository, or exclude it in the config."
             raise NotRenderedError("unreadable", f"{name} leads out of the repository", at, remedy)
-        return self.shown(location) if self.snapshot.kind(location) in ("file", "folder") else None
+        return self.shown(location) if self._kind(location) in ("file", "folder") else None
 
     def resolve_from_top(self, name: str, at: Field) -> str | None:
         """What a deploying object, written at `at`, means by a path from the top of its source.

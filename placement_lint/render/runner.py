@@ -15,7 +15,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache, cached_property
@@ -84,8 +84,12 @@ class Runner:
         *arguments: str,
         files: Iterable[tuple[str, bytes]],
         links: Mapping[str, str] | None = None,
+        quicker: Callable[[], dict[str, bytes]] = dict,
     ) -> Future[list[str]]:
-        """The text of each document that the program prints, less CustomResourceDefinitions."""
+        """The text of each document that the program prints, less CustomResourceDefinitions.
+
+        `quicker` gives files to lay over the others, with which it prints the same sooner.
+        """
         known = {name: self._digests.get(data) or self._digest(data) for name, data in files}
         given = _Input(program, arguments, {n: data for n, (data, _) in known.items()}, links or {})
         digests = sorted((name, digest) for name, (_, digest) in known.items())
@@ -95,6 +99,7 @@ class Runner:
             outcome = self._outcomes.get(key) or self._stored(key)
             if outcome is None:
                 self._scratch = self._scratch or _scratch_folder()
+                given.files.update(quicker())
                 self._started[key] = self._pool.submit(self._run, key, given)
             else:
                 self._started[key] = _done(outcome)

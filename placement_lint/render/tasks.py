@@ -1,7 +1,6 @@
-"""All that there is to render, and what came of each task. Nothing here is worked out twice."""
+"""All that there is to render. Each deployer is asked once, whichever plan or state follows it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -10,14 +9,15 @@ from placement_lint.cache.folder import cache_folder
 from placement_lint.cache.results import Results
 from placement_lint.model.document import Document
 from placement_lint.model.record import entity
+from placement_lint.model.version import Version
 from placement_lint.render.catalog import Catalog
 from placement_lint.render.deployers.deployer import Deployed, Deployer, Rendering
 from placement_lint.render.deployers.kinds import Kind, kind_of
 from placement_lint.render.doubts import Doubt, doubted
-from placement_lint.render.job import Job, Output, Reader
+from placement_lint.render.job import Job, Output
 from placement_lint.render.repository import Repository
 from placement_lint.render.request import Request
-from placement_lint.render.runner import Runner
+from placement_lint.sources.recording import Watched, agrees
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.snapshot import Snapshot
 
@@ -62,14 +62,14 @@ class Tasks:
         objects: list[Document],
         files: dict[Kind, list[str]],
     ) -> None:
+        self._scan, self._request, self._objects = scan, request, objects
+        self._watched = Watched(snapshot, but=scan.kustomizations)
+        self._versions: dict[tuple[tuple[str, ...], str], Version] = {}
         results = Results(cache_folder(request.cache_dir) if request.keeps_results else None)
-        repository = Repository(snapshot, scan, request.cache_dir, request.withheld, results)
-        self.catalog = Catalog(repository, request.version_for, request.terraform)
+        repository = Repository(self._watched, scan, request.cache_dir, request.withheld, results)
+        self.catalog = Catalog(repository, self._version_for, request.terraform)
         self.of = cache(self._expand)
         self.outline = cache(self._outline)
-        self.below = cache(self._below)
-        self._reader = Reader(request.vocabulary, snapshot.memory)
-        self._applied: dict[Task, Applied] = {}
         self._doubts: dict[Deployer, Sequence[Doubt]] = {}
         self.written = self._as_written(objects, files)
 
@@ -77,27 +77,31 @@ class Tasks:
     def roots(self) -> list[Task]:
         return [Task(Deployed(job)) for job in self.catalog.roots()]
 
-    @cached_property
-    def runner(self) -> Runner:
-        return self.catalog.repository.runner()
+    @property
+    def questions(self) -> int:
+        """How much it has asked of the files and the config. That grows as it is followed."""
+        return sum(map(len, self._watched.answers.values())) + len(self._versions)
 
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        """No program outlives this."""
-        try:
-            yield
-        finally:
-            if runner := vars(self).pop("runner", None):
-                runner.close()
+    def hold_for(
+        self, snapshot: Snapshot, scan: Scan, request: Request, objects: list[Document]
+    ) -> bool:
+        """Whether another state answers alike all that has been asked so far.
 
-    def start(self, task: Task) -> Callable[[], Applied]:
-        """As `Job.start`."""
-        if task in self._applied:
-            return lambda: self._applied[task]
-        wait = task.job.start(self.runner, self._reader)
-        return lambda: self._applied.setdefault(task, self._apply(task, wait()))
+        What goes into a kustomize build may differ: that is read only when the build starts.
+        """
+        return (
+            not (request.terraform or request.names_only or snapshot.buffers)
+            and _settings(request) == _settings(self._request)
+            and (objects, _layout(scan)) == (self._objects, _layout(self._scan))
+            and all(request.version_for(*asked) == got for asked, got in self._versions.items())
+            and agrees(snapshot, self._watched.answers)
+        )
 
-    def _apply(self, task: Task, output: Output) -> Applied:
+    def _version_for(self, files: Iterable[str], destination: str) -> Version:
+        asked = (tuple(files), destination)
+        return self._versions.setdefault(asked, self._request.version_for(*asked))
+
+    def applied(self, task: Task, output: Output) -> Applied:
         doubts, amend = task.deployed.doubts, task.deployed.amend
         if amend:
             output.documents = [*filter(None, map(amend, output.documents))]
@@ -138,5 +142,12 @@ class Tasks:
         deployed = deployer.outline() if len(deployer.within) <= _DEEPEST else None
         return deployed and Task(deployed, deployer)
 
-    def _below(self, task: Task) -> list[Task]:
-        return [Task(task.deployed._replace(job=job), task.deployer) for job in task.job.below()]
+
+def _settings(request: Request) -> object:
+    return request.vocabulary, request.cache_dir, request.withheld, request.terraform
+
+
+def _layout(scan: Scan) -> object:
+    """All that the catalog takes from a scan."""
+    refused = [entry.at.span.path for entry in scan.unreadable]
+    return scan.paths, scan.files, scan.manifests, scan.kustomizations, scan.marked, refused

@@ -47,6 +47,12 @@ class Mounted(Snapshot):
         self._below = below
         self._mounts: dict[str, _Mount] = {}
 
+    def over(self, below: Snapshot) -> "Mounted":
+        """Other files, beside the same downloads: also those that are yet to be mounted."""
+        other = Mounted(below)
+        other._mounts = self._mounts
+        return other
+
     def mount(self, title: str, archive: Archive) -> str:
         """Returns the folder. Its name reads well in a message, and is no URL to any program."""
         folder = f"{DOWNLOADED}{title})"

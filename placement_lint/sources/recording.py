@@ -1,10 +1,11 @@
 """A snapshot that notes what it is asked, so that another state can be asked the same."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import Any
 
+from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.sources.snapshot import FileKind, RefusedFileError, Snapshot
 
@@ -48,6 +49,22 @@ class Recording(Snapshot):
 
     def read_file(self, path: str) -> bytes:
         return bytes(self._ask("read_file", path))
+
+
+class Watched(Recording):
+    """Records one part of a run, and shares parsed files with the rest.
+
+    It does not record the parsing of the files in `but`, whose text the caller has.
+    """
+
+    def __init__(self, below: Snapshot, but: Container[str]) -> None:
+        super().__init__(below)
+        self._but = but
+
+    def documents(self, path: str) -> list[Document]:
+        if path not in self._but and path not in self.answers.get("read_file", ()):
+            self.text(path)
+        return self._below.documents(path)
 
 
 def agrees(snapshot: Snapshot, answers: Answers, first: Iterable[str] = ()) -> bool:

@@ -7,6 +7,7 @@ import pytest
 from placement_lint.render.deployers.argo.application_set import ApplicationSet
 from placement_lint.render.kustomize.build import Build
 from placement_lint.render.pruning import Pruning
+from placement_lint.render.tasks import Tasks
 from tests.manifests import ON_GPU, deployment, node_pool
 
 pytestmark = pytest.mark.skipif(
@@ -112,3 +113,36 @@ def test_the_second_step_renders_only_what_the_first_put_off(repo, monkeypatch):
     early = {"early/kustomization.yaml": "resources: [a.yaml]\n", "early/a.yaml": ON_GPU}
     repo.write({**CHART, **OVERLAYS, **early}).run("check")
     assert built == ["early", "prod"]
+
+
+def test_the_earlier_state_builds_only_what_the_change_went_into(repo, monkeypatch):
+    repo.commit(ARGO).write({"apps/web/a.yaml": ON_GPU.replace("gpu", "cpu")})
+    built = watch(monkeypatch, Build, "start", lambda job: job.entry)
+    repo.run("check", "--since=HEAD", "--no-cache")
+    again = [entry for entry in set(built) if built.count(entry) > 1]
+    assert again == ["apps/web/kustomization.yaml"]
+
+
+MOVED = "- {op: replace, path: /spec/template/spec/source/path, value: apps/other}\n"
+PATCHING = "patches: [{path: patch.yaml, target: {name: web}}]\n"
+EDITS = [
+    {"apps/web/a.yaml": ON_GPU.replace("gpu", "cpu")},
+    {"apps/pools/a.yaml": node_pool("gpu", "c=d:NoSchedule")},
+    {"apps/web/kustomization.yaml": "resources: [a.yaml]\nnamePrefix: a-\n"},
+    {"argo/web.yaml": APPLICATIONS.format("other")},
+    {"argo/patch.yaml": MOVED},
+    {"pools/values.yaml": "taints: [{key: a, effect: NoSchedule}]\n"},
+]
+
+
+@pytest.mark.parametrize("edit", EDITS, ids=lambda edit: next(iter(edit)))
+def test_states_that_share_their_tasks_find_the_same(repo, monkeypatch, edit):
+    argo = {
+        "argo/kustomization.yaml": ARGO["argo/kustomization.yaml"] + PATCHING,
+        "argo/patch.yaml": "- {op: add, path: /spec/goTemplate, value: false}\n",
+    }
+    repo.commit({**ARGO, **CHART, **argo}).write(edit)
+    arguments = ("check", "--since=HEAD", "--format=json", "--min-severity=note")
+    shared = repo.run(*arguments).json
+    monkeypatch.setattr(Tasks, "hold_for", lambda *arguments: False)
+    assert repo.run(*arguments).json == shared

@@ -36,7 +36,6 @@ class Build(Job):
         self,
         site: Site,
         wrapper: Kustomization,
-        repository: Repository,
         finish: Callable[[str], str] = str,
         above: Sequence[Kustomization] = (),
     ) -> None:
@@ -54,7 +53,6 @@ class Build(Job):
         self.inline = [patch.body for member in family for patch in member.added_patches]
         self.inline += (at for chart in self._charts for at in chart.inline)
         self._wrapper = wrapper
-        self._repository = repository
         self._finish = finish
         self._above = above
 
@@ -67,7 +65,7 @@ class Build(Job):
     def _build(
         self, runner: Runner, reader: Reader, charts: Mapping[Job, Output]
     ) -> Callable[[], Output]:
-        repository = self._repository
+        repository = reader.repository
 
         def objects(member: Kustomization, kind: str) -> list[Document]:
             written = (d for path in member.resources for d in repository.objects(path, kind))
@@ -75,7 +73,7 @@ class Build(Job):
 
         histories = Histories(self._wrapper, repository, objects)
         rest = Rest(histories, repository)
-        printed = Layout(self._wrapper, repository, rest, charts).start(runner)
+        printed = Layout(self._wrapper, repository, rest, charts).start(runner, histories)
 
         def wait() -> Output:
             origin = KustomizeOrigin(self.site, histories)
@@ -107,7 +105,7 @@ class Build(Job):
             likely_first = sorted(output.documents, key=lambda document: document.kind != kind)
             return not patch.target or any(patch in origin.patches_of(d) for d in likely_first)
 
-        snapshot = self._repository.snapshot
+        snapshot = reader.repository.snapshot
         for kustomization in self._wrapper.family():
             for patch in kustomization.patches:
                 text = snapshot.text(patch.path) if patch.path else patch.body.raw
@@ -133,7 +131,7 @@ class Build(Job):
                     wrapper.settings["namespace"] = namespace
                 site = replace(self.site, via=self.site.via or self.site.label)
                 site = site.deploying(base.folder, base.path)
-                yield Build(site, wrapper, self._repository, self._finish, above)
+                yield Build(site, wrapper, self._finish, above)
 
 
 def _printed(output: Output, kind: str) -> list[Document]:

@@ -1,5 +1,6 @@
 """The files that `kustomize build` is run on: copies, some of them altered."""
 
+import json
 import os
 import posixpath
 from collections.abc import Callable, Iterator, Mapping
@@ -10,6 +11,8 @@ from pathlib import Path
 from placement_lint.model.document import Field
 from placement_lint.model.tree import Plain
 from placement_lint.render.job import Job, Output
+from placement_lint.render.kustomize import schema
+from placement_lint.render.kustomize.history import Histories
 from placement_lint.render.kustomize.kustomization import Kustomization, Patch
 from placement_lint.render.kustomize.rest import Rest, as_text
 from placement_lint.render.refusal import NotRenderedError
@@ -21,6 +24,7 @@ _PLAIN_SETTINGS = ("namespace", "namePrefix", "nameSuffix", "commonLabels", "rep
 _CHART_SETTINGS = ("helmcharts", "helmglobals")
 # Flux lifts the restriction too. The graph has already kept every path inside the repository.
 _UNRESTRICTED = "--load-restrictor=LoadRestrictionsNone"
+_WRAPPER = "wrapper/kustomization.yaml"
 _CHARTS = ".helm-charts.yaml"
 
 
@@ -40,10 +44,17 @@ class Layout:
         self._charts = charts
         self._top = repository.top(wrapper.folder)
 
-    def start(self, runner: Runner) -> Future[list[str]]:
+    def start(self, runner: Runner, histories: Histories) -> Future[list[str]]:
         text = wrapper_text(self._wrapper, lambda p: f"../{INPUT}/{self._name(p)}", self._rest)
+
+        def without_schema() -> dict[str, bytes]:
+            if not schema.is_spared(histories):
+                return {}
+            content = json.loads(text) | {"openapi": {"path": "schema.json"}}
+            return {_WRAPPER: _encoded(as_text(content)), "wrapper/schema.json": schema.EMPTY}
+
         files = {f"{INPUT}/{name}": data for name, data in (*self._files(), *self._altered())}
-        files["wrapper/kustomization.yaml"] = text
+        files[_WRAPPER] = text
         links = {
             f"{INPUT}/{os.path.relpath(link, self._top)}": inside
             for link, target in self._repository.aliases.items()
@@ -51,7 +62,14 @@ class Layout:
             for inside in [f"{INPUT}/{os.path.relpath(target, self._top)}"]
             if inside in files or any(name.startswith(f"{inside}/") for name in files)
         }
-        return runner.start("kustomize", _UNRESTRICTED, "wrapper", files=files.items(), links=links)
+        return runner.start(
+            "kustomize",
+            _UNRESTRICTED,
+            "wrapper",
+            files=files.items(),
+            links=links,
+            quicker=without_schema,
+        )
 
     def _name(self, path: str) -> str:
         """Where a file lies below the top. The copy of a remote one has no place of its own."""

@@ -238,7 +238,7 @@ class Source:
                 settings[name] = Assembled(self._site, both).document.top
         given_settings = {name: setting for name, setting in settings.items() if setting.data}
         edited = self._application.catalog.graph.edit(own, given_settings)
-        return Build(self._site.deploying(own.folder, own.path), wrapping(edited), self._repository)
+        return Build(self._site.deploying(own.folder, own.path), wrapping(edited))
 
     def _plain(self, folder: str) -> Job:
         """Mirrors `getPotentiallyValidManifestFile`."""

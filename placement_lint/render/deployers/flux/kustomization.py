@@ -41,7 +41,7 @@ class Kustomization(FluxObject):
         read = (at for data in found if data for at in data.values())
         site = self.site("", self.destination, read=read)
         site = site.naming(folder, spec["path"]).deploying(folder, own.path if own else None)
-        build = Build(site, wrapper, self.catalog.repository, self._substitution(found))
+        build = Build(site, wrapper, self._substitution(found))
         doubts = [*_SPEC.doubts(spec), *_POST_BUILD.doubts(spec["postBuild"])]
         yield Deployed(build, doubts, self.with_common_metadata)
 

@@ -168,7 +168,7 @@ class Entry:
         for entry in self._listed("values", "set", "jsonPatches", "strategicMergePatches"):
             self._doubts.append(Doubt(not_evaluated(entry.parent or entry)))
         if own := self._catalog.graph.load(folder):
-            return Build(site.deploying(folder, own.path), wrapping(own), repository)
+            return Build(site.deploying(folder, own.path), wrapping(own))
         paths = (p for p in folders.files_in(repository, folder) if p.endswith((".yaml", ".yml")))
         manifests = [path for path in paths if folders.holds_objects(repository, path, at)]
         return folders.PlainFolder(site.deploying(folder, None), manifests, repository)
