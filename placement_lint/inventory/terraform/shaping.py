@@ -25,7 +25,7 @@ from placement_lint.terraform.values import (
 
 _STRINGS = frozenset(
     {"availability_zones", "labels", "name", "node_labels", "selector", "tag", "tags", "zones"}
-    | {"startup_taints", "taint", "taints"}
+    | {"kubelet_labels", "startup_taints", "taint", "taints"}
 )
 _LISTS_OF_BLOCKS = ("node_pool", "pool", "selector", "tag", "taint", "taints")
 _NO_TEMPLATE = "its launch template is not declared here"

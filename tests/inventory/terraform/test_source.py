@@ -87,14 +87,15 @@ CASES = {
               ]
               c = "3:NoSchedule"
               [settings.kubernetes.node-labels]
-              d = "4"
+              d = "true"
+              n = "0"
               [settings.other]
               e = "5"
             TOML
             }}
           }}
         }}""",
-        {"s": "d=4 a=1:NoSchedule a=1:NoExecute b=2:NoSchedule c=3:NoSchedule 0-3"},
+        {"s": "d=true n=0 a=1:NoSchedule a=1:NoExecute b=2:NoSchedule c=3:NoSchedule 0-3"},
     ),
     "auto scaling group": (
         """resource "aws_launch_template" "t" {
