@@ -398,3 +398,15 @@ def test_a_taint_on_the_only_group_strands_the_add_ons_that_are_no_agents(repo, 
     findings = repo.commit({"main.tf": main}).write({"main.tf": tainted}).findings("--since=HEAD")
     assert [f["message"].split()[2] for f in findings] == [f"kube-system/{n}" for n in stranded]
     assert all(place["path"] == "main.tf" for f in findings for place in f["related"])
+
+
+@needs_helm
+def test_a_chart_with_a_slash_is_not_sought_in_a_local_repository(repo):
+    main = release("", 'name = "web"\nrepository = "./unused"\nchart = "./chart"\n')
+    assert gaps(repo.write(POOLS | CHART | {"main.tf": main})) == []
+
+
+def test_copies_of_an_unknown_manifest_are_one_gap_that_nodes_would_not_close(repo):
+    main = 'resource "kubectl_manifest" "a" {\ncount = 3\nyaml_body = data.http.a.body\n}'
+    (gap,) = repo.write({"main.tf": main}).run("check", "--format=json").json["coverage"]["gaps"]
+    assert "--nodes" not in gap["remedy"]

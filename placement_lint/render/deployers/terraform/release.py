@@ -126,7 +126,9 @@ def _local_chart(deployable: Deployable, catalog: Catalog) -> Chart | None:
     chart, repository = deployable.arguments["chart"], deployable.arguments["repository"]
     if chart.text is None or "://" in chart.raw + repository.raw or repository.unknown:
         return None
-    name = f"{repository.raw}/{chart.raw}" if repository.raw else chart.raw
+    # As in the provider's `resolveChartName`, a name with a slash stands by itself.
+    is_whole = "/" in chart.raw or not repository.raw
+    name = chart.raw if is_whole else f"{repository.raw}/{chart.raw}"
     folder = catalog.repository.resolve(deployable.resource.instance.module.directory, name, chart)
     if folder and catalog.charts.is_chart(folder, chart):
         return catalog.charts.load(folder)

@@ -19,6 +19,7 @@ from placement_lint.terraform.environment import Resource, gap_for
 from placement_lint.terraform.texts import HOLE
 from placement_lint.terraform.values import Text, Unknown
 
+_ONLY_APPLIED = "Write placement values out in the repository. If it has none, accept the gap."
 _PLACING = re.compile(r"(?i)(?:tolerations|selector|affinity|constraints|resources)\W*:")
 
 
@@ -26,7 +27,9 @@ def refusal_for(unknown: Unknown, what: str) -> NotRenderedError:
     gap = gap_for(unknown, what)
     # Whether broken HCL is also a finding is for the reader of pools to say.
     kind = "not-evaluated" if gap.kind == "unreadable" else gap.kind
-    return NotRenderedError(kind, gap.reason, place(unknown.span), gap.remedy)
+    # Applied values give pools only, so they would not close this gap.
+    remedy = _ONLY_APPLIED if kind == "unknown-value" and not unknown.variable else gap.remedy
+    return NotRenderedError(kind, gap.reason, place(unknown.span), remedy)
 
 
 class Deployable:
@@ -113,4 +116,5 @@ class Deployable:
         causes = filter(None, map(self.resource.unknown, field.walk()))
         cause = next(causes, Unknown(field.span, "it is not known"))
         name = field.route[0] if field.route else "arguments"
-        return refusal_for(cause, f"the {name} of {self.title}")
+        block = re.sub(r"\[\d+\]", "", self.title)  # One gap for all that a `count` makes.
+        return refusal_for(cause, f"the {name} of {block}")
