@@ -8,9 +8,19 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from placement_lint.clusters.site import Site, name_pattern
+from placement_lint.clusters.site import (
+    BY_FOLDER,
+    BY_NAME,
+    BY_PATH,
+    WEAK,
+    Claim,
+    Site,
+    environments_in,
+    is_for_another_environment,
+    name_pattern,
+)
 from placement_lint.model.document import Document
-from placement_lint.model.origins import deploying_files, destination
+from placement_lint.model.origins import deploying_files, destination, terraform_target
 from placement_lint.model.pool import Pool
 from placement_lint.sources.tables import table
 
@@ -37,7 +47,30 @@ def inferred_sites(pools: list[Pool], folders: Folders) -> list[Site]:
     if not any(part.name for part in parts):
         return [_only_site(pools, folders)]
     uses = Counter(part.name for part in parts)
-    return [_site(part, is_unique=uses[part.name] == 1) for part in parts]
+    sites = [_site(part, is_unique=uses[part.name] == 1) for part in parts]
+    if len(parts) == 1 and not _has_siblings(parts[0].folder, folders):
+        sites[0].claim = partial(_as_the_only_one, sites[0].name, sites[0].claim)
+    return sites
+
+
+def _has_siblings(folder: str, folders: Folders) -> bool:
+    """`clusters/prod-extras` is a part of `clusters/prod`, unless it deploys by itself."""
+    parent = posixpath.dirname(folder[:-1])
+    return not folders.every or any(
+        not other.startswith(folder[:-1]) or any(home.startswith(other) for home in folders.homes)
+        for other in folders.every
+        if other != folder
+        and posixpath.dirname(other[:-1]) == parent
+        and posixpath.basename(other[:-1]) not in table("clusters/clusters")["shared_folders"]
+    )
+
+
+def _as_the_only_one(name: str, claim: Claim, document: Document) -> int:
+    """It takes all that is not plainly for another cluster or environment."""
+    sent_to = "" if terraform_target(document) else destination(document)
+    is_sent_away = sent_to not in ("", "in-cluster", "https://kubernetes.default.svc")
+    is_elsewhere = is_sent_away or is_for_another_environment(document, [name])
+    return claim(document) or (0 if is_elsewhere else WEAK)
 
 
 def _only_site(pools: list[Pool], folders: Folders) -> Site:
@@ -75,9 +108,7 @@ def _home(pool: Pool) -> str:
 
 
 def _is_environment(name: str) -> bool:
-    return not set(table("clusters/clusters")["environments"]).isdisjoint(
-        re.split(r"[^a-z]+", name.lower())
-    )
+    return bool(environments_in(name))
 
 
 def _repeat_names(siblings: Collection[list[Pool]]) -> bool:
@@ -184,7 +215,8 @@ def _claim(
     """Argo CD's destination is the strongest sign, then a root or folder in common, then a name."""
     files = deploying_files(document)
     if destination(document) in aliases:
-        return 3
+        return BY_NAME
     if files in roots or (folder and files[0].startswith(folder)):
-        return 2
-    return int(any(pattern.search(file) for pattern in patterns for file in files))
+        return BY_FOLDER
+    named = [any(pattern.search(file) for pattern in patterns) for file in files]
+    return BY_PATH if named[0] else int(any(named))

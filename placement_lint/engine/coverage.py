@@ -3,21 +3,22 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import cast
 
+from placement_lint.clusters.suggested import suggested_clusters
 from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.config import NAMES
 from placement_lint.engine.findings import source_of
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.document import Document
 from placement_lint.model.gap import Gap, in_order
-from placement_lint.model.origins import deploying_files, terraform_target
+from placement_lint.model.origins import deploying_files
 from placement_lint.model.paths import parent
 from placement_lint.model.prose import listed
 from placement_lint.model.workload import Workload
 from placement_lint.sources.scope import Scope
 
-_CONFIG, _MOST_TO_PASTE = NAMES[0], 6
+_CONFIG = NAMES[0]
+_MOST_TO_PASTE = 400  # characters
 _RENDER = "Leave out --render never."
 _GIVE_NODES = (
     "Give --nodes the Terraform root module, a pool file, or the output of "
@@ -86,53 +87,13 @@ def _no_nodes(
         return "no nodes are known", _GIVE_NODES
     folders = _folders(workload.document for workload in workloads)
     reason = f"the workloads in {listed(folders, limit=3)} join no known cluster"
-    if not is_configured and all(_terraform_entry(cluster) for cluster in others):
-        return reason, _for_terraform(others, workloads)
-    own = {
-        c.name: _folders([p.at.document for p in c.pools] + [w.document for w in c.workloads])
-        for c in others
-    }
-    every = [*folders, *(folder for some in own.values() for folder in some)]
-    if is_configured or "." in every or not len(every) == len(set(every)) <= _MOST_TO_PASTE:
+    if is_configured:
         return reason, f"Add them to the `paths` of their cluster, under `clusters` in {_CONFIG}."
-    entries = {
-        name: {"paths": [f"{f}/**" for f in (*some, *folders)]} for name, some in own.items()
-    }
-    return (
-        reason,
-        f"If they go to every cluster, put in {_CONFIG}: `clusters: {json.dumps(entries)}`.",
-    )
-
-
-def _terraform_entry(cluster: Cluster) -> dict[str, object]:
-    """What the config needs to find the same pools; empty if none is from Terraform."""
-    targets = [terraform_target(pool.at.document) for pool in cluster.pools]
-    documents = [pool.at.document for pool in cluster.pools]
-    documents += (workload.document for workload in cluster.workloads)
-    homes = (one for one in documents if not terraform_target(one))
-    entry: dict[str, object] = {"paths": _globs(homes)}
-    if (target := targets[0]) and all(one and one.folder == target.folder for one in targets):
-        var_files, workspace = target.choice
-        entry |= {"nodes": [target.folder], "var-files": var_files, "workspace": workspace}
-    return {k: v for k, v in entry.items() if v or k == "paths"} if any(targets) else {}
-
-
-def _for_terraform(clusters: list[Cluster], strays: list[Workload]) -> str:
-    entries = {cluster.name: _terraform_entry(cluster) for cluster in clusters}
-    globs = _globs(workload.document for workload in strays)
-    for entry in entries.values():
-        entry["paths"] = sorted({*cast(list[str], entry["paths"]), *globs})
-    if len(entries) <= _MOST_TO_PASTE and len(globs) <= _MOST_TO_PASTE:
-        return f"If they go to every cluster, put in {_CONFIG}: `clusters: {json.dumps(entries)}`."
-    name, first = next(iter(entries.items()))
-    sample = json.dumps({name: first | {"paths": globs[:2]}})
-    return f"Give each cluster its `paths` in {_CONFIG}, as in `clusters: {sample}`."
-
-
-def _globs(documents: Iterable[Document]) -> list[str]:
-    """The folders that they are deployed from, two levels deep; nearer the top, the files."""
-    steps = (deploying_files(document)[0].split("/") for document in documents)
-    return sorted({"/".join([*s[:2], "**"] if len(s) > 2 else ["", *s]) for s in steps})
+    entries = json.dumps(suggested_clusters(others, workloads))
+    if len(entries) > _MOST_TO_PASTE:
+        names = listed((cluster.name for cluster in others), limit=3)
+        return reason, f"List {names}, each with its `paths`, under `clusters` in {_CONFIG}."
+    return reason, f"If they go to every cluster, put in {_CONFIG}: `clusters: {entries}`."
 
 
 def _folders(documents: Iterable[Document]) -> list[str]:

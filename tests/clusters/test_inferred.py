@@ -141,3 +141,13 @@ def test_no_nodes_are_never_complete(repo):
 def test_an_undefined_pool_may_be_declared_elsewhere(repo, file, text, severity):
     repo.write({"pool.yaml": node_pool("cpu"), "web.yaml": ON_GPU, file: text})
     assert stranded(repo, "--min-severity", "note")[-1] == ("web.yaml", severity, [])
+
+
+@pytest.mark.parametrize(
+    ("workload", "joins"), [("apps/web.yaml", True), ("apps/staging/web.yaml", False)]
+)
+def test_the_only_cluster_takes_all_but_another_environments(repo, workload, joins):
+    repo.write({"clusters/prod/pool.yaml": TAINTED_GPU, workload: ON_GPU})
+    repo.write({"clusters/prod-extras/a.yaml": "a: b\n", "clusters/base/a.yaml": "a: b\n"})
+    assert bool(stranded(repo)) == joins
+    assert stranded(repo.write({"clusters/west/a.yaml": "a: b\n"})) == []

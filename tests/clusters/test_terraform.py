@@ -285,3 +285,44 @@ def test_a_tree_with_no_terraform_loads_none_of_its_code(repo):
     assert [name for name in loaded if "terraform" in name or "tree_sitter" in name] == [
         "placement_lint.engine.terraform"
     ]
+
+
+@pytest.mark.skipif(not shutil.which("kustomize"), reason="kustomize is not on PATH")
+@pytest.mark.parametrize("has_pools", [False, True])
+def test_an_overlay_of_another_clusters_files_joins_its_own_cluster(repo, has_pools):
+    release = """
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: job}
+        spec: {chart: {spec: {chart: job}}, values: {nodeSelector: {pool: batch}}}
+    """
+    pool = """
+        apiVersion: karpenter.sh/v1
+        kind: NodePool
+        metadata: {name: spot}
+        spec: {template: {spec: {requirements: [], nodeClassRef: {kind: EC2NodeClass}}}}
+    """
+    files = {"k8s/prod/job.yaml": release, "tools/job.yaml": JOB.replace("batch", "x")}
+    files["k8s/prod/kustomization.yaml"] = "resources: [job.yaml]"
+    files["k8s/dev/kustomization.yaml"] = "resources: [../prod]\nnamespace: dev"
+    for name in ("dev", "prod"):
+        sync = {"apiVersion": "kustomize.toolkit.fluxcd.io/v1", "kind": "Kustomization"}
+        spec = {"path": f"k8s/{name}", "sourceRef": {"kind": "GitRepository", "name": "own"}}
+        files[f"k8s/{name}/flux/sync.yaml"] = json.dumps(sync | {"spec": spec})
+        files |= {f"k8s/{name}/pool.yaml": pool} if has_pools else {}
+
+    def workloads():
+        found = placement_lint.check().clusters
+        return {cluster.name: cluster.workloads for cluster in found}
+
+    gaps = repo.write(INFRA | files).run("check", "--format", "json").json["coverage"]["gaps"]
+    assert workloads() == {"dev": 1, "prod": 1, "": 1}
+    repo.write({".placement-lint.yaml": re.search("`(clusters: .*)`", gaps[0]["remedy"])[1]})
+    assert workloads() == {"dev": 2, "prod": 2}
+
+
+def test_a_root_does_not_join_every_cluster_of_its_environment(repo):
+    release = 'resource "helm_release" "web" { chart = "oci://example.test/web" }'
+    files = {f"dev/{c}/main.tf": ROOT.replace("shop", c) for c in ("east", "west")}
+    repo.write(files | {"prod/main.tf": ROOT, "dev/laptop/main.tf": release})
+    assert [one.name for one in placement_lint.check().clusters if one.workloads] == [""]

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from placement_lint.clusters.terraform.made import Made, environments_in
+from placement_lint.clusters.site import environments_in
+from placement_lint.clusters.terraform.made import Made
 from placement_lint.clusters.terraform.names import name_all
 from placement_lint.model.origins import terraform_target
 from placement_lint.model.pool import Pool

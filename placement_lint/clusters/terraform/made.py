@@ -1,9 +1,17 @@
 """A cluster that Terraform makes, and how strongly a document belongs to it."""
 
-import re
 from dataclasses import dataclass, field
 
-from placement_lint.clusters.site import name_pattern
+from placement_lint.clusters.site import (
+    BY_FOLDER,
+    BY_NAME,
+    BY_PATH,
+    BY_PROVIDER,
+    BY_ROOT,
+    WEAK,
+    is_for_another_environment,
+    name_pattern,
+)
 from placement_lint.model.document import Document
 from placement_lint.model.origins import (
     TerraformTarget,
@@ -13,18 +21,6 @@ from placement_lint.model.origins import (
     terraform_target,
 )
 from placement_lint.model.pool import Pool
-from placement_lint.sources.tables import table
-
-WEAK = 1
-"""The claim of a cluster on what nothing speaks for or against."""
-_BY_PATH, _BY_NAME, _BY_ROOT, _BY_PROVIDER = 2, 6, 8, 9
-
-
-def environments_in(text: str) -> set[str]:
-    """The environments that a name or a path has words for, in each of their spellings."""
-    known = table("clusters/clusters")
-    words = set(re.split(r"[^a-z]+", text.lower())).intersection(known["environments"])
-    return words.union(*(same for same in known["same_environments"] if words.intersection(same)))
 
 
 @dataclass(eq=False)
@@ -39,6 +35,8 @@ class Made:
     aliases: set[str] = field(default_factory=set)
     telling: set[str] = field(default_factory=set)
     """The aliases that are enough to join it. The rest only decide between several."""
+    shared: set[str] = field(default_factory=set)
+    """The aliases that another cluster has too."""
     is_alone: bool = True
     """Whether its environment makes no other."""
 
@@ -56,15 +54,15 @@ class Made:
         if not self.shares_root(target):
             is_same = bool(target.environment) and target.environment in self.aliases
             is_apart = bool(target.environment and self.home.environment) and not is_same
-            return 0 if is_apart or not (is_named or is_same) else _BY_NAME + (is_named and is_same)
+            return 0 if is_apart or not (is_named or is_same) else BY_NAME + (is_named and is_same)
         for own in self.targets:
             if (own.folder, own.environment) == (target.folder, target.environment):
                 if is_named or (sought and f"{own.cluster}.".startswith(f"{sought}.")):
-                    return _BY_PROVIDER
+                    return BY_PROVIDER
                 is_other = "_cluster." in sought or bool(
                     sought and self.called and "." not in sought
                 )
-                return _BY_ROOT if self.is_alone and not is_other else 0
+                return BY_ROOT if self.is_alone and not is_other else 0
         return 0
 
     def claim(self, document: Document) -> int:
@@ -74,23 +72,21 @@ class Made:
             return strength
         environment = rendering_of(document).rpartition(" in ")[2]  # As helmfile has them.
         if not self.telling.isdisjoint((destination(document), environment)):
-            return _BY_NAME
+            return BY_NAME
         files = deploying_files(document)
         names = {alias for alias in self.aliases if any(map(name_pattern(alias).search, files))}
         is_inside = self.is_alone and files[0].startswith(f"{self.home.folder}/")
-        if not (is_inside or names & self.telling):
+        # A root module deploys to one cluster, so a name that several have cannot say which.
+        telling = names & self.telling - (self.shared if target else set())
+        if not (is_inside or telling):
             return 0
-        return (
-            min(_BY_PATH + len(names & self.telling) + (len(names) > 1) + is_inside, _BY_NAME) - 1
-        )
+        is_outermost = any(name_pattern(name).search(files[0]) for name in telling)
+        signs = len(telling) + is_outermost + (len(names) > 1) + is_inside
+        return min(BY_PATH + signs - 1, BY_FOLDER)
 
     def claim_as_the_only_one(self, document: Document) -> int:
         """It takes all that is not plainly for another cluster or environment."""
         target = terraform_target(document)
         if (strength := self.claim(document)) or (target and self.shares_root(target)):
             return strength
-        steps = [s for file in deploying_files(document) for s in re.split(r"[/.]|values-", file)]
-        steps += [target.environment] if target else []
-        theirs = {step for step in steps if step in environments_in(step)}
-        own = environments_in(" ".join(self.aliases))
-        return 0 if own and theirs and own.isdisjoint(theirs) else WEAK
+        return 0 if is_for_another_environment(document, self.aliases) else WEAK

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 
-from placement_lint.clusters.terraform.made import Made, environments_in
+from placement_lint.clusters.site import environments_in
+from placement_lint.clusters.terraform.made import Made
 from placement_lint.sources.tables import table
 
 _ADDRESS_NOISE = re.compile(r"\b(module|\w+_cluster|this|main|primary)\b|\[0\]")
@@ -51,4 +52,5 @@ def _settle_aliases(made: list[Made]) -> None:
         spelled = {word for word in own if uses[word] == 1}.union(*whole)
         one.aliases |= spelled | {one.name}
         unique = {alias for alias in one.aliases if uses[alias] < 2}
+        one.shared = one.aliases - unique
         one.telling = (unique | spelled | {one.name, one.home.environment}) - {""}

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from functools import partial
 
-from placement_lint.clusters.site import Claim, Site, is_from_terraform
+from placement_lint.clusters.site import WEAK, Claim, Site, environments_in, is_from_terraform
 from placement_lint.clusters.terraform.grouping import made_of
-from placement_lint.clusters.terraform.made import WEAK, Made, environments_in
+from placement_lint.clusters.terraform.made import Made
 from placement_lint.model.document import Document
 from placement_lint.model.origins import terraform_target
 from placement_lint.model.pool import Pool
