@@ -30,9 +30,7 @@ spec:
       nodeSelector: {pool: general}
 """
 WARNS = WEB + "      tolerations: [{operator: Exists}]\n"
-NOTED = (
-    WEB + "      tolerations: [{key: node-role.kubernetes.io/control-plane, operator: Exists}]\n"
-)
+NOTED = WEB + "      tolerations: [{key: retired, operator: Exists}]\n"
 REFUSED = WEB + "      tolerations: [{key: a, effect: noSchedule}]\n"
 
 
