@@ -18,11 +18,11 @@ from placement_lint.model.gap import Skipped
 from placement_lint.model.options import Options
 from placement_lint.model.pool import Inventories, Inventory
 from placement_lint.model.prose import listed
+from placement_lint.sources.file_names import is_manifest_name, is_terraform_name
 from placement_lint.sources.overlay import Overlay
 from placement_lint.sources.revision import Revision, earlier
 from placement_lint.sources.scope import Scope
 from placement_lint.sources.snapshot import Snapshot, repository_root
-from placement_lint.sources.walk import is_manifest_name, is_terraform_name
 
 
 class Base(NamedTuple):

@@ -18,9 +18,9 @@ from placement_lint.model.paths import beside
 from placement_lint.model.tree import Span
 from placement_lint.rule_api import Field, Placement
 from placement_lint.sources.excerpts import Excerpts
+from placement_lint.sources.file_names import is_terraform_name
 from placement_lint.sources.revision import Hunk, Revision
 from placement_lint.sources.scan import KUSTOMIZATION_NAMES
-from placement_lint.sources.walk import is_terraform_name
 
 _WORD = re.compile(r"[\w./-]+")
 _CHANGED, _REMOVED = "this changed", "lines were removed below this one"

@@ -11,13 +11,13 @@ from placement_lint.model.options import Options
 from placement_lint.model.origins import inputs_of, terraform_target
 from placement_lint.model.pod import Requirement, Toleration
 from placement_lint.rule_api import Field, Placement
-from placement_lint.sources.revision import Revision
-from placement_lint.sources.walk import (
+from placement_lint.sources.file_names import (
     is_jsonnet_name,
     is_noise,
     is_program_name,
     is_terraform_name,
 )
+from placement_lint.sources.revision import Revision
 
 _PROSE = (".md", ".mdx", ".rst", ".adoc")
 _PLACEMENT = re.compile(

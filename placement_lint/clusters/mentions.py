@@ -13,14 +13,14 @@ from placement_lint.model.pool import EVERY_NODES_LABELS, Pool
 from placement_lint.model.prose import listed
 from placement_lint.scheduling.gates.node_affinity import mismatches
 from placement_lint.scheduling.index import ClusterIndex
+from placement_lint.sources.file_names import is_terraform_name
 from placement_lint.sources.scope import Scope
 from placement_lint.sources.walk import walk
 
 _DECLARING = re.compile(
-    r"\.(tf|tfvars|tftpl|hcl|jsonnet|libsonnet|cue|bicep|nix|sh|py|ts|go|toml|j2|tpl|tmpl|gotmpl"
+    r"\.(tf|tofu|tfvars|tftpl|hcl|jsonnet|libsonnet|cue|bicep|nix|sh|py|ts|go|toml|j2|tpl|tmpl|gotmpl"
     r"|ya?ml|json|mdx?)$"
 )
-_TERRAFORM = (".tf", ".tfvars", ".tf.json", ".tfvars.json", ".hcl")
 _SCRIPTS = (".sh", ".md", ".mdx")
 _MAKES_NODES = re.compile(
     r"(node-?pools?|nodegroup|agent-?pool) +(create|add|update)|label +(nodes?|no)\b|--node-label"
@@ -87,9 +87,9 @@ class Mentions:
         """A file, or a Terraform module, from which some pools were read has no others."""
         read = {pool.at.trace().field.span.path for pool in self._pools}
         read = read.union(*(inputs_of(pool.at.document) for pool in self._pools))
-        modules = {parent(path) for path in read if path.endswith(_TERRAFORM)}
+        modules = {parent(path) for path in read if is_terraform_name(path)}
         for path in filter(_DECLARING.search, self._paths()):
-            if path not in read and not (path.endswith(_TERRAFORM) and parent(path) in modules):
+            if path not in read and not (is_terraform_name(path) and parent(path) in modules):
                 yield path
 
     @cached_property
@@ -134,7 +134,7 @@ def _unoffered(cluster: Cluster) -> Iterator[str]:
 
 def _could_declare(path: str, lines: list[str]) -> bool:
     sign = _MAKES_NODES if path.endswith(_SCRIPTS) else _NAMES_NODES
-    is_terraform = path.endswith(_TERRAFORM)
+    is_terraform = is_terraform_name(path)
     return bool(sign.search(path)) or any(
         (sign.search(line) or (is_terraform and "labels" in line)) and not _selects(lines, index)
         for index, line in enumerate(lines)

@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.options import Options
+from placement_lint.sources.file_names import is_manifest_name, is_program_name, is_template_name
 from placement_lint.sources.scan import KUSTOMIZATION_NAMES
 from placement_lint.sources.snapshot import Snapshot
-from placement_lint.sources.walk import is_manifest_name, is_template_name
 from placement_lint.sources.writing import is_stream, require_writable
 
 Content = Literal["report", "baseline", "pool file", "manifest", "other"]
@@ -33,16 +33,6 @@ _SIGNS: dict[Content, str] = {
     "pool file": r"(?sm)\A(?=.*kind\W*PlacementLintPools)(?!.*^kind:(?!\W*PlacementLintPools))",
     "manifest": r"""(?m)(^[ \t-]*|[{,]\s*)["']?(apiVersion|terraform_version)["']?\s*:""",
 }
-_PROGRAMS = (
-    ".tf",
-    ".tf.json",
-    ".tfvars",
-    ".tfvars.json",
-    ".tofu",
-    ".hcl",
-    ".jsonnet",
-    ".libsonnet",
-)
 
 
 class Output(NamedTuple):
@@ -121,7 +111,7 @@ class _Inputs:
 
     def _is_source(self, file: Path, text: str) -> bool:
         name = file.name.lower()
-        if name.endswith(_PROGRAMS) or is_template_name(name):
+        if is_program_name(name) or is_template_name(name):
             return True
         if is_manifest_name(file.name) and not name.endswith(".json"):
             return ":" in text
@@ -135,7 +125,7 @@ class _Inputs:
         """A chart takes in every file below it; a kustomization or a program, those it names."""
         with suppress(OSError):
             entries = self._snapshot.listing(str(folder))
-            readers = (e for e in entries if e in KUSTOMIZATION_NAMES or e.endswith(_PROGRAMS))
+            readers = (e for e in entries if e in KUSTOMIZATION_NAMES or is_program_name(e))
             texts = (self._snapshot.text(str(folder / reader)) for reader in readers)
             return "Chart.yaml" in entries or any(name in text for text in texts)
         return False

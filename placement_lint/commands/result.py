@@ -16,7 +16,7 @@ from placement_lint.model.finding import Severity
 from placement_lint.model.gap import Coverage, Skipped, in_order
 from placement_lint.model.result import ClusterSummary, Result
 from placement_lint.rule_api import Placement
-from placement_lint.sources.walk import is_terraform_name
+from placement_lint.sources.file_names import is_terraform_name
 
 
 def concluded(review: Review, lint: Callable[[Analysis], Review]) -> Result:
@@ -64,6 +64,7 @@ def result_of(review: Review) -> Result:
         prefix=analysis.scope.snapshot.prefix,
         diff=review.diff,
         coverage=coverage,
+        about_gaps=tuple(analysis.rendered.about_gaps),
     )
     if options.with_explanation:
         from placement_lint.explain.questions import explain

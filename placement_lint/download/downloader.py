@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from placement_lint.cache.downloads import Downloads, Receipt
 from placement_lint.download import git, limits, oci, web
-from placement_lint.download.attempt import Attempt, Content
+from placement_lint.download.assignment import Assignment, Content
 from placement_lint.download.failure import DownloadError
 from placement_lint.download.helm_repository import HelmRepositories
 from placement_lint.download.likely_hosts import likely_hosts
@@ -26,7 +26,7 @@ class Downloader:
         self._downloads = downloads
         self._routes = routes
         self._programs = Programs()
-        self._getters: dict[str, Callable[[Attempt], Content | None]] = {
+        self._getters: dict[str, Callable[[Assignment], Content | None]] = {
             "helm": HelmRepositories().get,
             "oci": oci.get,
             "git": git.get,
@@ -84,7 +84,7 @@ class Downloader:
 
     def _try(self, remote: Remote, have: Receipt | None, scratch: str) -> Outcome:
         with TemporaryDirectory(dir=scratch) as folder:
-            attempt = Attempt(remote, have, self._routes, self._programs, Path(folder))
+            attempt = Assignment(remote, have, self._routes, self._programs, Path(folder))
             content = self._getters[remote.kind](attempt)
             hosts = tuple(sorted(attempt.hosts - {""}))
             if content is None:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from placement_lint.cache.downloads import Receipt
 from placement_lint.download import limits, versions
 from placement_lint.download.archives import is_inside, target_of, with_links_followed
-from placement_lint.download.attempt import Attempt, Content
+from placement_lint.download.assignment import Assignment, Content
 from placement_lint.download.failure import DownloadError
 from placement_lint.download.proxy import through_proxy
 
@@ -40,15 +40,15 @@ class _Blob(NamedTuple):
     size: int
 
 
-def get(attempt: Attempt) -> Content | None:
-    route = attempt.admit(attempt.routes.to(attempt.remote.url, "git"))
-    wanted = attempt.remote.version
-    with through_proxy(attempt, route) as proxies:
+def get(assignment: Assignment) -> Content | None:
+    route = assignment.admit(assignment.routes.to(assignment.remote.url, "git"))
+    wanted = assignment.remote.version
+    with through_proxy(assignment, route) as proxies:
         environment = {name: text for name, text in os.environ.items() if _KEPT.match(name)}
         environment |= proxies | {
             "GIT_ALLOW_PROTOCOL": f"https:ssh:{route.scheme}",
             "GIT_TERMINAL_PROMPT": "0",
-            "GIT_DIR": str(attempt.folder / "git"),
+            "GIT_DIR": str(assignment.folder / "git"),
             "LC_ALL": "C",
         }
         settings = [*_SETTINGS, *([f"http.proxy={proxies['HTTPS_PROXY']}"] if proxies else [])]
@@ -56,12 +56,12 @@ def get(attempt: Attempt) -> Content | None:
 
         def git(*arguments: str, stdin: bytes = b"") -> Path:
             command = ["git", *options, *arguments]
-            return attempt.programs.run(command, attempt.folder, environment, stdin)
+            return assignment.programs.run(command, assignment.folder, environment, stdin)
 
         git("init", "--quiet", "--bare", "--template=")
         refs = {} if _COMMIT.fullmatch(wanted) else _refs(git, route.url)
         ref, pinned = _choose(refs, wanted)
-        if attempt.has(refs.get(ref, "")):
+        if assignment.has(refs.get(ref, "")):
             return None
         commit = _fetch(git, route.url, ref, is_named=ref in refs)
     is_range = ref.startswith(_TAGS) and not pinned

@@ -14,7 +14,7 @@ from pathlib import Path
 from placement_lint.cache.downloads import Receipt
 from placement_lint.download import limits, oci, versions, web
 from placement_lint.download.archives import chart_files
-from placement_lint.download.attempt import Attempt, Content
+from placement_lint.download.assignment import Assignment, Content
 from placement_lint.download.failure import DownloadError
 from placement_lint.download.routes import Route
 from placement_lint.model.document import Field
@@ -32,42 +32,42 @@ class HelmRepositories:
         self._locks: dict[str, threading.Lock] = {}
         self._added: list[Field] | None = None
 
-    def get(self, attempt: Attempt) -> Content | None:
-        remote = attempt.remote
+    def get(self, assignment: Assignment) -> Content | None:
+        remote = assignment.remote
         if not remote.name:
-            route = attempt.routes.to(remote.url, "helm")
-            files = chart_files(web.read(attempt, route, limits.CHART_BYTES))
+            route = assignment.routes.to(remote.url, "helm")
+            files = chart_files(web.read(assignment, route, limits.CHART_BYTES))
             return Content(files.items(), Receipt(pinned=True))
         address, mark, query = remote.url.partition("?")
-        index = attempt.routes.to(f"{address.rstrip('/')}/index.yaml{mark}{query}", "helm")
-        login = self._login(attempt, attempt.admit(index))
-        entry = _entry(self._index(attempt, index, login), remote.name, remote.version)
+        index = assignment.routes.to(f"{address.rstrip('/')}/index.yaml{mark}{query}", "helm")
+        login = self._login(assignment, assignment.admit(index))
+        entry = _entry(self._index(assignment, index, login), remote.name, remote.version)
         version, digest = entry["version"].raw, entry["digest"].raw.removeprefix("sha256:").lower()
-        if attempt.has(digest):
+        if assignment.has(digest):
             return None
         if not entry["urls"].items():
             raise DownloadError(f"the index gives no URL for version {version}")
-        route = attempt.routes.onward(index, entry["urls"].strings[0])
+        route = assignment.routes.onward(index, entry["urls"].strings[0])
         if entry["urls"].strings[0].startswith("oci://"):
             # The registry's own digests are checked. An index may give either one of them.
-            archive = oci.pull(attempt, route, version)
+            archive = oci.pull(assignment, route, version)
         else:
-            archive = web.read(attempt, route, limits.CHART_BYTES, login)
+            archive = web.read(assignment, route, limits.CHART_BYTES, login)
             if digest and hashlib.sha256(archive).hexdigest() != digest:
                 raise DownloadError(f"{route.url} does not have the digest that the index gives")
         receipt = Receipt(version, digest, is_exact(remote.version))
         return Content(chart_files(archive).items(), receipt)
 
-    def _index(self, attempt: Attempt, route: Route, login: web.Login) -> str:
+    def _index(self, assignment: Assignment, route: Route, login: web.Login) -> str:
         with self._locks.setdefault(route.url, threading.Lock()):
             if route.url not in self._indexes:
-                data = web.read(attempt, route, limits.FILE_BYTES, login)
+                data = web.read(assignment, route, limits.FILE_BYTES, login)
                 self._indexes[route.url] = decode(data)
             return self._indexes[route.url]
 
-    def _login(self, attempt: Attempt, index: Route) -> web.Login:
+    def _login(self, assignment: Assignment, index: Route) -> web.Login:
         with self._locks.setdefault("", threading.Lock()):
-            self._added = _added_repositories(attempt) if self._added is None else self._added
+            self._added = _added_repositories(assignment) if self._added is None else self._added
         for added in self._added:
             if f"{added['url'].raw.rstrip('/')}/index.yaml" == index.url:
                 return web.Login(
@@ -82,11 +82,13 @@ class HelmRepositories:
         return web.Login.written_in(index)
 
 
-def _added_repositories(attempt: Attempt) -> list[Field]:
+def _added_repositories(assignment: Assignment) -> list[Field]:
     if not shutil.which("helm"):
         return []
     command = ["helm", "env", "HELM_REPOSITORY_CONFIG"]
-    printed = attempt.programs.run(command, attempt.folder, oci.helm_environment(attempt.folder))
+    printed = assignment.programs.run(
+        command, assignment.folder, oci.helm_environment(assignment.folder)
+    )
     file = Path(os.fsdecode(printed.read_bytes()).strip())
     documents = read_documents(decode(file.read_bytes()), "").documents if file.is_file() else []
     return [entry for document in documents for entry in document.top["repositories"].items()]

@@ -8,7 +8,7 @@ from pathlib import Path
 from placement_lint.cache.downloads import Receipt
 from placement_lint.download import limits
 from placement_lint.download.archives import chart_files
-from placement_lint.download.attempt import Attempt, Content
+from placement_lint.download.assignment import Assignment, Content
 from placement_lint.download.failure import DownloadError
 from placement_lint.download.proxy import through_proxy
 from placement_lint.download.routes import Route
@@ -20,11 +20,11 @@ _DIGEST = re.compile(r"sha256:[0-9a-f]{64}")
 _NO_TLS = re.compile("HTTP response to HTTPS client|does not look like a TLS handshake")
 
 
-def get(attempt: Attempt) -> Content | None:
-    wanted = attempt.remote.version
-    archive = pull(attempt, attempt.routes.to(attempt.remote.url, "oci"), wanted)
+def get(assignment: Assignment) -> Content | None:
+    wanted = assignment.remote.version
+    archive = pull(assignment, assignment.routes.to(assignment.remote.url, "oci"), wanted)
     checksum = hashlib.sha256(archive).hexdigest()
-    if attempt.has(checksum):
+    if assignment.has(checksum):
         return None
     files = chart_files(archive)
     metadata = read_documents(decode(files["Chart.yaml"]), "Chart.yaml").documents
@@ -33,22 +33,22 @@ def get(attempt: Attempt) -> Content | None:
     return Content(files.items(), Receipt(version, checksum, pinned))
 
 
-def pull(attempt: Attempt, route: Route, version: str) -> bytes:
-    if attempt.admit(route).scheme not in ("oci", "https", "http"):
+def pull(assignment: Assignment, route: Route, version: str) -> bytes:
+    if assignment.admit(route).scheme not in ("oci", "https", "http"):
         raise DownloadError("the mirror of a registry must be a registry: oci://, or http://")
     reference = "oci://" + re.sub(r"^[^/]*@", "", route.url.partition("://")[2])
     if _DIGEST.fullmatch(version):
         reference, version = f"{reference}@{version}", ""
-    destination = attempt.folder / "chart"
+    destination = assignment.folder / "chart"
     destination.mkdir()
     command = ["helm", "pull", reference, f"--destination={destination}"]
     # A tag cannot hold the plus of a version, so Helm pushes an underscore in its place.
     command += [f"--version={version.replace('_', '+')}"] if version else []
 
     def run(*more: str) -> None:
-        with through_proxy(attempt, route) as proxies:
-            environment = helm_environment(attempt.folder) | proxies
-            attempt.programs.run([*command, *more], attempt.folder, environment)
+        with through_proxy(assignment, route) as proxies:
+            environment = helm_environment(assignment.folder) | proxies
+            assignment.programs.run([*command, *more], assignment.folder, environment)
 
     try:
         run(*(["--plain-http"] if route.scheme == "http" else []))

@@ -17,7 +17,7 @@ from urllib.parse import unquote, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 from placement_lint.download import limits
-from placement_lint.download.attempt import Attempt
+from placement_lint.download.assignment import Assignment
 from placement_lint.download.failure import DownloadError
 from placement_lint.download.routes import Route, not_allowed
 
@@ -26,12 +26,12 @@ _PLAIN_HTTP = "it was sent on to plain http, which can be had only through --mir
 
 
 @contextmanager
-def through_proxy(attempt: Attempt, route: Route) -> Iterator[dict[str, str]]:
+def through_proxy(assignment: Assignment, route: Route) -> Iterator[dict[str, str]]:
     """The variables that send a program through the proxy; none if every host is allowed."""
-    if not attempt.routes.hosts or not route.host:
+    if not assignment.routes.hosts or not route.host:
         yield {}
         return
-    with _Proxy(attempt, route) as server:
+    with _Proxy(assignment, route) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         settings = dict.fromkeys(_VARIABLES, f"http://127.0.0.1:{server.server_address[1]}")
         settings["NO_PROXY"] = ""
@@ -46,9 +46,9 @@ def through_proxy(attempt: Attempt, route: Route) -> Iterator[dict[str, str]]:
 class _Proxy(socketserver.ThreadingTCPServer):
     daemon_threads = True
 
-    def __init__(self, attempt: Attempt, route: Route) -> None:
+    def __init__(self, assignment: Assignment, route: Route) -> None:
         super().__init__(("127.0.0.1", 0), _Connection)
-        self.attempt = attempt
+        self.assignment = assignment
         self.route = route
         self.refusal: DownloadError | None = None
 
@@ -69,7 +69,7 @@ class _Connection(socketserver.StreamRequestHandler):
                 self.server.refusal = refusal
                 self.wfile.write(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n")
                 return
-            self.server.attempt.hosts.add(host)
+            self.server.assignment.hosts.add(host)
             with _connect(host, port, is_tunnel) as far:
                 if is_tunnel:
                     self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
@@ -85,7 +85,7 @@ class _Connection(socketserver.StreamRequestHandler):
 
     def _refusal(self, host: str, port: int, is_tunnel: bool) -> DownloadError | None:
         route = self.server.route
-        if not self.server.attempt.routes.allows(host, port):
+        if not self.server.assignment.routes.allows(host, port):
             return not_allowed(host)
         return None if is_tunnel or route.mirror else DownloadError(_PLAIN_HTTP)
 

@@ -14,7 +14,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from placement_lint.cache.downloads import Receipt
 from placement_lint.download import limits
-from placement_lint.download.attempt import Attempt, Content
+from placement_lint.download.assignment import Assignment, Content
 from placement_lint.download.failure import DownloadError
 from placement_lint.download.routes import Route
 from placement_lint.model.version import VERSION
@@ -45,30 +45,30 @@ class Login(NamedTuple):
         return f"Login({self.origin})"
 
 
-def get_file(attempt: Attempt) -> Content | None:
+def get_file(assignment: Assignment) -> Content | None:
     """A file counts as pinned if its URL holds a version or a commit."""
-    url = attempt.remote.url
-    data = read(attempt, attempt.routes.to(url, "file"), limits.FILE_BYTES)
+    url = assignment.remote.url
+    data = read(assignment, assignment.routes.to(url, "file"), limits.FILE_BYTES)
     checksum = hashlib.sha256(data).hexdigest()
     pinned = bool(_PINNED.search(url, url.find("/", len("https://"))))
     return (
         None
-        if attempt.has(checksum)
-        else Content([(attempt.remote.path, data)], Receipt("", checksum, pinned))
+        if assignment.has(checksum)
+        else Content([(assignment.remote.path, data)], Receipt("", checksum, pinned))
     )
 
 
-def read(attempt: Attempt, route: Route, most: int, login: Login | None = None) -> bytes:
+def read(assignment: Assignment, route: Route, most: int, login: Login | None = None) -> bytes:
     login = login or Login.written_in(route)
     try:
         for _ in range(_MOST_REDIRECTS):
-            if attempt.admit(route).scheme == "file":
+            if assignment.admit(route).scheme == "file":
                 with open(urllib.request.url2pathname(urlsplit(route.url).path), "rb") as file:  # noqa: PTH123
-                    return _body(attempt, file, most)
+                    return _body(assignment, file, most)
             with _ask(route, login) as response:
                 if response.status not in _REDIRECTS:
-                    return _answer(attempt, route, response, most)
-                route = attempt.routes.onward(route, response.headers.get("Location", ""))
+                    return _answer(assignment, route, response, most)
+                route = assignment.routes.onward(route, response.headers.get("Location", ""))
     except (OSError, http.client.HTTPException, ValueError) as error:
         cause = error.reason if isinstance(error, urllib.error.URLError) else error
         passing = isinstance(cause, ConnectionError | TimeoutError | http.client.HTTPException)
@@ -112,22 +112,24 @@ def _tls(authority: str, certificate: str, key: str) -> ssl.SSLContext:
     return context
 
 
-def _answer(attempt: Attempt, route: Route, response: http.client.HTTPResponse, most: int) -> bytes:
+def _answer(
+    assignment: Assignment, route: Route, response: http.client.HTTPResponse, most: int
+) -> bytes:
     if response.status != 200:
         answer = f"{response.status} {http.client.responses.get(response.status, '')}"
         raise DownloadError(f"{route.url} answered {answer}", response.status in _PASSING)
-    data = _body(attempt, response, most)
+    data = _body(assignment, response, most)
     if response.length:
         raise DownloadError(f"{route.host} dropped the connection", passing=True)
     return data
 
 
-def _body(attempt: Attempt, stream: BufferedIOBase, most: int) -> bytes:
+def _body(assignment: Assignment, stream: BufferedIOBase, most: int) -> bytes:
     data, deadline = bytearray(), time.monotonic() + limits.SECONDS
     while piece := stream.read1(1 << 16):
         data += piece
         if len(data) > most:
             raise DownloadError.too_large(most)
-        if time.monotonic() > deadline or attempt.programs.stopped.is_set():
+        if time.monotonic() > deadline or assignment.programs.stopped.is_set():
             raise DownloadError(f"it took more than {limits.SECONDS} seconds")
     return bytes(data)

@@ -12,9 +12,9 @@ from placement_lint.model.options import Options
 from placement_lint.model.pool import Inventories, Inventory
 from placement_lint.render.request import Rendered
 from placement_lint.rule_api import Block, Document, Placement, Survey, Unreadable, UnreadValue
+from placement_lint.sources.file_names import is_noise
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.scope import Scope
-from placement_lint.sources.walk import is_noise
 from placement_lint.workloads.extraction import Extract
 
 

@@ -7,7 +7,7 @@ from placement_lint.engine.analysis import Analysis
 from placement_lint.model.paths import beside, parent
 from placement_lint.model.prose import listed, quoted
 from placement_lint.scheduling.gates.node_affinity import mismatches
-from placement_lint.sources.walk import is_noise
+from placement_lint.sources.file_names import is_noise
 
 
 def idle_settings(analysis: Analysis) -> Iterator[str]:

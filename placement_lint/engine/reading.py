@@ -16,11 +16,11 @@ from placement_lint.model.options import Options, Progress
 from placement_lint.model.pool import Inventories
 from placement_lint.render.deployers.kinds import KINDS, WORDS
 from placement_lint.render.request import REFERRED, Rendered
+from placement_lint.sources.file_names import TEMPLATE_FILES, is_noise
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import Scan, scan
 from placement_lint.sources.scope import Scope
 from placement_lint.sources.snapshot import Snapshot
-from placement_lint.sources.walk import TEMPLATE_FILES, is_noise
 from placement_lint.workloads.extraction import Extract, Extractor, vocabulary
 from placement_lint.workloads.kustomizations import Kustomizations
 

@@ -7,9 +7,9 @@ from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.options import Choices, Options
 from placement_lint.model.origins import inputs_of
 from placement_lint.model.pool import Inventory
+from placement_lint.sources.file_names import is_terraform_name
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.scope import Scope
-from placement_lint.sources.walk import is_terraform_name
 
 if TYPE_CHECKING:
     from placement_lint.terraform.project import Project

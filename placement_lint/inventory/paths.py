@@ -13,10 +13,10 @@ from placement_lint.model.options import TerraformChoice
 from placement_lint.model.origins import inputs_of
 from placement_lint.model.pool import Inventory, Pool
 from placement_lint.sources.documents import EVERYTHING, Contents, read_documents
+from placement_lint.sources.file_names import is_program_name, is_terraform_name
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import Scan, scan
 from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode
-from placement_lint.sources.walk import is_program_name, is_terraform_name
 
 _EXPECTED = (
     "Node objects, pool declarations, a pool file, a Terraform root module "

@@ -95,3 +95,5 @@ class Result:
     explanation: Explanation | None = None
     """Made on request, for the audit page."""
     coverage: Coverage = field(default_factory=Coverage)
+    about_gaps: tuple[str, ...] = field(default=(), repr=False)
+    """Those of `notices` that only sum up gaps. A report that lists the gaps leaves them out."""

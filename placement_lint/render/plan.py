@@ -64,7 +64,8 @@ class Plan:
         for name, count in sorted(self._wanting.items()):
             names, noun, gain = _GAINS[name]
             notice = f"With {names} on PATH, {counted(count, noun)} would be checked {gain}."
-            rendered.notices.append(notice)
+            rendered.about_gaps.append(notice)
+        rendered.notices += rendered.about_gaps
         return rendered
 
     def _merge_all(self, tasks: list[Task]) -> None:

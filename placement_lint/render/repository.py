@@ -13,7 +13,7 @@ from placement_lint.model.remote import Naming
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.remotes import Remotes
 from placement_lint.render.runner import Runner
-from placement_lint.sources.documents import embedded_documents
+from placement_lint.sources.embedded import embedded_documents
 from placement_lint.sources.mounted import Mounted
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.snapshot import Snapshot, repository_root

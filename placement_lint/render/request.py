@@ -66,5 +66,7 @@ class Rendered:
     unread: list[UnreadValue] = field(default_factory=list)
     unrendered: list[UnrenderedRelease] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    about_gaps: list[str] = field(default_factory=list)
+    """Those of `notices` that only sum up gaps."""
     remotes: list[RemoteUse] = field(default_factory=list)
     """All that was looked for in the cache."""

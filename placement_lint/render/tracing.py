@@ -10,7 +10,8 @@ from placement_lint.model.paths import download_of
 from placement_lint.model.record import record
 from placement_lint.model.tree import Span
 from placement_lint.render.merging import Layered
-from placement_lint.sources.documents import place, tops_of
+from placement_lint.sources.documents import place
+from placement_lint.sources.embedded import tops_of
 
 _IDENTIFYING_KEYS = ("name", "topologyKey")
 

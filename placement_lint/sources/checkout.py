@@ -8,10 +8,15 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from placement_lint.model.gap import Gap
+from placement_lint.sources.file_names import (
+    TEMPLATE_FILES,
+    is_manifest_name,
+    is_noise,
+    is_program_name,
+)
 from placement_lint.sources.git import SUBMODULE, Entry, Git
 from placement_lint.sources.overlay import Content, Link, Overlay
 from placement_lint.sources.snapshot import RefusedFileError, Snapshot
-from placement_lint.sources.walk import TEMPLATE_FILES, is_manifest_name, is_noise, is_program_name
 
 _WIDEN = "Run `git sparse-checkout disable`, or add the folder to the checkout."
 _UPDATE = "Run `git submodule update --init --recursive`, with history enough for both commits."

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from placement_lint.model.document import Document, Duplicate, Field
 from placement_lint.model.gap import Gap, GapKind
 from placement_lint.model.inputs import Unreadable
-from placement_lint.model.tree import Mapping, Opaque, Scalar, Span
+from placement_lint.model.tree import Mapping, Scalar, Span
 from placement_lint.sources import limits, relevance
 from placement_lint.sources.parser import LimitError, ParseError, Parser, Tree, is_plainly_valid
 from placement_lint.sources.relevance import Vocabulary
@@ -34,7 +34,6 @@ _HELM_CODE = re.compile(
     r"""\.(?:Values|Release|Chart|Files)\b|\b(?:include|template|define) +"[^"]*" *[-.$(}]"""
 )
 _YAML_NAME = re.compile(r"(?i)\.(?:ya?ml|json)(?:\.\w+)?$|(?:^|/)[^./]*(?:\.\w+)?$")
-_RUNNER_CONFIG = re.compile(r"^\[\[runners\]\]", re.M)
 _SEPARATOR = re.compile(r"\n---(?![^\s#])")
 _SEPARATOR_OR_END = re.compile(r"\n(?:---|\.\.\.)(?![^\s#])")
 _JSON_SEPARATOR = re.compile(r"\n\{(?:(?<=\}\n\{)|(?<=\}\r\n\{))")
@@ -58,7 +57,9 @@ class Contents:
         """`documents`, with trees for those that were passed over."""
         if not self.passed_over:
             return self.documents
-        rest = (d for tree in _parse(self.passed_over, Parser(path), self) for d in _unpack(tree))
+        rest = (
+            d for tree in parse_parts(self.passed_over, Parser(path), self) for d in _unpack(tree)
+        )
         return sorted((*self.documents, *rest), key=lambda document: document.root.span)
 
 
@@ -97,8 +98,8 @@ def read_template(text: str, path: str, vocabulary: Vocabulary) -> Contents:
 
     def read(masked: str) -> tuple[list[Document], bool]:
         attempt = Contents()
-        parts = [part for part in _split(masked) if not relevance.is_definition(part[1])]
-        trees = _parse(parts, Parser(path), attempt)
+        parts = [part for part in split_documents(masked) if not relevance.is_definition(part[1])]
+        trees = parse_parts(parts, Parser(path), attempt)
         found = (document for tree in trees for document in _unpack(tree))
         return [d for d in found if d.top.is_mapping or d.top.is_list], not attempt.errors
 
@@ -122,7 +123,7 @@ def _read(text: str, path: str, vocabulary: Vocabulary, contents: Contents) -> l
     needed: list[_Part] = []
     idle: list[_Part] = []
     unread: list[_Part] = []
-    for part in _split(text):
+    for part in split_documents(text):
         if relevance.is_definition(part[1]):
             unread.append(part)
         else:
@@ -137,7 +138,7 @@ def _read(text: str, path: str, vocabulary: Vocabulary, contents: Contents) -> l
     else:
         unread += idle
     if not vocabulary.shortcuts and not (contents.errors and reasons):
-        trees += _parse(unread, Parser(path), Contents())
+        trees += parse_parts(unread, Parser(path), Contents())
         trees.sort(key=lambda tree: tree.root.span)
     contents.documents = [document for tree in trees for document in _unpack(tree)]
     return reasons
@@ -147,13 +148,13 @@ def _judge(
     text: str, path: str, parts: list[_Part], vocabulary: Vocabulary, contents: Contents
 ) -> tuple[list[Tree], list[str]]:
     """Parse the parts, and tell a template from a broken file."""
-    trees = _parse(parts, Parser(path), contents)
+    trees = parse_parts(parts, Parser(path), contents)
     errors = contents.errors
     if errors and _broken_by_template(text, path, errors):
         # A directive may span documents, so only those without any can be trusted.
         contents.passed_over = []
         literal = [part for part in parts if not relevance.has_mark(part[1])]
-        trees = [t for t in _parse(literal, Parser(path), Contents()) if Document(t.root).kind]
+        trees = [t for t in parse_parts(literal, Parser(path), Contents()) if Document(t.root).kind]
         lines = {tree.root.span.line for tree in trees}
         others = read_template(text, path, vocabulary).literal_parts
         contents.literal_parts = [d for d in others if d.root.span.line not in lines]
@@ -166,54 +167,7 @@ def _judge(
     return trees, [f"custom tag {tree.custom_tag}" for tree in trees if tree.custom_tag]
 
 
-def embedded_documents(string: Field) -> list[Document]:
-    """The YAML or JSON inside a string, if it is any, or a GitLab runner's TOML.
-
-    Lines point into the real file for a `|` block. In other styles they have no line of their own,
-    and all point at the string.
-    """
-    node, depth, host = string.node, 0, string.document.host
-    while host is not None:
-        depth, host = depth + 1, host.document.host
-    if not isinstance(node, Scalar) or depth >= limits.EMBEDDING:
-        return []
-    span, outer = node.span, string.document
-    pinned = outer.host is not None and outer.root.span == span
-    in_place = node.style == "|" and not pinned
-    if _RUNNER_CONFIG.search(node.text):
-        return _runner_config(string, node, in_place)
-    parser = Parser(span.path, node.indent) if in_place else Parser(span.path, pinned=span)
-    parts = [(span.line + line, part) for line, part in _split(node.text)]
-    contents = Contents()
-    trees = _parse([p for p in parts if not relevance.is_definition(p[1])], parser, contents)
-    if contents.errors and relevance.has_directive(node.text):
-        return []
-    return [
-        Document(tree.root, tuple(tree.duplicates), string, quotable=outer.quotable)
-        for tree in trees
-        if not isinstance(tree.root, Scalar | Opaque)
-        and Document(tree.root).kind != relevance.DEFINITION
-    ]
-
-
-def tops_of(value: Field) -> list[Field]:
-    """For data that may be written out or as YAML in a string: itself, or the documents in it."""
-    return [document.top for document in embedded_documents(value)] if value.raw else [value]
-
-
-def _runner_config(string: Field, node: Scalar, in_place: bool) -> list[Document]:
-    from placement_lint.sources.toml import toml_tree
-
-    def span_of(number: int, start: int, end: int) -> Span:
-        line, margin = node.span.line + 1 + number, node.indent + 1
-        own = Span(node.span.path, line, margin + start, line, margin + end)
-        return own if in_place else node.span
-
-    root = toml_tree(node.text, span_of)
-    return [Document(root, host=string, quotable=string.document.quotable)] if root else []
-
-
-def _split(text: str) -> Iterator[_Part]:
+def split_documents(text: str) -> Iterator[_Part]:
     """Each part but the first starts with its separator. JSON objects need none."""
     separator = _SEPARATOR_OR_END if "\n..." in text else _SEPARATOR
     if text[:100].lstrip().startswith("{") and "\n---" not in text:
@@ -226,7 +180,7 @@ def _split(text: str) -> Iterator[_Part]:
     yield line, text[start:]
 
 
-def _parse(parts: list[_Part], parser: Parser, contents: Contents) -> list[Tree]:
+def parse_parts(parts: list[_Part], parser: Parser, contents: Contents) -> list[Tree]:
     trees = []
     past_a_limit = False
     for line, part in parts:

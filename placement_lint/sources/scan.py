@@ -21,15 +21,15 @@ from placement_lint.sources.documents import (
     read_documents,
     read_template,
 )
-from placement_lint.sources.relevance import Vocabulary
-from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode
-from placement_lint.sources.walk import (
+from placement_lint.sources.file_names import (
     is_hcl_name,
     is_jsonnet_name,
     is_manifest_name,
     is_template_name,
-    walk,
 )
+from placement_lint.sources.relevance import Vocabulary
+from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode
+from placement_lint.sources.walk import walk
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 GIT_CRYPT = b"\0GITCRYPT"

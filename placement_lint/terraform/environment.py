@@ -14,7 +14,7 @@ from placement_lint.model.options import TerraformChoice
 from placement_lint.model.origins import TerraformTarget
 from placement_lint.model.paths import join
 from placement_lint.model.record import record
-from placement_lint.sources.walk import is_terraform_module_name
+from placement_lint.sources.file_names import is_terraform_module_name
 from placement_lint.terraform import public
 from placement_lint.terraform.folders import Folder, Folders, is_locked
 from placement_lint.terraform.modules import Instance, Module

@@ -11,13 +11,13 @@ from pathlib import Path
 from placement_lint.model.options import Choices, TerraformChoice
 from placement_lint.model.paths import join, parent
 from placement_lint.model.tree import Span
-from placement_lint.sources.snapshot import Snapshot, repository_root
-from placement_lint.sources.walk import (
+from placement_lint.sources.file_names import (
     is_terraform_module_name,
     is_terraform_name,
     is_var_file,
-    walk,
 )
+from placement_lint.sources.snapshot import Snapshot, repository_root
+from placement_lint.sources.walk import walk
 from placement_lint.terraform import public, var_files
 from placement_lint.terraform.environment import Environment, Query
 from placement_lint.terraform.folders import Folders

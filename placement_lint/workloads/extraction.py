@@ -22,8 +22,8 @@ from placement_lint.workloads import objects, policies
 from placement_lint.workloads.fragments import FragmentFinder, is_judged
 from placement_lint.workloads.kustomizations import Kustomizations
 from placement_lint.workloads.layers import in_kustomized_namespace, with_other_layers
+from placement_lint.workloads.placement_keys import Spellings
 from placement_lint.workloads.releases import with_releases
-from placement_lint.workloads.spellings import Spellings
 from placement_lint.workloads.whole import is_complete, whole_workload
 
 PLACEMENT_WORDS = (

@@ -14,13 +14,13 @@ from placement_lint.model.version import Version
 from placement_lint.model.workload import FRAGMENT, Workload
 from placement_lint.scheduling.resources import is_extended
 from placement_lint.scheduling.validation.layout import is_pod_spec, pod_template
-from placement_lint.sources.documents import embedded_documents
+from placement_lint.sources.embedded import embedded_documents
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.tables import table
 from placement_lint.workloads import agents, spawned
 from placement_lint.workloads.constraints import Constraints
+from placement_lint.workloads.placement_keys import Spellings, has_pod_shape, unwrapped
 from placement_lint.workloads.sizes import sized
-from placement_lint.workloads.spellings import Spellings, has_pod_shape, unwrapped
 from placement_lint.workloads.whole import title_of
 
 _Fields = list[tuple[BlockKind, Field]]

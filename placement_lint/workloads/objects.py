@@ -19,7 +19,7 @@ from placement_lint.model.inputs import Block
 from placement_lint.model.pod import NodeTerm, Requirement
 from placement_lint.model.pool import ZONE
 from placement_lint.model.workload import Claim
-from placement_lint.sources.documents import embedded_documents
+from placement_lint.sources.embedded import embedded_documents
 from placement_lint.workloads.constraints import Constraints, selector_string
 from placement_lint.workloads.containers import amounts
 

@@ -10,7 +10,8 @@ import pytest
 
 from placement_lint.edits import apply_fixes
 from placement_lint.model.edit import Append, Fix, Move, Put, Remove, Rename
-from placement_lint.sources.documents import embedded_documents, read_documents
+from placement_lint.sources.documents import read_documents
+from placement_lint.sources.embedded import embedded_documents
 
 STYLES = ("block", "mixed", "flow", "json", "json-line", "embedded", "list")
 SCALARS = ("a", "NoSchedule", "true", "y", "010", "", "a: b", "it's # x", "é", 3, True, None)

@@ -1,7 +1,7 @@
 import pytest
 
 from placement_lint.render.tracing import written
-from placement_lint.sources.documents import embedded_documents
+from placement_lint.sources.embedded import embedded_documents
 
 pytestmark = pytest.mark.usefixtures("kustomize")
 

@@ -93,6 +93,7 @@ RESULT = result_of(
     baselined=2,
     clusters=(ClusterSummary("prod", True, 4, {"Node": 3}, ("nodes.yaml",)),),
     notices=("With helm on PATH, 1 chart would be checked.",),
+    about_gaps=("With helm on PATH, 1 chart would be checked.",),
     rules=(PAGE,),
     coverage=Coverage(4, 3, (NO_NODES, REMOTE, TEMPLATE)),
 )

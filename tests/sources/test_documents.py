@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from placement_lint.sources.documents import embedded_documents, read_documents
+from placement_lint.sources.documents import read_documents
+from placement_lint.sources.embedded import embedded_documents
 
 
 def data(text):

@@ -10,7 +10,7 @@ from placement_lint.inventory.draft import Draft
 from placement_lint.inventory.reading import hidden, string
 from placement_lint.model.document import Field
 from placement_lint.model.pool import OS, Pool
-from placement_lint.sources.documents import embedded_documents
+from placement_lint.sources.embedded import embedded_documents
 
 _CONTROL_PLANE = "control-plane"
 

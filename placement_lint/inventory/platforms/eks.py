@@ -19,7 +19,7 @@ from placement_lint.model.pool import (
     Pool,
 )
 from placement_lint.model.pool_spec import NodeTemplate
-from placement_lint.sources.documents import tops_of
+from placement_lint.sources.embedded import tops_of
 
 CAPACITY_TYPE = "eks.amazonaws.com/capacityType"
 _NODE_GROUP = "eks.amazonaws.com/nodegroup"

@@ -11,9 +11,9 @@ from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.options import TerraformChoice
 from placement_lint.model.paths import parent
 from placement_lint.model.pool import Inventory
+from placement_lint.sources.file_names import is_terraform_name, is_var_file
 from placement_lint.sources.parser import ParseError
 from placement_lint.sources.snapshot import RefusedFileError, Snapshot
-from placement_lint.sources.walk import is_terraform_name, is_var_file
 from placement_lint.terraform.environment import Environment, Query
 from placement_lint.terraform.project import Project, top_of
 

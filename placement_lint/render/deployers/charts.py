@@ -9,7 +9,7 @@ from placement_lint.render.doubts import Doubt
 from placement_lint.render.helm.values import Values
 from placement_lint.render.kustomize.kustomization import Kustomization, Patch
 from placement_lint.render.refusal import NotRenderedError
-from placement_lint.sources.documents import tops_of
+from placement_lint.sources.embedded import tops_of
 
 HOOK = "helm.sh/hook"
 _DECRYPT = "Check the decrypted rendering too: `RENDER | placement-lint check -`."

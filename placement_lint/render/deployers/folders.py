@@ -10,8 +10,8 @@ from placement_lint.render.job import Job, Output, Reader
 from placement_lint.render.repository import Repository
 from placement_lint.render.runner import Runner
 from placement_lint.render.tracing import Copied, Site
+from placement_lint.sources.file_names import is_noise
 from placement_lint.sources.relevance import has_directive
-from placement_lint.sources.walk import is_noise
 
 
 def files_in(

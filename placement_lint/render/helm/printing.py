@@ -16,7 +16,7 @@ from placement_lint.model.tree import Node, Scalar
 from placement_lint.render.helm.outline import words
 from placement_lint.render.merging import Layered, Route
 from placement_lint.render.tracing import Found, agrees
-from placement_lint.sources.documents import embedded_documents
+from placement_lint.sources.embedded import embedded_documents
 
 _RARE = 16
 _TELLING = 64

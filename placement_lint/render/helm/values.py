@@ -8,7 +8,7 @@ from placement_lint.model.tree import Scalar
 from placement_lint.render.merging import Layered, Route, merge
 from placement_lint.render.tracing import Found, LayeredOrigin, Site
 from placement_lint.sources import limits
-from placement_lint.sources.documents import tops_of
+from placement_lint.sources.embedded import tops_of
 
 _STEP = re.compile(r"\[(\d{1,4})\]|((?:\\.|[^.\[\\])+)")
 _ESCAPE = re.compile(r"\\(.)")

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from placement_lint.model.paths import join, parent
+from placement_lint.sources.file_names import is_noise
 from placement_lint.sources.snapshot import Snapshot, repository_root
-from placement_lint.sources.walk import is_noise
 
 _IMPORT = re.compile(r"""\bimport(?:str|bin)?\s*@?(["'])([^"'\n\0]+)\1""")
 _PROJECT_MARKS = ("tkrc.yaml", "jsonnetfile.json")

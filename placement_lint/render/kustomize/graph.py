@@ -14,7 +14,8 @@ from placement_lint.render.kustomize.urls import base_or_file
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
 from placement_lint.sources import limits
-from placement_lint.sources.documents import embedded_documents, place
+from placement_lint.sources.documents import place
+from placement_lint.sources.embedded import embedded_documents
 from placement_lint.sources.scan import GIT_CRYPT, KUSTOMIZATION_NAMES
 from placement_lint.sources.snapshot import RefusedFileError
 

@@ -1,6 +1,5 @@
 """The sentences that sum up a run, for every format that people read."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -14,7 +13,6 @@ from placement_lint.report.wording.coverage import reach
 WORST_FIRST = (Severity.ERROR, Severity.WARNING, Severity.NOTE)
 
 _MOST_SKIP_KINDS = 6
-_WITH_A_PROGRAM = re.compile("With [a-z ]+ on PATH, ")
 
 
 class Statement(NamedTuple):
@@ -84,8 +82,7 @@ def skipped(result: Result) -> list[Skipped]:
 
 
 def notices(result: Result) -> list[str]:
-    """What more a program on PATH would check is said by its gaps, or was accepted with them."""
-    return [notice for notice in result.notices if not _WITH_A_PROGRAM.match(notice)]
+    return [notice for notice in result.notices if notice not in result.about_gaps]
 
 
 def inventory(complete: bool) -> str:

@@ -19,7 +19,7 @@ from placement_lint.render.doubts import Doubt
 from placement_lint.render.merging import Layered, merge
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.tracing import Site
-from placement_lint.sources.documents import embedded_documents
+from placement_lint.sources.embedded import embedded_documents
 
 _SPEC = Fields(
     evaluated="generators goTemplate goTemplateOptions template templatePatch",

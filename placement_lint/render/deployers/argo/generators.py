@@ -16,7 +16,7 @@ from placement_lint.render.deployers.objects import data_in
 from placement_lint.render.deployers.templating.data import UNKNOWN, Partial, data_of, merged
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.tracing import written
-from placement_lint.sources.documents import embedded_documents
+from placement_lint.sources.embedded import embedded_documents
 
 _FIELDS = {
     "list": Fields("elements elementsYaml template"),

@@ -30,7 +30,7 @@ from placement_lint.render.kustomize.kustomization import Kustomization
 from placement_lint.render.merging import Layered, merge
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.tracing import Site, written
-from placement_lint.sources.documents import embedded_documents
+from placement_lint.sources.embedded import embedded_documents
 
 _SOURCE = Fields(
     evaluated="chart directory helm kustomize path plugin ref repoURL targetRevision",

@@ -19,7 +19,8 @@ from placement_lint.render.deployers.templating.data import (
     shown,
 )
 from placement_lint.render.deployers.templating.syntax import TemplateError
-from placement_lint.sources.documents import read_documents, tops_of
+from placement_lint.sources.documents import read_documents
+from placement_lint.sources.embedded import tops_of
 
 Functions = dict[str, Callable[..., Any]]
 

@@ -8,8 +8,8 @@ from placement_lint.model.document import Document, Field, Syntax
 from placement_lint.model.tree import Node, Span
 from placement_lint.render.merging import Layered
 from placement_lint.render.tracing import Found, LayeredOrigin, Site
+from placement_lint.sources.file_names import is_terraform_name
 from placement_lint.sources.snapshot import Snapshot
-from placement_lint.sources.walk import is_terraform_name
 
 _YAML_LINE = re.compile(r"\s*(?:- |[\w./-]+:(?: |$))")
 

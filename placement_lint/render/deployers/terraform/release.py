@@ -17,7 +17,7 @@ from placement_lint.render.helm.chart import Chart
 from placement_lint.render.helm.values import Values, route_of
 from placement_lint.render.merging import Layered
 from placement_lint.render.refusal import NotRenderedError
-from placement_lint.sources.walk import is_terraform_name
+from placement_lint.sources.file_names import is_terraform_name
 
 # Unknown entries of these add no placement field, or none that is not seen to be unknown.
 _CLOSED = re.compile(r"(?i)annotations|labels|env|tags|args|config|data|selector|affinity|tolerat")

@@ -13,8 +13,8 @@ from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.tracing import Site
 from placement_lint.sources import limits
 from placement_lint.sources.documents import place
+from placement_lint.sources.file_names import is_terraform_name
 from placement_lint.sources.parser import ParseError
-from placement_lint.sources.walk import is_terraform_name
 from placement_lint.terraform.environment import Resource, gap_for
 from placement_lint.terraform.texts import HOLE
 from placement_lint.terraform.values import Text, Unknown

@@ -12,7 +12,7 @@ from placement_lint.model.remote import Remote
 
 
 @dataclass
-class Attempt:
+class Assignment:
     """One try at one remote. `have` is what the cache holds of it, `folder` is for scratch."""
 
     remote: Remote
@@ -31,7 +31,7 @@ class Attempt:
 
 
 class Content(NamedTuple):
-    """`files` can be read while the attempt's folder lasts."""
+    """`files` can be read while the assignment's folder lasts."""
 
     files: Iterable[tuple[str, bytes]]
     receipt: Receipt

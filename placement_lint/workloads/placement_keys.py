@@ -7,7 +7,7 @@ from functools import cache
 from placement_lint.model.document import Field
 from placement_lint.model.inputs import BlockKind
 from placement_lint.scheduling.validation.taints import TOLERATION_KEYS
-from placement_lint.sources.documents import embedded_documents
+from placement_lint.sources.embedded import embedded_documents
 from placement_lint.sources.tables import table
 
 # A label selector, or a chart's own settings, as in Longhorn's `defaultNodeSelector`.
