@@ -164,7 +164,11 @@ def _judge(
     contents.unreadable = [_unreadable(error) for error in errors]
     if any(tree.templated for tree in trees) and relevance.has_directive(text):
         return trees, [_PARTLY_LITERAL]
-    return trees, [f"custom tag {tree.custom_tag}" for tree in trees if tree.custom_tag]
+    # Other tools' files have tags too, as CloudFormation's do.
+    tagged = [tree for tree in trees if tree.custom_tag]
+    if tagged and not vocabulary.names_placement(text):
+        tagged = [tree for tree in tagged if Document(tree.root).kind]
+    return trees, [f"custom tag {tree.custom_tag}" for tree in tagged]
 
 
 def split_documents(text: str) -> Iterator[_Part]:

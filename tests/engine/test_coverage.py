@@ -164,3 +164,8 @@ def test_the_kubernetes_version_of_the_config_and_of_a_cluster(repo, config, fla
     pod = deployment(resources={"requests": {"cpu": "64"}})
     repo.write({CONFIG: config, "web.yaml": pod, "node.yaml": node("a")})
     assert bool(repo.found("--complete-inventory", *flags)) is not is_old
+
+
+def test_the_tags_of_another_tool_are_no_gap(repo):
+    stack = "Resources:\n  Role: {Type: 'AWS::IAM::Role', Properties: {RoleName: !Ref Name}}\n"
+    assert gaps(repo.write({**HEALTHY, "stack.yaml": stack})) == []
