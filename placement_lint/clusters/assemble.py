@@ -7,7 +7,7 @@ from functools import cache
 from placement_lint.clusters.configured import configured_site
 from placement_lint.clusters.inferred import Folders, inferred_sites
 from placement_lint.clusters.mentions import Mentions
-from placement_lint.clusters.site import Site, is_from_terraform
+from placement_lint.clusters.site import Site, environments_in, is_from_terraform
 from placement_lint.inventory.together import together
 from placement_lint.model.cluster import Cluster, Objects
 from placement_lint.model.config import ClusterEntry, Config
@@ -20,6 +20,7 @@ from placement_lint.model.workload import Workload
 from placement_lint.sources.own_files import did_you_mean
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.scope import Scope
+from placement_lint.sources.tables import table
 from placement_lint.workloads.extraction import Extract
 
 OPENSHIFT_MARKS = ("openshift.io", "openshift-")
@@ -92,6 +93,13 @@ def clusters_of(
         if _is_wanted(options.cluster, site, sites) and (workloads or site is not strays)
     )
     return [replace(cluster, declared_elsewhere=mentions.of(cluster)) for cluster in clusters]
+
+
+def tells_cluster(config: Config, path: str) -> bool:
+    """Whether being deployed by a file may decide which cluster a workload joins."""
+    folders = table("clusters/clusters")["cluster_folders"]
+    is_listed = not set(path.split("/")).isdisjoint(folders)
+    return bool(config.clusters or is_listed or environments_in(path))
 
 
 def _is_wanted(wanted: str | None, site: Site, sites: list[Site]) -> bool:

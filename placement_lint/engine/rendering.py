@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
+from placement_lint.clusters import tells_cluster
 from placement_lint.engine.reading import Files
 from placement_lint.engine.terraform import Terraform
 from placement_lint.inventory import declarations as pools
@@ -38,7 +39,10 @@ class Rendering:
             terraform=terraform.project,
         )
         has_nodes = options.nodes or any(entry.nodes for entry in config.clusters)
-        self._demand = _demand(scope, files, terraform, bool(has_nodes))
+        self._demand = replace(
+            _demand(scope, files, terraform, bool(has_nodes)),
+            tells_cluster=cache(partial(tells_cluster, config)),
+        )
         self._render = renderer(scope.snapshot, files.scan, request)
         self._files = files
         self._is_off = options.render == "never"

@@ -98,12 +98,14 @@ class Pruning:
         return bears or self._completes_a_release(job)
 
     def _completes_a_release(self, job: Job) -> bool:
-        """False if each of its releases, as it is written, names a chart that we do not have."""
+        """False if its releases, as written, name charts that we lack and join the same cluster."""
         scan = self._scan
         documents = (document for path in job.files for document in scan.documents.get(path, ()))
         deployers = [kind.load()(d, self._catalog) for d in documents if (kind := kind_of(d))]
         if not deployers:
             return False
+        if self._demand.nodes_known and any(map(self._demand.tells_cluster, job.site.entry_points)):
+            return True
         patches = job.files & self._patching
         texts = (*map(self._snapshot.text, patches), *(at.raw for at in job.inline))
         return (

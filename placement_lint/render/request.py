@@ -32,6 +32,8 @@ class Demand:
     """There are pools, so workloads with no placement fields matter too."""
     focus: frozenset[str] | None = None
     """The only files whose findings will be reported."""
+    tells_cluster: Callable[[str], bool] = lambda path: False
+    """Whether being deployed by a file may decide which cluster a workload joins."""
 
 
 @record

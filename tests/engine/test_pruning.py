@@ -146,3 +146,18 @@ def test_states_that_share_their_tasks_find_the_same(repo, monkeypatch, edit):
     shared = repo.run(*arguments).json
     monkeypatch.setattr(Tasks, "hold_for", lambda *arguments: False)
     assert repo.run(*arguments).json == shared
+
+
+def test_a_release_with_no_chart_and_no_values_joins_the_clusters_that_deploy_it(repo):
+    release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: web}\n"
+    release += "spec: {chart: {spec: {chart: web, sourceRef: {kind: HelmRepository, name: a}}}}\n"
+    release += "---\napiVersion: source.toolkit.fluxcd.io/v1\nkind: HelmRepository\n"
+    release += "metadata: {name: a}\nspec: {url: 'https://example.invalid'}\n"
+    sync = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: a}\n"
+    sync += "spec: {path: apps, sourceRef: {kind: GitRepository, name: flux-system}}\n"
+    repo.write({"apps/web.yaml": release, "apps/kustomization.yaml": "resources: [web.yaml]\n"})
+    for name in ("east", "west"):
+        repo.write({f"clusters/{name}/apps.yaml": sync, f"clusters/{name}/p.yaml": node_pool("a")})
+    repo.commit().write({"clusters/east/p.yaml": node_pool("a", "a=b:NoExecute")})
+    (finding,) = repo.findings("--since=HEAD")
+    assert (finding["path"], finding["clusters"]) == ("clusters/east/p.yaml", ["east"])
