@@ -18,7 +18,7 @@ from placement_lint.render.helm.loading import Charts
 from placement_lint.render.helm.release import Release
 from placement_lint.render.helm.values import Values
 from placement_lint.render.job import Job
-from placement_lint.render.kustomize.build import Build, wrapping
+from placement_lint.render.kustomize.build import Build
 from placement_lint.render.kustomize.graph import Graph
 from placement_lint.render.kustomize.kustomization import Kustomization
 from placement_lint.render.refusal import NotRenderedError
@@ -102,7 +102,7 @@ class Catalog:
         """Each root kustomization; each chart on its defaults, and on each environment's file."""
         repository = self.repository
         for root in self.graph.roots():
-            yield Build(Site(root.folder, (root.path,)), wrapping(root))
+            yield Build(Site(root.folder, (root.path,)), root.wrapped)
         folders, environments = [], dict[str, list[str]]()
         for path in repository.scan.files:
             name = posixpath.basename(path)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from placement_lint.model.document import Document, Field, Origin
 from placement_lint.render.refusal import NotRenderedError
@@ -22,6 +23,8 @@ class Reader:
     def __init__(self, vocabulary: Vocabulary, repository: Repository) -> None:
         self.vocabulary = vocabulary
         self.repository = repository
+        self.started: dict[object, Any] = {}
+        """What jobs that run a program on the same input have to share, by that input."""
         memory = repository.snapshot.memory
         self._parsed: dict[tuple[str, str, bool], list[Document]]
         self._parsed = memory.setdefault("parsed output", {}).setdefault(vocabulary, {})

@@ -16,7 +16,9 @@ from placement_lint.render.runner import Runner
 from placement_lint.sources.embedded import embedded_documents
 from placement_lint.sources.mounted import Mounted
 from placement_lint.sources.scan import Scan
-from placement_lint.sources.snapshot import Snapshot, repository_root
+from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode, repository_root
+
+_MOST_STEPS = 50
 
 
 class Repository:
@@ -36,7 +38,7 @@ class Repository:
         self.results = results or Results()
         self.aliases: dict[str, str] = {}
         """What each name that led through a link stands for, both as absolute paths."""
-        self.real = cache(snapshot.real)
+        self.real = cache(self._real)
         self.read = cache(snapshot.read_bytes)
         self.objects = cache(self._objects)
         self.embedded = cache(embedded_documents)
@@ -59,6 +61,13 @@ class Repository:
     def runner(self) -> Runner:
         return Runner(self.results, self.snapshot.memory)
 
+    def _real(self, path: str) -> str:
+        """Each folder on the way is looked at once, and not for each file below it."""
+        folder, name = os.path.split(path)
+        if name in ("", ".", "..") or path.count("/") > _MOST_STEPS or self._kind(path) == "link":
+            return self.snapshot.real(path)
+        return os.path.join(self.real(folder or "."), name)
+
     def _find_checkout(self, folder: str) -> Path | None:
         if download := download_of(folder):
             return Path(self.real(download))
@@ -71,7 +80,10 @@ class Repository:
 
     def _objects(self, path: str, kind: str) -> list[Document]:
         """A file's objects of one kind. A file that cannot have any is not parsed."""
-        if path not in self.scan.documents and kind not in self.snapshot.text(path):
+        try:
+            if path not in self.scan.documents and kind not in decode(self.read(path)):
+                return []
+        except RefusedFileError:
             return []
         return [document for document in self.snapshot.documents(path) if document.kind == kind]
 

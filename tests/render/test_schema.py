@@ -11,7 +11,13 @@ TWO = deployment(containers=[{"name": "a", "image": "a"}, {"name": "b", "image":
 HEAD = "apiVersion: {}\nkind: {}\nmetadata: {{name: web}}\n"
 CUSTOM = HEAD.format("example.com/v1", "Web")
 ACCOUNT = HEAD.format("v1", "ServiceAccount")
-OBJECTS = (TWO, CUSTOM + "spec: {nodeSelector: {a: b}, items: [a]}\n", ACCOUNT + "secrets: []\n")
+INGRESS = HEAD.format("networking.k8s.io/v1", "Ingress")
+OBJECTS = (
+    TWO,
+    INGRESS,
+    CUSTOM + "spec: {nodeSelector: {a: b}, items: [a]}\n",
+    ACCOUNT + "secrets: []\n",
+)
 CONTAINER = "spec: {template: {spec: {containers: [{name: b, image: c}]}}}\n"
 
 
@@ -19,6 +25,7 @@ CONTAINER = "spec: {template: {spec: {containers: [{name: b, image: c}]}}}\n"
     ("patch", "target", "is_spared"),
     [
         (CUSTOM + "spec: {items: [b]}\n", "", True),
+        (INGRESS + "spec: {}\n", "", False),
         (ACCOUNT + "automountServiceAccountToken: false\n", "", True),
         (ACCOUNT + "secrets: [{name: a}]\n", "", False),
         (HEAD.format("apps/v1", "Deployment") + CONTAINER, ", target: {kind: Deployment}", False),

@@ -18,13 +18,6 @@ from placement_lint.render.tracing import Site
 _BUILT = "(built)"
 
 
-def wrapping(base: Kustomization) -> Kustomization:
-    """A wrapper that adds nothing."""
-    wrapper = Kustomization(base.path, base.folder, base.top, bases=[base])
-    wrapper.files, wrapper.refusal = base.files, base.refusal
-    return wrapper
-
-
 class Build(Job):
     """`wrapper` includes what is built, and holds what a deploying object adds to it.
 
@@ -71,9 +64,13 @@ class Build(Job):
             written = (d for path in member.resources for d in repository.objects(path, kind))
             return [*written, *(d for job in member.charts for d in _printed(charts[job], kind))]
 
-        histories = Histories(self._wrapper, repository, objects)
-        rest = Rest(histories, repository)
-        printed = Layout(self._wrapper, repository, rest, charts).start(runner, histories)
+        # One folder is often deployed to many clusters, which differ only in their sites.
+        if self._wrapper not in reader.started:
+            histories = Histories(self._wrapper, repository, objects)
+            rest = Rest(histories, repository)
+            printed = Layout(self._wrapper, repository, rest, charts).start(runner, histories)
+            reader.started[self._wrapper] = histories, rest, printed
+        histories, rest, printed = reader.started[self._wrapper]
 
         def wait() -> Output:
             origin = KustomizeOrigin(self.site, histories)
@@ -126,9 +123,9 @@ class Build(Job):
         above = [*self._above, *layers, *components]
         for base in layers[-1].bases:
             if any(member.patches or member["replacements"] for member in base.family()):
-                wrapper = wrapping(base)
+                wrapper = base.wrapped
                 if namespace := next((k["namespace"] for k in above if k["namespace"]), None):
-                    wrapper.settings["namespace"] = namespace
+                    wrapper = replace(wrapper, settings={"namespace": namespace})
                 site = replace(self.site, via=self.site.via or self.site.label)
                 site = site.deploying(base.folder, base.path)
                 yield Build(site, wrapper, self._finish, above)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from placement_lint.model.document import Field
 from placement_lint.model.record import entity
@@ -60,6 +61,13 @@ class Kustomization:
 
     def __getitem__(self, name: str) -> Field:
         return self.settings.get(name.lower()) or Field(self.top.document, None, self.top, name)
+
+    @cached_property
+    def wrapped(self) -> Kustomization:
+        """In a wrapper that adds nothing."""
+        return Kustomization(
+            self.path, self.folder, self.top, bases=[self], files=self.files, refusal=self.refusal
+        )
 
     def patches_under(self, *settings: str) -> list[Patch]:
         return [patch for name in settings for patch in self.patches if patch.setting == name]

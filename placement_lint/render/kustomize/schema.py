@@ -12,7 +12,13 @@ from placement_lint.render.kustomize.history import Histories
 EMPTY = b'{"definitions": {}}'
 _NOT_FOLLOWED = ("configurations", "crds", "generators", "openapi", "transformers", "validators")
 _PLAIN_KINDS = ("ConfigMap", "Namespace", "Secret", "ServiceAccount")
-_CUSTOM_GROUP = re.compile(r"(?!.*\b(?:k8s\.io|kubernetes)\b)[\w-]+(?:\.[\w-]+)+")
+_CUSTOM_GROUP = re.compile(
+    r"""(?! (?: admissionregistration | api\w+ | authentication | (?:rbac\.)?authorization
+          | certificates | coordination | discovery | events | \w+\.apiserver | networking | node
+          | resource | scheduling | storage\w* ) \.k8s\.io$ )
+    [\w-]+ (?: \.[\w-]+ )+""",
+    re.X,
+)
 # A target that names one of these needs no group to miss every built-in object.
 _CUSTOM_KINDS = ("Application", "ApplicationSet", "HelmRelease", "Kustomization")
 

@@ -25,7 +25,7 @@ from placement_lint.render.helm.chart import Chart
 from placement_lint.render.helm.release import Release
 from placement_lint.render.helm.values import Values
 from placement_lint.render.job import Job
-from placement_lint.render.kustomize.build import Build, wrapping
+from placement_lint.render.kustomize.build import Build
 from placement_lint.render.kustomize.kustomization import Kustomization
 from placement_lint.render.merging import Layered, merge
 from placement_lint.render.refusal import NotRenderedError
@@ -238,7 +238,7 @@ class Source:
                 settings[name] = Assembled(self._site, both).document.top
         given_settings = {name: setting for name, setting in settings.items() if setting.data}
         edited = self._application.catalog.graph.edit(own, given_settings)
-        return Build(self._site.deploying(own.folder, own.path), wrapping(edited))
+        return Build(self._site.deploying(own.folder, own.path), edited.wrapped)
 
     def _plain(self, folder: str) -> Job:
         """Mirrors `getPotentiallyValidManifestFile`."""

@@ -13,7 +13,7 @@ from placement_lint.render.deployers.flux.common import FluxObject
 from placement_lint.render.deployers.flux.substitution import Variables
 from placement_lint.render.deployers.objects import Data
 from placement_lint.render.kustomize import kustomization
-from placement_lint.render.kustomize.build import Build, wrapping
+from placement_lint.render.kustomize.build import Build
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.sources.gitignore import IgnoreFile, is_ignored
 from placement_lint.sources.scan import KUSTOMIZATION_NAMES
@@ -36,7 +36,7 @@ class Kustomization(FluxObject):
     def jobs(self) -> Iterator[Deployed]:
         spec, graph, folder = self.spec, self.catalog.graph, self._folder()
         own, settings = graph.load(folder), self._settings(folder)
-        wrapper = wrapping(graph.edit(own, settings)) if own else self._generated(folder, settings)
+        wrapper = graph.edit(own, settings).wrapped if own else self._generated(folder, settings)
         found = [self.data(reference) for reference in spec.at("postBuild.substituteFrom").items()]
         read = (at for data in found if data for at in data.values())
         site = self.site("", self.destination, read=read)

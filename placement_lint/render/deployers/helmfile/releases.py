@@ -20,7 +20,7 @@ from placement_lint.render.deployers.templating.located import start_of, text_of
 from placement_lint.render.doubts import Doubt
 from placement_lint.render.helm.values import Values
 from placement_lint.render.job import Job
-from placement_lint.render.kustomize.build import Build, wrapping
+from placement_lint.render.kustomize.build import Build
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.tracing import Site, written
 
@@ -168,7 +168,7 @@ class Entry:
         for entry in self._listed("values", "set", "jsonPatches", "strategicMergePatches"):
             self._doubts.append(Doubt(not_evaluated(entry.parent or entry)))
         if own := self._catalog.graph.load(folder):
-            return Build(site.deploying(folder, own.path), wrapping(own))
+            return Build(site.deploying(folder, own.path), own.wrapped)
         paths = (p for p in folders.files_in(repository, folder) if p.endswith((".yaml", ".yml")))
         manifests = [path for path in paths if folders.holds_objects(repository, path, at)]
         return folders.PlainFolder(site.deploying(folder, None), manifests, repository)
