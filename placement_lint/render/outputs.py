@@ -1,10 +1,10 @@
 """Keeps account of what the renderings stand for, so that all is checked, and nothing twice."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import reduce
 
-from placement_lint.model.document import Document, Field
+from placement_lint.model.document import Document, Field, Trace
 from placement_lint.model.gap import Gap, in_order
 from placement_lint.model.inputs import Unreadable
 from placement_lint.model.tree import Mapping, Node, Scalar, Sequence, Span
@@ -13,12 +13,13 @@ from placement_lint.render.job import Job, Output
 from placement_lint.render.merging import Route
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.request import Rendered
-from placement_lint.render.tracing import Copied, Site, written
+from placement_lint.render.tracing import Copied, Site
 from placement_lint.sources.documents import place
 
 
 class Outputs:
-    def __init__(self) -> None:
+    def __init__(self, written: Callable[[Field], Trace]) -> None:
+        self._written = written
         self.rendered: set[str] = set()
         self._unrendered: set[str] = set()
         self._merged: set[str] = set()
@@ -56,7 +57,9 @@ class Outputs:
         self._unrendered |= job.files - but
 
     def refuse(self, path: str, refusal: NotRenderedError, hides: Iterable[str] = ()) -> None:
-        at = written(place(Span(path, 1, 1, 1, 1)) if refusal.at is None else refusal.at).field
+        at = self._written(
+            place(Span(path, 1, 1, 1, 1)) if refusal.at is None else refusal.at
+        ).field
         path, line = at.span[:2]
         gap = Gap(refusal.kind, path, line, f"not rendered: {refusal}", refusal.remedy)
         self._gaps.setdefault(gap, set()).update(hides)

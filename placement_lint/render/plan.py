@@ -39,7 +39,7 @@ class Plan:
         self._request = request
         self._catalog = work.tasks.catalog
         self._pruning = Pruning(work, request, demand)
-        self._outputs = Outputs()
+        self._outputs = Outputs(work.tasks.traced)
         self._unread = UnreadValues()
         self._is_installed = cache(lambda name: find_program(name) is not None)
         self._wanting: Counter[str] = Counter()

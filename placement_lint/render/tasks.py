@@ -17,6 +17,7 @@ from placement_lint.render.doubts import Doubt, doubted
 from placement_lint.render.job import Job, Output
 from placement_lint.render.repository import Repository
 from placement_lint.render.request import Request
+from placement_lint.render.tracing import written
 from placement_lint.sources.recording import Watched, agrees
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.snapshot import Snapshot
@@ -68,6 +69,7 @@ class Tasks:
         results = Results(cache_folder(request.cache_dir) if request.keeps_results else None)
         repository = Repository(self._watched, scan, request.cache_dir, request.withheld, results)
         self.catalog = Catalog(repository, self._version_for, request.terraform)
+        self.traced = cache(written)
         self.of = cache(self._expand)
         self.outline = cache(self._outline)
         self._doubts: dict[Deployer, Sequence[Doubt]] = {}

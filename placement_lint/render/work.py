@@ -55,7 +55,8 @@ class Work:
 
         False if a changed file went into a deployer, which has left its marks in the catalog.
         """
-        differs = cache(lambda path: self._content(path) != earlier._content(path))
+        read, read_earlier = self.repository.snapshot.read_bytes, earlier.repository.read
+        differs = cache(lambda path: _content(read, path) != _content(read_earlier, path))
         for task, applied in earlier._applied.items():
             if not any(map(differs, task.job.files)):
                 self._applied[task] = applied
@@ -63,8 +64,9 @@ class Work:
                 return False
         return True
 
-    def _content(self, path: str) -> bytes | None:
-        try:
-            return self.repository.read(path)
-        except RefusedFileError:
-            return None
+
+def _content(read: Callable[[str], bytes], path: str) -> bytes | None:
+    try:
+        return read(path)
+    except RefusedFileError:
+        return None

@@ -49,6 +49,7 @@ class _Lack(Job):
 
     def __init__(self, site: Site, why: NotRenderedError) -> None:
         self.site, self.entry, self.missing = site, site.entry_points[-1], [why]
+        why.__traceback__ = None  # Its frames would keep all that its deployer worked with.
 
     def start(self, runner: Runner, reader: Reader) -> Callable[[], Output]:
         return lambda: Output([])

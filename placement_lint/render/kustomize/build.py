@@ -38,7 +38,7 @@ class Build(Job):
             site = site.naming(path, at)
         self.site = site
         self.entry = wrapper.path
-        self.files = frozenset(wrapper.files)
+        self.files = wrapper.all_files
         self.programs = ("kustomize", "helm") if self._charts else ("kustomize",)
         self.refusal = wrapper.refusal
         self.missing = [missing.why for member in family for missing in member.missing]

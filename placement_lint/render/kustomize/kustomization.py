@@ -69,6 +69,11 @@ class Kustomization:
             self.path, self.folder, self.top, bases=[self], files=self.files, refusal=self.refusal
         )
 
+    @cached_property
+    def all_files(self) -> frozenset[str]:
+        """Its `files`, once it is filled. All its builds share them."""
+        return frozenset(self.files)
+
     def patches_under(self, *settings: str) -> list[Patch]:
         return [patch for name in settings for patch in self.patches if patch.setting == name]
 
