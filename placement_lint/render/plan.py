@@ -206,7 +206,7 @@ class Plan:
         self._outputs.record(output)
         if is_lost:
             self._unread.pass_over(job.values.merged)
-        if is_lost and not job.is_agent and self._pruning.is_in_focus(job, *task.outer):
+        if is_lost and job.needs_an_open_pool and self._pruning.is_in_focus(job, *task.outer):
             own = () if is_layered else (task.deployer.document,)
             named = job.remote.at if job.remote else job.named_at or task.deployer.written_at
             self._unrendered.append(job.unrendered(named, (*output.documents, *own), not doubts))

@@ -410,3 +410,10 @@ def test_copies_of_an_unknown_manifest_are_one_gap_that_nodes_would_not_close(re
     main = 'resource "kubectl_manifest" "a" {\ncount = 3\nyaml_body = data.http.a.body\n}'
     (gap,) = repo.write({"main.tf": main}).run("check", "--format=json").json["coverage"]["gaps"]
     assert "--nodes" not in gap["remedy"]
+
+
+@pytest.mark.parametrize(("chart", "workloads"), [("web", 1), ("web-crds", 0)])
+def test_a_chart_of_crds_is_no_workload(repo, chart, workloads):
+    main = release("", REMOTE.replace('chart = "web"', f'chart = "{chart}"'))
+    outcome = repo.write(POOLS | {"main.tf": main}).run("check", "--format=json")
+    assert outcome.json["coverage"]["workloads"] == workloads

@@ -92,6 +92,12 @@ class Release(Job):
         merged = MergedValues(self.site, layers, partial=bool(self.values.missing))
         return Output([merged.document()], consumed=sources)
 
+    @property
+    def needs_an_open_pool(self) -> bool:
+        """What to expect of it unrendered. A chart of CRDs has no pods."""
+        chart = (self.remote.name or self.remote.url) if self.remote else ""
+        return not (self.is_agent or chart.endswith(("-crd", "-crds")))
+
     def unrendered(
         self, named_at: Field, values: tuple[Document, ...], is_certain: bool
     ) -> UnrenderedRelease:
