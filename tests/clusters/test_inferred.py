@@ -151,3 +151,15 @@ def test_the_only_cluster_takes_all_but_another_environments(repo, workload, joi
     repo.write({"clusters/prod-extras/a.yaml": "a: b\n", "clusters/base/a.yaml": "a: b\n"})
     assert bool(stranded(repo)) == joins
     assert stranded(repo.write({"clusters/west/a.yaml": "a: b\n"})) == []
+
+
+def test_a_finding_names_its_cluster_where_there_are_several(repo):
+    repo.write({"clusters/east/pool.yaml": TAINTED_GPU, "clusters/east/web.yaml": ON_GPU})
+    assert "= cluster" not in repo.run("check").out
+    assert "= cluster: east\n" in repo.write({"clusters/west/p.yaml": OPEN_GPU}).run("check").out
+
+
+def test_given_nodes_are_not_counted_again_for_what_joins_no_cluster(repo):
+    repo.write({".placement-lint.yaml": "clusters: {a: {paths: [a/**]}}", "web.yaml": ON_GPU})
+    outcome = repo.write({"pool.yaml": OPEN_GPU}).run("check", "--nodes", "pool.yaml")
+    assert "Nodes of a: 1 NodePool from pool.yaml" in outcome.out

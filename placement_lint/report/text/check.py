@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from placement_lint.model.finding import Location, Severity
+from placement_lint.model.prose import listed
 from placement_lint.model.result import PlacementDiff, Result
 from placement_lint.report.text.terminal import Screen, Style
 from placement_lint.report.wording import coverage, plan, summary
@@ -19,8 +20,9 @@ _MARK_STYLES = {"-": Style.RED, "~": Style.YELLOW, "+": Style.GREEN}
 
 def format_result(result: Result, color: bool = False, quiet: bool = False) -> str:
     screen = Screen(color)
+    has_several = sum(bool(one.name and one.pools) for one in result.clusters) > 1
     for cause in causes(result.findings):
-        _write_cause(screen, cause)
+        _write_cause(screen, cause, cause.clusters if has_several else [])
         screen.gap()
     _write_ending(screen, result, quiet)
     return str(screen)
@@ -68,7 +70,7 @@ def _write_gaps(screen: Screen, outline: coverage.Outline) -> None:
         screen.write("  ", outline.closing)
 
 
-def _write_cause(screen: Screen, cause: Cause) -> None:
+def _write_cause(screen: Screen, cause: Cause, clusters: list[str]) -> None:
     finding, style = cause.lead, _SEVERITY_STYLES[cause.lead.severity]
     places = filter(None, (cause.primary, *cause.related))
     last_number = max((line.number for p in places for line in (*p.lines, *p.around)), default=0)
@@ -81,6 +83,9 @@ def _write_cause(screen: Screen, cause: Cause) -> None:
     for place in cause.related:
         _write_place(screen, place, margin, Style.BLUE, "-")
     _write_rows(screen, cause.rows, f"{margin}--> ")
+    if clusters:
+        label = Style.BOLD.on("clusters" if clusters[1:] else "cluster")
+        screen.write(margin, Style.BLUE.on(" = "), label, ": ", listed(clusters, limit=5))
     if finding.advice:
         screen.write(margin, Style.BLUE.on(" = "), Style.BOLD.on("help"), ": ", finding.advice)
     if finding.snippet:

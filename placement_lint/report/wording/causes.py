@@ -38,6 +38,10 @@ class Cause(NamedTuple):
         return self.findings[0]
 
     @property
+    def clusters(self) -> list[str]:
+        return sorted({name for finding in self.findings for name in finding.clusters})
+
+    @property
     def fix_hint(self) -> str:
         fixes = [finding.fix for finding in self.findings if finding.fix]
         if not fixes:

@@ -132,7 +132,9 @@ def _checked(result: Result) -> Iterator[str]:
 
 
 def _nodes(clusters: Sequence[ClusterSummary]) -> Iterator[str]:
-    known = [cluster for cluster in clusters if cluster.pools]
+    # What joins no cluster may be judged against the pools of those that are named.
+    named = {source for cluster in clusters if cluster.name for source in cluster.sources}
+    known = [c for c in clusters if c.pools and (c.name or not named or set(c.sources) - named)]
     if not known:
         return
     pools: Counter[str] = Counter()
