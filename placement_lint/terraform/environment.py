@@ -106,9 +106,7 @@ class Environment:
         """A gap for each file of its modules that is encrypted, or was found to be broken."""
         folders = self.module.folders
         for path in sorted(filter(is_terraform_module_name, self.files)):
-            for broken in folders.breaks_met(path):
-                why = "it is encrypted" if is_locked(broken.text) else "it cannot be parsed"
-                yield gap_for(Unknown(broken.span, why), "a part of the module is not read")
+            yield from map(gap_for_break, folders.breaks_met(path))
 
     def _search(self, module: Module, query: Query, found: Found) -> None:
         folder = module.folder
@@ -161,6 +159,11 @@ def _instances(module: Module, block: ast.Block, found: Found) -> list[Instance]
         stood_in_for = module.caller if module.folder.pinned else None
         found.undecided.append(((stood_in_for or Instance(module, block, {}, None)).address, rest))
     return instances
+
+
+def gap_for_break(broken: ast.Break) -> Gap:
+    why = "it is encrypted" if is_locked(broken.text) else "it cannot be parsed"
+    return gap_for(Unknown(broken.span, why), "a part of the module is not read")
 
 
 def gap_for(unknown: Unknown, what: str, hides: Iterable[str] = ()) -> Gap:

@@ -24,6 +24,7 @@ from placement_lint.terraform.folders import Folders
 from placement_lint.terraform.limits import SPARE_STEPS, STEPS, Budget
 from placement_lint.terraform.modules import Inputs, Module
 from placement_lint.terraform.scope import Scope
+from placement_lint.terraform.syntax.nodes import Break
 from placement_lint.terraform.terragrunt import UNIT, Unit
 from placement_lint.terraform.var_files import Matching, VarFiles
 from placement_lint.terraform.workspaces import workspaces_of
@@ -80,6 +81,12 @@ class Project:
         given = set(map(parent, self._given)) - self._called
         idle = (folder for folder in self._modules if folder in given and not self._is_root(folder))
         return [one for one in idle if query.may_match(self.folders, self.folders.module(one))]
+
+    def breaks(self, about: re.Pattern[str]) -> Iterator[Break]:
+        """The broken parts whose text has the pattern, whether or not anything needs them."""
+        for path in filter(is_terraform_module_name, self._given):
+            if about.search(self.folders.module(parent(path)).texts.get(path, "")):
+                yield from (b for b in self.folders.parsed(path).breaks if about.search(b.text))
 
     def environments_of(self, root: str) -> list[Environment]:
         """Also for a folder that was not taken for a root."""

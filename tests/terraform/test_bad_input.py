@@ -25,6 +25,7 @@ def reasons(resource):
         (chain("join(@, [@, @])", '"ab"', 30), "too large"),
         (chain("@", "1", 2000), "nested too deeply"),
         (chain("", "1.5e999999999", 0), "cannot be parsed"),
+        (chain("", "1e999999999", 0), "cannot be parsed"),
         (chain("", "(" * 3000 + "1" + ")" * 3000, 0), "nested too deeply"),
         (chain("", '"${' * 1500 + "1" + '}"' * 1500, 0), "cannot be parsed"),
         (chain("", f'regex("(a+)+$", "{"a" * 60}b")', 0), "is not evaluated"),

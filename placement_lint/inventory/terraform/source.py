@@ -29,6 +29,7 @@ from placement_lint.terraform.environment import (
     Resource,
     dotted,
     gap_for,
+    gap_for_break,
     targets,
 )
 from placement_lint.terraform.project import Project
@@ -43,6 +44,7 @@ POOLS = Query(
     ),
     marks={SELF_MANAGED: "kubernetes.io/cluster/"},
 )
+_PLACEMENT = re.compile(r"taint|node[-_]?(?:pool|group)")
 _ADD_ONS = Query(frozenset({"aws_eks_addon"}))
 # What an unknown value beneath each of these keys leaves open.
 _SUBJECTS = {
@@ -89,7 +91,10 @@ def tree_inventory(project: Project) -> Inventory:
     remedy = "Give `--nodes` the root module that calls it, or list it under `accept-gaps`."
     folders = (project.folders.module(path) for path in project.uncalled(POOLS))
     idle = (Gap("not-evaluated", one.main_file, 1, reason, remedy) for one in folders)
-    return replace(found, gaps=(*found.gaps, *idle))
+    said = {(gap.path, gap.line) for gap in (*found.gaps, *(u.as_gap for u in found.unreadable))}
+    broken = map(gap_for_break, project.breaks(_PLACEMENT))
+    unsaid = (gap for gap in broken if (gap.path, gap.line) not in said)
+    return replace(found, gaps=(*found.gaps, *idle, *unsaid))
 
 
 class _Pools:

@@ -9,6 +9,8 @@ from tree_sitter import Language, Node, Parser
 
 from placement_lint.model.tree import Span
 
+_WHOLE_WITH_EXPONENT = re.compile(rb"(?<![\w.])\d++[eE][-+]?\d+")
+
 
 @cache
 def _parser() -> Parser:
@@ -23,6 +25,10 @@ class Source:
         self._first_line = first_line
         self._bytes = text.encode("utf-8", "replace") + b"\n"
         self.root = _parser().parse(self._bytes).root_node
+        if self.root.has_error:
+            # The grammar lacks `1e3`. It is shown `000`; a node's text is still the file's own.
+            shown = _WHOLE_WITH_EXPONENT.sub(lambda number: b"0" * len(number[0]), self._bytes)
+            self.root = self.root if shown == self._bytes else _parser().parse(shown).root_node
 
     @cached_property
     def _line_starts(self) -> list[int]:

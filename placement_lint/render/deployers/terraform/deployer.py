@@ -17,6 +17,7 @@ from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.tracing import Site
 from placement_lint.sources.documents import place
 from placement_lint.terraform.environment import Environment, Query
+from placement_lint.terraform.values import Unknown
 
 _QUERY = Query(MANIFESTS.types.union({"aws_eks_addon", "helm_release"}, typed.TYPES))
 _HOLDS_NO_POD = re.compile(r"\bkubernetes_(?:config_map|persistent_volume_claim)\w*\.")
@@ -50,6 +51,11 @@ class Terraform(Deployer):
         for address, unknown in found.undecided:
             if not _HOLDS_NO_POD.search(address):
                 yield refusal_for(unknown, address or "a resource")
+        for broken in found.broken:
+            # A block that lost only an attribute is still there, and speaks for itself.
+            header = re.findall(r"[\w-]+", broken.text.partition("{")[0])[1:]
+            if not any(list(one.instance.block.labels) == header for one in found.resources):
+                yield refusal_for(Unknown(broken.span, "it cannot be parsed"), ".".join(header[:2]))
         for resource in found.resources:
             try:
                 yield from self._jobs_of(Deployable(resource, self.files))

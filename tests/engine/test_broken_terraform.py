@@ -1,0 +1,29 @@
+"""HCL that cannot be parsed is never a silent pass where it may bear on placement."""
+
+import pytest
+
+
+def gaps(repo):
+    found = repo.run("check", "--format", "json").json["coverage"]["gaps"]
+    return [f"{gap['path']}:{gap['line']}" for gap in found]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'locals {\n  taints = ["a"\n',
+        'resource "helm_release" "web" {\n  chart = "web"\n',
+        'resource "kubernetes_manifest" "web" {\n  manifest = {}\n',
+        'resource "aws_eks_node_group_ "gpu" {\n}\n',
+    ],
+)
+def test_a_broken_block_that_nothing_needs_is_a_gap(repo, text):
+    repo.write({"infra/main.tf": "# On top\n" + text, "dns/main.tf": "locals {\n  zone = [\n"})
+    assert gaps(repo) == ["infra/main.tf:2"]
+
+
+def test_a_whole_number_with_an_exponent(repo):
+    text = 'resource "aws_eks_node_group" "x" {\n  labels = { a = 1e3, b = "2e3-${25E-1}" }\n}'
+    repo.write({"main.tf": text})
+    (cluster,) = repo.run("nodes", "--format", "json").json["clusters"]
+    assert cluster["pools"][0]["labels"].items() >= {"a": "1000", "b": "2e3-2.5"}.items()
