@@ -16,7 +16,7 @@ def inventory_of(
     """Files that are named are read as `--nodes` reads them, and folders as `check` does.
 
     `leave_out` is a pool file that is being compared with the rest. The gaps are the places that
-    may declare further pools.
+    may declare further pools, or that leave a part of one unknown.
     """
     if not any(map(snapshot.is_folder, options.paths)):
         options = replace(options, paths=(), nodes=options.paths + options.nodes)
@@ -27,4 +27,5 @@ def inventory_of(
     inventories = (analysis.in_terraform, *analysis.nodes.values())
     gaps = [gap for inventory in inventories for gap in inventory.gaps]
     gaps += (broken.as_gap for broken in analysis.in_terraform.unreadable)
+    gaps += (gap for one in analysis.clusters for pool in one.pools for gap in pool.gaps)
     return [one for one in analysis.clusters if one.pools or one.name], in_order(gaps)

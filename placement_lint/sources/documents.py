@@ -84,7 +84,7 @@ def read_documents(text: str, path: str, vocabulary: Vocabulary = EVERYTHING) ->
     may_print = bool(reasons) and _is_of_a_chart(text, path) and not _LITERAL_KIND.search(text)
     if reasons and not (may_print or vocabulary.names_anything(text)):
         reasons = [reason for reason in reasons if not reason.startswith(TEMPLATE)]
-    contents.gaps = [file_gap(path, reason) for reason in reasons[:1]]
+    contents.gaps += [file_gap(path, reason) for reason in reasons[:1]]
     return contents
 
 
@@ -160,6 +160,10 @@ def _judge(
         contents.literal_parts = [d for d in others if d.root.span.line not in lines]
         return trees, [_PARTLY_LITERAL if trees or others else TEMPLATE]
     if errors and not any(vocabulary.names_placement(part) for _, part in parts):
+        if vocabulary.names_support(text):
+            contents.gaps += [
+                _unreadable(e).as_gap for e in errors if not isinstance(e, LimitError)
+            ]
         errors = [error for error in errors if isinstance(error, LimitError)]
     contents.unreadable = [_unreadable(error) for error in errors]
     if any(tree.templated for tree in trees) and relevance.has_directive(text):

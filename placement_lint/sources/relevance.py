@@ -67,6 +67,10 @@ class Vocabulary:
         """Whether the text names a workload kind, a node declaration or a placement field."""
         return not self._kinds.isdisjoint(_KIND.findall(text)) or self.has_word(text)
 
+    def names_support(self, text: str) -> bool:
+        """Whether it names the kind of an object that is needed to judge placement."""
+        return not self._supporting.isdisjoint(_KIND.findall(text))
+
     def names_anything(self, text: str) -> bool:
         """Whether it names placement, or an object that is needed to judge that."""
         return (

@@ -125,3 +125,13 @@ def test_nodes_from_another_checkout(repo):
     repo.write({"web.yaml": deployment(nodeSelector={"pool": "web"})})
     found = repo.found("--nodes", "../infra/eksctl/prod.jsonnet")
     assert found == ["web.yaml:17 error no-eligible-node"]
+
+
+def test_a_text_block_saved_with_crlf(repo):
+    text = (
+        "local pool = |||\n  ml\n|||;\n{apiVersion: 'v1', kind: 'Pod', metadata: {name: 'a'},\n"
+        "spec: {containers: [{name: 'a'}], nodeSelector: {pool: std.stripChars(pool, '\\n')}}}\n"
+    )
+    repo.write({"pod.jsonnet": text.replace("\n", "\r\n").encode()})
+    report = repo.run("check", "--format", "json").json
+    assert (report["findings"], report["coverage"]["workloads"]) == ([], 1)

@@ -20,7 +20,8 @@ class Imports:
         self._snapshot = snapshot
         here, own = Path(snapshot.real(folder)), Path(snapshot.real(str(snapshot.root)))
         self._top = own if here.is_relative_to(own) else repository_root(here) or here
-        self.text = cache(snapshot.text)
+        # A text block would keep the carriage returns of a checkout on Windows.
+        self.text = cache(lambda path: snapshot.text(path).replace("\r\n", "\n"))
         self._file = cache(self._find_file)
         self._libraries = cache(self._find_libraries)
 

@@ -1,4 +1,4 @@
-"""HCL that cannot be parsed is never a silent pass where it may bear on placement."""
+"""A file that cannot be parsed is never a silent pass where it may bear on placement."""
 
 import pytest
 
@@ -27,3 +27,17 @@ def test_a_whole_number_with_an_exponent(repo):
     repo.write({"main.tf": text})
     (cluster,) = repo.run("nodes", "--format", "json").json["clusters"]
     assert cluster["pools"][0]["labels"].items() >= {"a": "1000", "b": "2e3-2.5"}.items()
+
+
+@pytest.mark.parametrize("kind", ["PodDisruptionBudget", "ResourceQuota", "Application"])
+def test_a_broken_object_that_pods_depend_on_is_a_gap(repo, kind):
+    text = "apiVersion: v1\nkind: {}\nmetadata:\n\tname: web\n"
+    repo.write({"needed.yaml": text.format(kind), "service.yaml": text.format("Ingress")})
+    assert gaps(repo) == ["needed.yaml:4"]
+    assert repo.run("check").status == 0
+
+
+def test_nodes_says_what_it_cannot_tell_of_a_pool(repo):
+    pool = 'resource "aws_eks_node_group" "x" { labels = { a = local.a } }\n'
+    repo.write({"main.tf": pool + "locals { a = local.a }"})
+    assert "main.tf:2: a pool's labels cannot be told: local.a refers to" in repo.run("nodes").err
