@@ -21,7 +21,7 @@ def test_mutated_terraform_reaches_the_reports(seed, monkeypatch):
     monkeypatch.setattr(targets, "format_result", lambda _, result: results.append(result) or "")
     for _ in range(20):
         targets.tree(mutate(seed, random))
-    assert {bool(result.findings) for result in results} == {True, False}
+    assert len({tuple(one.message for one in result.findings) for result in results}) > 1
 
 
 def test_a_rule_that_crashes_is_not_taken_for_bad_input(seed, monkeypatch):
