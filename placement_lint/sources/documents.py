@@ -217,10 +217,16 @@ def _as_libyaml_needs(part: str) -> str:
 
 def _broken_by_template(text: str, path: str, errors: list[ParseError]) -> bool:
     """Outside a chart, a mark inside a string explains an error only on its own line."""
-    if not relevance.has_mark(text) or any(isinstance(error, LimitError) for error in errors):
+    if any(isinstance(error, LimitError) for error in errors):
+        return False
+    lines = text.split("\n")
+    near = (lines[max(error.span.line - 2, 0) : error.span.line] for error in errors)
+    if all(any(map(relevance.is_placeholder, found)) for found in near):
+        return True
+    if not relevance.has_mark(text):
         return False
     bare = text if "templates/" in path else relevance.without_strings(text)
-    lines, bare_lines = text.split("\n"), bare.split("\n")
+    bare_lines = bare.split("\n")
     suspects = (
         (*lines[error.span.line - 1 : error.span.line], *bare_lines[error.since - 1 : error.since])
         for error in errors

@@ -142,10 +142,18 @@ def test_a_field_beside_its_place_in_a_custom_resource(repo, api, kind, wrong, r
     assert rules(repo, resource(api, kind, right)) == []
 
 
-@pytest.mark.parametrize(("text", "found"), [("storage", ["invalid-constraint"]), ("a=b", [])])
+@pytest.mark.parametrize(("text", "found"), [("storage", ["warning"]), ("a=b", [])])
 def test_a_charts_selector_is_no_single_word(repo, text, found):
     spec = {"values": {"agent": {"nodeSelector": text}}}
-    assert rules(repo, resource("helm.toolkit.fluxcd.io/v2", "HelmRelease", spec)) == found
+    repo.write({"a.yaml": resource("helm.toolkit.fluxcd.io/v2", "HelmRelease", spec)})
+    assert [finding["severity"] for finding in repo.findings()] == found
+
+
+@pytest.mark.parametrize(("line", "found"), [("DATE_LABEL", []), ("oops", ["unreadable-file"])])
+def test_a_word_that_a_script_replaces_makes_a_template(repo, line, found):
+    text = deployment().replace("    spec:\n", f"        {line}\n    spec:\n")
+    assert rules(repo, text) == found
+    assert len(repo.run("check", "--format", "json").json["coverage"]["gaps"]) == 1
 
 
 def test_a_teams_own_remote_module_is_read_as_the_one_whose_inputs_it_takes(repo):

@@ -207,8 +207,11 @@ class Review:
         return self.name(field, "value", names.value_fault)
 
     def labels(self, field: Field) -> None:
-        if field and not field.is_mapping and not field.unknown:
-            self._wrong_type(field, "a mapping", "Write one 'key: value' for each label.")
+        remedy = "Write one 'key: value' for each label."
+        if field.text and not self.strict:  # A chart may make a label of it.
+            self.refuse(field, f"{noun(field)} is not a mapping", remedy, None, IF_PASSED_ON)
+        elif field and not field.is_mapping and not field.unknown:
+            self._wrong_type(field, "a mapping", remedy)
         for key, entry in field.entries().items():
             if is_literal(key) and (problem := names.key_fault(key)):
                 self.refuse(entry, f"{quoted(key)} is not a valid key: {problem}", _NAME_SYNTAX)
