@@ -20,10 +20,12 @@ class Incident(NamedTuple):
     repository: str
     commit: str
     cause: str
-    """`inside` if the parent's files show the fault, and `outside` if only the cluster did."""
+    """`outside` if it takes a fact about the cluster to see the fault, and otherwise `inside`."""
     paths: str
     """The folders to report on, with spaces between. All the rest is context."""
     fault: str
+    unrelated: str = ""
+    """A rule whose finding the commit also clears, though it does not name the fault."""
 
 
 class Outcome(NamedTuple):
@@ -44,7 +46,8 @@ def replay(incident: Incident, clone: Path) -> Outcome:
     # Not by fingerprint: one wrong value changed for another would then count as mended.
     fewer = Counter(map(_kind, before)) - Counter(map(_kind, after))
     kept = {finding.fingerprint for finding in after}
-    return Outcome(incident, [f for f in before if _kind(f) in fewer and f.fingerprint not in kept])
+    cleared = (f for f in before if _kind(f) in fewer and f.fingerprint not in kept)
+    return Outcome(incident, [f for f in cleared if f.rule != incident.unrelated])
 
 
 def _kind(finding: Finding) -> tuple[str, str]:
