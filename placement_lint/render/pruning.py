@@ -57,6 +57,8 @@ class Pruning:
             return True
         # What a template sets shows only once it is rendered.
         is_unknown = "templates/" in path
+        if is_unknown and self._request.vocabulary.names_support(self._text(path)):
+            return True  # A chart of quotas or budgets bears on the pods of others.
         return path.endswith(".tgz") or (
             (demand.nodes_known or is_unknown)
             and self._request.vocabulary.names_placement(self._text(path))

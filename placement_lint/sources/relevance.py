@@ -26,7 +26,7 @@ _MARK = re.compile(r"\{(?:[{%#]|(?<=[%$]\{))")
 # A template mark where YAML wants structure: opening a line, a list item or an unquoted value.
 _BEFORE_DIRECTIVE = re.compile(r"[ \t-]*+(?:[^\s#\"'][^\n#\"']{0,200}: +)?")
 _TERRAFORM_LINE = re.compile(r"[ \t]*+\$\{[^\n:]*+$", re.M)
-_PLACEHOLDER = re.compile(r"[ \t]*+(?:- +)?[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++(?:\|.*)?\s*")
+_PLACEHOLDER = re.compile(r"[ \t]*+(?:- +)?[A-Z][A-Z0-9]*+(?:_[A-Z0-9-]++)++(?:\|.*)?\s*")
 _BLOCK_START = re.compile(r": +[|>][-+\d]*\s*$")
 _QUOTED_VALUE = re.compile(r"""(?<=[:-] )("[^"]*"|'[^']*')\s*$""")
 _LONGEST_LEAD = 400

@@ -6,7 +6,7 @@ import pytest
 
 from placement_lint.model.prose import is_slip
 from tests.charts import application, chart_files
-from tests.manifests import TAINTED_GPU, deployment, documents, taint, yaml
+from tests.manifests import TAINTED_GPU, deployment, documents, policy, requesting, taint, yaml
 
 ON_ONE_NODE = {"kubernetes.io/hostname": "edge-1"}
 HOST_PORT = [{"name": "main", "image": "app:1", "ports": [{"containerPort": 80, "hostPort": 80}]}]
@@ -186,3 +186,17 @@ def test_a_chart_that_is_not_downloaded_may_read_a_shared_file(repo, others):
     repo.write({"helmfile.yaml": yaml({"repositories": [remote], "releases": releases})})
     repo.write({"shared.yaml": yaml({"collector": SELECTOR})})
     assert [f["rule"] for f in repo.findings()] == ([] if others else ["unread-value"])
+
+
+@pytest.mark.skipif(not shutil.which("helm"), reason="helm is not installed")
+def test_a_chart_that_holds_nothing_but_a_quota_is_rendered(repo):
+    quota = policy("ResourceQuota", hard={"requests.memory": "MOST"})
+    repo.write(
+        {
+            "tenant/Chart.yaml": chart_files()["Chart.yaml"],
+            "tenant/values.yaml": "most: 1Gi",
+            "tenant/templates/quota.yaml": quota.replace("MOST", "{{ .Values.most }}"),
+        }
+    )
+    repo.write({"a.yaml": deployment(containers=requesting(memory="2Gi"))})
+    assert [f["rule"] for f in repo.findings("--min-severity", "note")] == ["pods-refused"]
