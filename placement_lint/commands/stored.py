@@ -46,7 +46,9 @@ class StoredCheck:
         flags = [repr(getattr(options, one.name)) for one in fields(options)]
         snapshot = self._scope.snapshot
         places = list(map(str, (snapshot.directory, snapshot.root, self._scope.repository)))
-        programs = [identity(name) for name in PROGRAMS if options.render != "never"]
+        programs = [
+            identity(name, snapshot.memory) for name in PROGRAMS if options.render != "never"
+        ]
         own = (
             import_module(name).__path__[0] for name in ("placement_lint", "placement_lint.rules")
         )

@@ -3,6 +3,7 @@
 import os
 import shutil
 from pathlib import Path
+from typing import Any
 
 _SPELLINGS = {
     "kustomize": (("kustomize", "build"), ("kubectl", "kustomize")),
@@ -20,8 +21,16 @@ def find_program(program: str) -> tuple[str, ...] | None:
     return None
 
 
-def identity(program: str) -> object:
-    """What changes with the program's version.
+def identity(program: str, memory: dict[str, Any]) -> object:
+    """What changes with the program's version. It is found once for the run that has `memory`."""
+    known = memory.setdefault("identities of programs", {})
+    if program not in known:
+        known[program] = _identity(program)
+    return known[program]
+
+
+def _identity(program: str) -> object:
+    """The file's status, and for a shim the version that it prints.
 
     No one can set a file's change time, so that stands for a binary, which is too large to hash in
     every run. A version manager's shim stays the same file, and has to be asked.

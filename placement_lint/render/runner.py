@@ -18,7 +18,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -60,7 +60,7 @@ class Runner:
         self._outcomes: dict[str, _Outcome] = memory.setdefault("outputs of programs", {})
         self._texts: dict[str, str] = memory.setdefault("printed documents", {})
         self._digests: dict[bytes, tuple[bytes, str]] = memory.setdefault("digests", {})
-        self._identity = cache(identity)
+        self._memory = memory
         self._pool = ThreadPoolExecutor(_cores())
         self._started: dict[str, Future[list[str]]] = {}
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
@@ -93,7 +93,7 @@ class Runner:
         known = {name: self._digests.get(data) or self._digest(data) for name, data in files}
         given = _Input(program, arguments, {n: data for n, (data, _) in known.items()}, links or {})
         digests = sorted((name, digest) for name, (_, digest) in known.items())
-        version = self._identity(program) if self._results.folder else None
+        version = identity(program, self._memory) if self._results.folder else None
         key = key_of(_FORMAT, program, version, arguments, digests, sorted(given.links.items()))
         if key not in self._started:
             outcome = self._outcomes.get(key) or self._stored(key)

@@ -139,6 +139,16 @@ def test_another_version_of_a_program_builds_again(repo, monkeypatch, tmp_path):
     assert "failed-build" in report(repo.write({"../bin/now": "2"}))[1]
 
 
+def test_a_shim_is_asked_for_its_version_once_in_a_run(repo, monkeypatch, tmp_path):
+    shim, real = tmp_path / "bin/kustomize", shutil.which("kustomize")
+    script = f'#!/bin/sh\necho $1 >> {shim.parent}/starts\nexec {real} "$@"\n'
+    repo.write({**TREE, "../bin/kustomize": script})
+    shim.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{shim.parent}{os.pathsep}{os.environ['PATH']}")
+    report(repo)
+    assert (shim.parent / "starts").read_text().split().count("version") == 1
+
+
 def test_results_are_private_json(repo, folder):
     report(repo.write(TREE))
     files = [file for file in folder.iterdir() if file.name != ".gitignore"]
