@@ -67,7 +67,7 @@ class Routes:
         if not route.mirror and route.scheme not in _SECURE[kind]:
             allowed = " or ".join(_SECURE[kind])
             raise DownloadError(f"{url} is not {allowed}, and so can be had only through --mirror")
-        return route
+        return _in_a_clone(route) if kind == "git" and route.scheme == "file" else route
 
     def onward(self, start: Route, link: str) -> Route:
         """The way to what an index or a redirect at `start` points to."""
@@ -100,6 +100,15 @@ class Routes:
 
 def not_allowed(host: str) -> DownloadError:
     return DownloadError(f"it needs {host}, which is not among the allowed hosts")
+
+
+def _in_a_clone(route: Route) -> Route:
+    """Hosts serve `x` and `x.git` alike, but `git clone` names its folder `x`."""
+    url = route.url.rstrip("/")
+    plain = url.removesuffix(".git")
+    is_renamed = Path(unquote(urlsplit(plain).path)).is_dir() and _is_under(plain, route.mirror)
+    is_there = Path(unquote(urlsplit(url).path)).exists()
+    return route._replace(url=plain) if is_renamed and not is_there else route
 
 
 def _is_under(url: str, mirror: str) -> bool:

@@ -60,3 +60,12 @@ def test_hosts_may_have_a_port_or_a_star():
 def test_a_slip_in_a_flag_allows_nothing(given):
     with pytest.raises(PlacementLintError, match="cannot be"):
         Routes(**given)
+
+
+@pytest.mark.parametrize("mirror", ["https://a.example/={}", "https://a.example/x={}/x"])
+def test_a_clone_mirrors_the_url_that_it_was_made_from(tmp_path, mirror):
+    (tmp_path / "x").mkdir()
+    routes = Routes([mirror.format(tmp_path)])
+    assert routes.to("https://a.example/x.git", "git").url == (tmp_path / "x").as_uri()
+    (tmp_path / "x.git").mkdir()
+    assert routes.to("https://a.example/x.git", "git").url == (tmp_path / "x.git").as_uri()
