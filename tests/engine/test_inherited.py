@@ -256,3 +256,26 @@ class TestSince:
         assert (gap["kind"], gap["line"]) == ("remote-chart", 7)
         assert "with the same --since" in gap["remedy"]
         assert [file["path"] for file in result["placement_diff"]["unchecked"]] == ["app.yaml"]
+
+
+def test_a_chart_that_insists_on_a_crd_is_told_that_the_cluster_has_it(repo):
+    guard = '{{ if not (.Capabilities.APIVersions.Has "a.example/v1") }}{{ fail "no" }}{{ end }}'
+    cached_chart(chart_files() | {"templates/monitor.yaml": guard})
+    found = findings(repo.write({"app.yaml": application({"tolerations": [SYSTEM]})}))
+    assert "certs-webhook" in str(found)
+
+
+@pytest.mark.parametrize(
+    ("name", "added", "remedy"),
+    [
+        ("templates/webhook.yaml", '{{ required "a name" .Values.name }}', "Set the values"),
+        ("Chart.yaml", "kubeVersion: <1.20.0", "kubernetes-version"),
+    ],
+)
+def test_a_chart_that_fails_is_a_gap_at_its_release(repo, name, added, remedy):
+    files = chart_files()
+    cached_chart(files | {name: files[name] + added})
+    out = repo.write({"app.yaml": application()}).run("check", "--format=json").out
+    (gap,) = [g for g in json.loads(out)["coverage"]["gaps"] if g["kind"] == "failed-build"]
+    assert (gap["path"], gap["line"]) == ("app.yaml", 7)
+    assert remedy in gap["remedy"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,6 +17,8 @@ from placement_lint.render.merging import Layered, Route, merge
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.sources.documents import place, read_documents
 from placement_lint.sources.snapshot import RefusedFileError, decode
+
+_API_TEST = re.compile(r'\.APIVersions\.Has\s+"([\w./-]{1,300})"')
 
 
 class File(NamedTuple):
@@ -114,6 +117,16 @@ class Chart:
             if not name.startswith(("crds/", "ci/", "tests/", "README")) and "NOTES" not in name
         }
         return {n: text for n, text in texts.items() if n.startswith("templates/") or "{{" in text}
+
+    def apis_asked_for(self, complaint: str) -> set[str]:
+        """The API versions that the template named in Helm's complaint tests the cluster for."""
+        return {
+            api
+            for route, chart in self.scopes()
+            for name, text in chart.templates.items()
+            if f"{route[-1] if route else chart.name}/{name}:" in complaint
+            for api in _API_TEST.findall(text)
+        }
 
     def scopes(self, route: Route = ()) -> Iterator[tuple[Route, Chart]]:
         """This chart and all below it, each with the route to its values."""

@@ -125,6 +125,12 @@ class Release(Job):
         marking = start_marking(trials, runner, own) if is_others else Uses
 
         def wait() -> Output:
+            if isinstance(failure := printed.exception(), NotRenderedError):
+                if apis := chart.apis_asked_for(str(failure)).difference(self.api_versions):
+                    # A deployer tells the chart of the cluster's CRDs, which `helm template` lacks.
+                    self.api_versions += tuple(sorted(apis))
+                    return self.start(runner, reader)()
+                raise self._at_the_release(failure)
             values = merge(chart.defaults, given)
             origin = HelmOrigin(self.site, chart, own, values, trials, printed.result(), marking())
             printers = by_slot(origin.texts).items()
@@ -144,6 +150,16 @@ class Release(Job):
             return output
 
         return wait
+
+    def _at_the_release(self, failure: NotRenderedError) -> NotRenderedError:
+        """Somebody else's chart is not the user's to mend, and a file may have many releases."""
+        if not (self.remote and failure.kind == "failed-build"):
+            return failure
+        if "requires kubeVersion" in str(failure):
+            remedy = "Set `kubernetes-version` to your cluster's, or take another chart version."
+        else:
+            remedy = "Set the values that the chart asks for. If they are secret, accept the gap."
+        return NotRenderedError(failure.kind, str(failure), self.remote.at, remedy)
 
     def _template(self, chart: Chart, runner: Runner, data: Plain) -> Future[list[str]]:
         values = json.dumps(data, ensure_ascii=False).encode(errors="replace")
