@@ -126,7 +126,9 @@ def _inventories(today: Analysis, revision: Revision) -> Inventories:
     given = today.options.nodes_before
     known = Inventories()
     wanted = given_nodes(given, today.options)
-    for path, inventory in read_nodes(today.scope.snapshot, wanted, today.nodes).items():
+    for path, inventory in read_nodes(
+        today.scope.snapshot, wanted, today.nodes, today.options
+    ).items():
         if inventory.before is not None and path not in given:
             known[path] = Inventory(inventory.before, inventory.complete)
         elif path in given or not revision.holds(path):

@@ -8,14 +8,18 @@ from placement_lint.model.pool import Inventories
 from placement_lint.sources.snapshot import Snapshot
 
 
-def read_nodes(snapshot: Snapshot, wanted: Choices, known: Inventories) -> Inventories:
+def read_nodes(
+    snapshot: Snapshot, wanted: Choices, known: Inventories, options: Options
+) -> Inventories:
     """The known inventories, and those at the wanted paths."""
     unknown = [path for path in wanted if path not in known]
     if not unknown:
         return known
     from placement_lint.inventory.paths import read_inventory
 
-    return Inventories(known | {p: read_inventory(snapshot, p, wanted[p]) for p in unknown})
+    return Inventories(
+        known | {p: read_inventory(snapshot, p, wanted[p], options) for p in unknown}
+    )
 
 
 def given_nodes(paths: Iterable[str], options: Options) -> Choices:

@@ -25,7 +25,9 @@ def analyse(
 ) -> Analysis:
     """`known` inventories are not read again, and `left_out` files not at all."""
     scope = Scope(snapshot, options.paths, options.context, config.is_excluded)
-    nodes = read_nodes(snapshot, given_nodes(options.nodes, options), known or Inventories())
+    nodes = read_nodes(
+        snapshot, given_nodes(options.nodes, options), known or Inventories(), options
+    )
     files = reading.load(scope, options, config, nodes, left_out)
     scan = files.scan
 
@@ -37,7 +39,7 @@ def analyse(
     rendered = rendering.with_the_rest(rendering.first())
     extract = reading.extract(files, rendered)
 
-    nodes = read_nodes(snapshot, configured, nodes)
+    nodes = read_nodes(snapshot, configured, nodes, options)
     clusters = clusters_of(scope, options, config, scan, extract, named, nodes, terraform.inventory)
     return Analysis(
         scope, options, config, nodes, scan, rendered, extract, clusters, terraform.inventory

@@ -9,7 +9,8 @@ from placement_lint.inventory.terraform.from_json import json_inventory
 from placement_lint.inventory.terraform.json_file import is_terraform_json
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
-from placement_lint.model.options import TerraformChoice
+from placement_lint.model.gap import Gap
+from placement_lint.model.options import Options, TerraformChoice
 from placement_lint.model.origins import inputs_of
 from placement_lint.model.pool import Inventory, Pool
 from placement_lint.sources.documents import EVERYTHING, Contents, read_documents
@@ -23,17 +24,22 @@ _EXPECTED = (
     "or the output of `terraform show -json`"
 )
 _VOCABULARY = Vocabulary((*WORDS, "pools:"), KINDS)
+_POOL_KINDS = Vocabulary(kinds=KINDS)
 
 
 def read_inventory(
-    snapshot: Snapshot, path: str, choices: Sequence[TerraformChoice] = ()
+    snapshot: Snapshot,
+    path: str,
+    choices: Sequence[TerraformChoice] = (),
+    options: Options | None = None,
 ) -> Inventory:
     """The pools in a file, a folder or a buffer. Raises `PlacementLintError` if there are none."""
     listing = _listing(snapshot, path)
-    parts = _in_terraform(snapshot, path, listing.paths, choices)
-    evaluated = {f for part in parts for pool in part.pools for f in inputs_of(pool.at.document)}
+    parts, evaluated = _in_terraform(snapshot, path, listing.paths, choices, options or Options())
+    evaluated |= {f for part in parts for pool in part.pools for f in inputs_of(pool.at.document)}
     documents: list[Document] = []
     unread: list[str] = []
+    gaps: list[Gap] = []
     for file, text in _texts(snapshot, [file for file in listing.files if file not in evaluated]):
         if is_terraform_json(text):
             parts.append(json_inventory(text, file))
@@ -45,6 +51,7 @@ def read_inventory(
             raise PlacementLintError(f"{file}:{error.span.line}: cannot be read: {error.problem}")
         if matters and contents.gaps and not contents.documents:
             unread.append(f"{file} was skipped ({contents.gaps[0].reason})")
+        gaps += _unrendered(file, text)
         for document in contents.documents:
             if is_pool_file(document, by_shape=True):
                 parts.append(pool_file.read_pool_file(document).inventory(complete=True))
@@ -55,13 +62,21 @@ def read_inventory(
         reasons = [*(one.reason for one in contents.unreadable), *(g.reason for g in contents.gaps)]
         unread += (f"{file} was skipped ({reason})" for reason in reasons)
     declared = tuple(pools_in(documents, snapshot))
-    parts.append(Inventory(declared, not unread and not any(pool.managed for pool in declared)))
+    is_complete = not unread and not any(pool.managed for pool in declared)
+    parts.append(Inventory(declared, is_complete, gaps=tuple(gaps)))
     inventory = _joined(parts)
     if not inventory.pools and not inventory.before:
         unread += (f"{gap.path}:{gap.line}: {gap.reason}. {gap.remedy}" for gap in inventory.gaps)
         why = unread[0] if unread else f"expected {_EXPECTED}"
         raise PlacementLintError(f"{path}: holds no nodes; {why}")
     return inventory
+
+
+def _unrendered(file: str, text: str) -> Iterator[Gap]:
+    if "templates/" in file and "{{" in text and _POOL_KINDS.names_placement(text):
+        reason = "the pools of this template are read as written, since its chart was not rendered"
+        remedy = "Give `--nodes` the output of `helm template`, or a root module that releases it."
+        yield Gap("template", file, text.count("\n", 0, text.index("{{")) + 1, reason, remedy)
 
 
 def _listing(snapshot: Snapshot, path: str) -> Scan:
@@ -74,14 +89,19 @@ def _listing(snapshot: Snapshot, path: str) -> Scan:
 
 
 def _in_terraform(
-    snapshot: Snapshot, path: str, files: list[str], choices: Sequence[TerraformChoice]
-) -> list[Inventory]:
+    snapshot: Snapshot,
+    path: str,
+    files: list[str],
+    choices: Sequence[TerraformChoice],
+    options: Options,
+) -> tuple[list[Inventory], set[str]]:
+    """With the templates that were rendered, which are not to be read as written."""
     if not any(map(is_terraform_name, files)):
-        return []
+        return [], set()
     from placement_lint.inventory.terraform.given import inventory_at
 
-    inventory = inventory_at(snapshot, path, files, choices)
-    return [inventory] if inventory.pools or inventory.gaps else []
+    inventory, templates = inventory_at(snapshot, path, files, choices, options)
+    return [inventory] if inventory.pools or inventory.gaps else [], templates
 
 
 def _in_jsonnet(snapshot: Snapshot, files: list[str]) -> Iterator[tuple[str, Contents]]:
