@@ -1,7 +1,6 @@
 """The node pools among Terraform's resources."""
 
 from collections.abc import Callable, Iterator
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from placement_lint.inventory import taints
@@ -10,6 +9,7 @@ from placement_lint.inventory.platforms import aks, eks, gke
 from placement_lint.inventory.reading import block, count, first, hidden, said
 from placement_lint.inventory.terraform.declared import Declared
 from placement_lint.inventory.terraform.plain_providers import PROVIDERS
+from placement_lint.inventory.terraform.strays import add_gke_strays, add_strays
 from placement_lint.model.document import Field
 from placement_lint.model.pool import INSTANCE_TYPE, Pool
 
@@ -56,7 +56,7 @@ def _eks_node_group(resource: Declared) -> Iterator[Pool]:
     draft.not_labels(values["tags"])
     scaling = block(values["scaling_config"])
     draft.resize(scaling["min_size"], scaling["max_size"])
-    _add_strays(draft, values)
+    add_strays(draft, values)
     yield draft.declared()
 
 
@@ -83,21 +83,6 @@ def _add_kubelet_flags(draft: Draft, resource: Declared) -> None:
     draft.add_taints(taints.from_strings(values["kubelet_taints"]))
 
 
-def _add_strays(draft: Draft, values: Field) -> None:
-    """A public module passes over, in silence, a key of a pool that it does not know."""
-
-    def core(key: str) -> str:
-        for prefix in ("k8s", "kubernetes", "node", "_"):
-            key = key.lower().removeprefix(prefix)
-        return key.removesuffix("s")
-
-    given = values["given"]
-    for name in (name for name in values["reads"].strings if not given[name].node):
-        for key, field in given.entries().items():
-            if field.children() and SequenceMatcher(None, core(key), core(name)).ratio() >= 0.8:
-                draft.stray(field, name, given)
-
-
 def _eks_fargate_profile(resource: Declared) -> Iterator[Pool]:
     draft = resource.draft("Fargate profile", resource.values["fargate_profile_name"])
     yield eks.fargate_profile(draft, resource.values["selector"])
@@ -113,6 +98,7 @@ def _eks_cluster(resource: Declared) -> Iterator[Pool]:
 def _gke_node_pool(resource: Declared) -> Iterator[Pool]:
     values = resource.values
     draft = resource.draft("node pool", values["name"], values["name_prefix"])
+    add_gke_strays(draft, values)
     yield gke.node_pool(draft, values, values["name"])
 
 
@@ -148,7 +134,7 @@ def _gke_cluster(resource: Declared) -> Iterator[Pool]:
 def _aks_node_pool(resource: Declared) -> Iterator[Pool]:
     values, cluster = resource.values, resource.cluster
     draft = resource.draft("node pool", values["name"], values["name_prefix"])
-    _add_strays(draft, values)
+    add_strays(draft, values)
     yield _aks_pool(draft, values, cluster["location"].raw if cluster else "")
 
 

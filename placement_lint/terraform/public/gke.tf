@@ -34,6 +34,11 @@ resource "google_container_node_pool" "pools" {
   node_locations = lookup(each.value, "node_locations", "") == "" ? null : split(",", each.value.node_locations)
   node_count     = lookup(each.value, "node_count", 1)
 
+  given             = each.value
+  given_names       = local.pools[*].name
+  node_pools_labels = local.labels
+  node_pools_taints = local.taints
+
   dynamic "autoscaling" {
     for_each = lookup(each.value, "autoscaling", true) ? [each.value] : []
     content {
