@@ -7,6 +7,7 @@ from functools import cache
 from placement_lint.clusters.configured import configured_site
 from placement_lint.clusters.inferred import Folders, inferred_sites
 from placement_lint.clusters.mentions import Mentions
+from placement_lint.clusters.shared_gpus import with_shared_gpus
 from placement_lint.clusters.site import Site, environments_in, is_from_terraform
 from placement_lint.inventory.together import together
 from placement_lint.model.cluster import Cluster, Objects
@@ -92,7 +93,8 @@ def clusters_of(
         for site, workloads in members.items()
         if _is_wanted(options.cluster, site, sites) and (workloads or site is not strays)
     )
-    return [replace(cluster, declared_elsewhere=mentions.of(cluster)) for cluster in clusters]
+    settled = (with_shared_gpus(cluster, scope.snapshot, scan) for cluster in clusters)
+    return [replace(cluster, declared_elsewhere=mentions.of(cluster)) for cluster in settled]
 
 
 def tells_cluster(config: Config, path: str) -> bool:
