@@ -12,6 +12,7 @@ from placement_lint.scheduling.admission import class_of
 from placement_lint.scheduling.cluster_state import domain_of
 from placement_lint.scheduling.gates.gate import Reason
 from placement_lint.scheduling.gates.host_ports import collide
+from placement_lint.scheduling.gke_admission import lacks_critical_quota, refused_by_autopilot
 from placement_lint.scheduling.labels import Verdict
 from placement_lint.scheduling.peers import incoming_term_matches, spread_counts, term_matches
 from placement_lint.scheduling.validation import refusals
@@ -44,6 +45,18 @@ def obstacle(placement: Placement) -> Obstacle | None:
             return Obstacle(f"the API server refuses it: {stray.at.name} is not a field of {where}")
     if refusal := placement.creation.refusal(workload):
         return Obstacle(f"the API server refuses its pods: {refusal.reason}")
+    return _gke_obstacle(placement)
+
+
+def _gke_obstacle(placement: Placement) -> Obstacle | None:
+    """Only where no other file can bring the toleration or the quota."""
+    workload = placement.workload
+    for demand in refused_by_autopilot(placement) if workload.complete else ():
+        return Obstacle(f"GKE Autopilot refuses it: it allows no selector on {demand.key}")
+    is_critical = workload.whole and lacks_critical_quota(placement)
+    if is_critical and placement.index.companions.is_settled(workload.document):
+        name = placement.pod.priority_class
+        return Obstacle(f"GKE refuses its pods: its namespace has no ResourceQuota for {name}")
     return None
 
 

@@ -1,10 +1,8 @@
 """Provisional: the labels, taints, fields and versions that Kubernetes fixes."""
 
 from placement_lint.model.pod import NO_EXECUTE, NO_SCHEDULE, PREFER_NO_SCHEDULE
-from placement_lint.model.policies import CRITICAL_CLASSES
 from placement_lint.model.pool import (
     ARCH,
-    AUTOPILOT,
     COMPUTE_TYPE,
     CONTROL_PLANE,
     EVERY_NODES_LABELS,

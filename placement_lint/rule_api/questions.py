@@ -9,6 +9,11 @@ from placement_lint.scheduling import peers, validation
 from placement_lint.scheduling.admission import cancels_default, class_of
 from placement_lint.scheduling.eviction import drain
 from placement_lint.scheduling.gates.node_affinity import mismatches
+from placement_lint.scheduling.gke_admission import (
+    AUTOPILOT_KEYS,
+    lacks_critical_quota,
+    refused_by_autopilot,
+)
 from placement_lint.scheduling.label_uses import label_uses
 from placement_lint.scheduling.labels import Verdict, contradiction, meets, selects, singles_out
 from placement_lint.scheduling.one_node import alone_on_one_node

@@ -2,16 +2,13 @@ from collections.abc import Iterator
 
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
 from placement_lint.rule_api.advice import format_milli, listed, near_spelling, title_of
-from placement_lint.rule_api.names import ARCH, AUTOPILOT, CRITICAL_CLASSES, OS
-from placement_lint.rule_api.questions import is_literal, meets
-from placement_lint.rule_api.values import Charge, Plain, Quota
+from placement_lint.rule_api.questions import (
+    AUTOPILOT_KEYS,
+    lacks_critical_quota,
+    refused_by_autopilot,
+)
+from placement_lint.rule_api.values import Charge, Plain
 
-_GKE_NAMESPACES = ("kube-system", "gke-", "gmp-")
-_NODE_POOL = "cloud.google.com/gke-nodepool"
-_AUTOPILOT_KEYS = (OS, ARCH, "kubernetes.io/hostname", "node.kubernetes.io/instance-type")
-_AUTOPILOT_DOMAINS = ("topology.kubernetes.io", "failure-domain.beta.kubernetes.io")
-# Autopilot's list grows with each release, so all of Google's own keys are taken to be on it.
-_GOOGLE = ("google.com", "gke.io")
 _PLATFORMS_OWN = {
     "PriorityClass": ("openshift-user-critical",),
     "RuntimeClass": ("nvidia", "gvisor"),
@@ -117,20 +114,10 @@ def _missing_classes(placement: Placement) -> Iterator[Problem]:
 
 
 def _critical_on_gke(placement: Placement) -> Iterator[Problem]:
-    """GKE limits these classes to the namespaces that have a quota for them."""
-    workload, name, pools = (
-        placement.workload,
-        placement.pod.priority_class,
-        placement.cluster.pools,
-    )
-    namespace = workload.document.namespace
-    if name not in CRITICAL_CLASSES or {pool.platform for pool in pools} != {"gke"}:
+    if not lacks_critical_quota(placement):
         return
-    if not namespace or not is_literal(namespace) or namespace.startswith(_GKE_NAMESPACES):
-        return
-    for quota in placement.index.companions.every(Quota, namespace):
-        if quota.unknown or any(s.key == "PriorityClass" and meets(s, name) for s in quota.scopes):
-            return
+    workload, name = placement.workload, placement.pod.priority_class
+    namespace, pools = workload.document.namespace, placement.cluster.pools
     scope: Plain = {"scopeName": "PriorityClass", "operator": "In", "values": [name]}
     is_settled = placement.index.companions.is_settled(workload.document)
     yield Problem(
@@ -145,24 +132,15 @@ def _critical_on_gke(placement: Placement) -> Iterator[Problem]:
 
 
 def _on_autopilot(placement: Placement) -> Iterator[Problem]:
-    """Any other key must be a workload separation: selected, and tolerated under the same name."""
-    pod, pools = placement.pod, placement.cluster.pools
-    if not pools or any(pool.kind != AUTOPILOT for pool in pools):
-        return
-    tolerated = {toleration.key for toleration in pod.tolerations} | pod.unknown_tolerations
-    for demand in pod.demands if "" not in pod.unknown_tolerations else ():
-        key, domain = demand.key, demand.key.rpartition("/")[0]
-        is_listed = (
-            key in _AUTOPILOT_KEYS or domain in _AUTOPILOT_DOMAINS or domain.endswith(_GOOGLE)
-        )
-        if (is_listed and key != _NODE_POOL) or key in tolerated or demand.added_by:
-            continue
+    pools = placement.cluster.pools
+    for demand in refused_by_autopilot(placement):
+        key = demand.key
         current = key.removeprefix("beta.")
         yield Problem(
             demand.at,
             f"GKE Autopilot refuses {placement.workload}: it allows no selector on {key}.",
             f"Write {current}."
-            if current in _AUTOPILOT_KEYS
+            if current in AUTOPILOT_KEYS
             else "Drop the demand or, to have nodes of its own, tolerate a taint of the same key.",
             Severity.WARNING if placement.workload.complete else Severity.NOTE,
             related=(Related(pools[0].at, "the cluster is on Autopilot"),),
