@@ -1,6 +1,6 @@
 """What `explain` says: each workload against each group of alike nodes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import field
 from typing import Literal
 
@@ -174,3 +174,12 @@ class Explanation:
     """For the audit page's header and its links."""
     in_detail: bool = True
     """Whether text shows each workload, or only the answer on a pool or an outage."""
+
+
+def replicas_together(workloads: Iterable[WorkloadExplanation]) -> list[list[WorkloadExplanation]]:
+    """A controller's pods, where all that is said of them is the same."""
+    alike: dict[object, list[WorkloadExplanation]] = {}
+    for one in workloads:
+        said = one.controller, one.cluster, one.groups, one.notes, one.tolerations, one.selectors
+        alike.setdefault(said if one.controller else id(one), []).append(one)
+    return list(alike.values())

@@ -3,7 +3,12 @@
 import json
 from collections.abc import Sequence
 
-from placement_lint.model.explanation import Explanation, InForce, WorkloadExplanation
+from placement_lint.model.explanation import (
+    Explanation,
+    InForce,
+    WorkloadExplanation,
+    replicas_together,
+)
 from placement_lint.model.finding import Finding, Location
 from placement_lint.model.gap import Coverage, Skipped
 from placement_lint.model.result import ClusterSummary, Move, PlacementDiff, Result, RulePage
@@ -56,6 +61,8 @@ def format_explanation(explanation: Explanation) -> str:
     if explanation.pools:
         report["pools"] = [*map(json_what_if.pool, explanation.pools)]
     report["workloads"] = [_workload(workload) for workload in explanation.workloads]
+    if alike := [pods for pods in replicas_together(explanation.workloads) if pods[0].controller]:
+        report["replica_groups"] = list(map(_replica_group, alike))
     return dumps(
         report | {"skipped": _skipped(explanation.skipped), "notices": explanation.notices}
     )
@@ -174,6 +181,15 @@ def _workload(workload: WorkloadExplanation) -> _Object:
         "obstacle": workload.obstacle or None,
         "holders": workload.holders,
         "controller": workload.controller or None,
+    }
+
+
+def _replica_group(pods: list[WorkloadExplanation]) -> _Object:
+    return {
+        "controller": pods[0].controller,
+        "namespace": pods[0].namespace,
+        "cluster": pods[0].cluster,
+        "pods": [pod.name for pod in pods],
     }
 
 

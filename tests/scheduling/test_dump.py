@@ -114,6 +114,9 @@ def test_replicas_are_shown_once_with_the_pods_that_hold_the_room(pending, live,
     text = repo.run("explain", "--pending").out
     assert text.count("Event") == 1
     assert "3 of ReplicaSet shop/web-1 fare alike: web-0, web-1 and web-2" in text
+    (group,) = repo.run("explain", "--pending", "--format=json").json["replica_groups"]
+    assert group["controller"] == "ReplicaSet shop/web-1"
+    assert group["pods"] == ["web-0", "web-1", "web-2"]
 
 
 def test_the_holders_of_a_port_and_of_a_domain_are_named(pending, live):

@@ -1,8 +1,11 @@
 """`explain` for a terminal."""
 
-from collections.abc import Iterable
-
-from placement_lint.model.explanation import Explanation, Outcome, WorkloadExplanation
+from placement_lint.model.explanation import (
+    Explanation,
+    Outcome,
+    WorkloadExplanation,
+    replicas_together,
+)
 from placement_lint.model.prose import listed, sentence
 from placement_lint.report.text import what_if
 from placement_lint.report.text.check import write_statements
@@ -27,7 +30,7 @@ def format_explanation(explanation: Explanation, color: bool = False) -> str:
     for pool in explanation.pools:
         what_if.write_pool(screen, pool)
         screen.gap()
-    for alike in _replicas_together(explanation.workloads) if explanation.in_detail else ():
+    for alike in replicas_together(explanation.workloads) if explanation.in_detail else ():
         _write_workload(screen, *alike)
         screen.gap()
     if explanation.in_detail and not explanation.workloads:
@@ -36,15 +39,6 @@ def format_explanation(explanation: Explanation, color: bool = False) -> str:
     for notice in explanation.notices:
         screen.write(notice)
     return str(screen)
-
-
-def _replicas_together(workloads: Iterable[WorkloadExplanation]) -> list[list[WorkloadExplanation]]:
-    """A controller's pods, where all that is said of them is the same."""
-    alike: dict[object, list[WorkloadExplanation]] = {}
-    for one in workloads:
-        said = one.controller, one.cluster, one.groups, one.notes, one.tolerations, one.selectors
-        alike.setdefault(said if one.controller else id(one), []).append(one)
-    return list(alike.values())
 
 
 def _write_workload(
