@@ -52,6 +52,8 @@ def test_what_is_unknown_stays_so():
         "{{ now }}",
         "{{ if .a }}",
         "{{ end }}",
+        "{{ define (list) }}{{ end }}",
+        "{{ add " + f"`{'9' * 4300}` " * 2 + "}}",
         "{{ .a",
         "{{ (.a }}",
         "{{ index .list 5 }}",
@@ -67,3 +69,11 @@ def test_what_cannot_be_evaluated_is_refused(template, monkeypatch):
     monkeypatch.setattr("placement_lint.render.deployers.templating.execution._MOST_STEPS", 20_000)
     with pytest.raises(TemplateError):
         Execution(strict=True).run(template, DATA | {"hidden": UNKNOWN})
+
+
+def test_a_value_too_deep_to_print_is_refused():
+    deep = []
+    for _ in range(5000):
+        deep = [deep]
+    with pytest.raises(TemplateError, match="too large"):
+        Execution().run("{{ . }}", deep)

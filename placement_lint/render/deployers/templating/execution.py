@@ -71,6 +71,8 @@ class Execution:
             except TemplateError as error:
                 is_own = error.offset is None or node.keyword in ("", "template")
                 raise TemplateError(str(error), node.offset if is_own else error.offset) from None
+            except (RecursionError, ValueError):  # Python's limits on nesting and on digits.
+                raise TemplateError("a value that is too large", node.offset) from None
         self._depth -= 1
         return pieces
 

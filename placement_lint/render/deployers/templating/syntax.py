@@ -111,7 +111,8 @@ def _action(tokens: list[str], offset: int) -> Action:
         pipeline = _pipeline(pending, 0)
     except ValueError:
         pending = ["?"]
-    if pending:
+    is_unnamed = keyword == "define" and not (len(tokens) == 2 and tokens[1][0] in '"`')
+    if pending or is_unnamed:
         raise TemplateError("an action that is not Go's", offset)
     return Action(offset, keyword, pipeline, [], [])
 
