@@ -70,7 +70,7 @@ class Config:
             for gap in gaps
             if any(
                 entry.kind in ("", gap.kind)
-                and (not entry.paths or (gap.path and covers(gap.path)))
+                and (not entry.paths or any(map(covers, filter(None, (gap.path, gap.cause)))))
                 for entry, covers in entries
             )
         )

@@ -32,6 +32,8 @@ class Gap:
     remedy: str
     hides: frozenset[str] = field(default=frozenset(), compare=False)
     """Other files in which it may hide findings, such as those of a build that failed."""
+    cause: str = field(default="", compare=False)
+    """The file that could not be read, where `path` only refers to it."""
 
     @property
     def files(self) -> tuple[str, ...]:

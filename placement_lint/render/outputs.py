@@ -61,7 +61,8 @@ class Outputs:
             place(Span(path, 1, 1, 1, 1)) if refusal.at is None else refusal.at
         ).field
         path, line = at.span[:2]
-        gap = Gap(refusal.kind, path, line, f"not rendered: {refusal}", refusal.remedy)
+        cause = "" if refusal.cause is None else self._written(refusal.cause).field.span.path
+        gap = Gap(refusal.kind, path, line, f"not rendered: {refusal}", refusal.remedy, cause=cause)
         self._gaps.setdefault(gap, set()).update(hides)
         if refusal.kind == "unreadable":
             self._unreadable[at.span] = Unreadable(at, str(refusal), refusal.remedy)

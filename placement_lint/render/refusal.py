@@ -16,8 +16,17 @@ class NotRenderedError(Exception):
     One of kind `unreadable` is a fault of the repository, and so a finding; its reason is a clause.
     """
 
-    def __init__(self, kind: GapKind, reason: str, at: Field | None = None, remedy: str = ""):
+    def __init__(
+        self,
+        kind: GapKind,
+        reason: str,
+        at: Field | None = None,
+        remedy: str = "",
+        cause: Field | None = None,
+    ):
         super().__init__(reason)
         self.kind: GapKind = kind
         self.at = at
+        self.cause = cause
+        """What could not be read, where `at` only refers to it."""
         self.remedy = remedy or _USUAL_REMEDIES.get(kind, _RENDER_IT)

@@ -1,6 +1,7 @@
 """A green run says how far it reaches."""
 
 import io
+import json
 import shutil
 import sys
 
@@ -169,3 +170,28 @@ def test_the_kubernetes_version_of_the_config_and_of_a_cluster(repo, config, fla
 def test_the_tags_of_another_tool_are_no_gap(repo):
     stack = "Resources:\n  Role: {Type: 'AWS::IAM::Role', Properties: {RoleName: !Ref Name}}\n"
     assert gaps(repo.write({**HEALTHY, "stack.yaml": stack})) == []
+
+
+@pytest.mark.parametrize(("paths", "accepted"), [("secrets/**", True), ("other/**", False)])
+def test_encrypted_values_are_accepted_by_the_file_that_holds_them(repo, paths, accepted):
+    files = {
+        "release.yaml": """
+            apiVersion: helm.toolkit.fluxcd.io/v2
+            kind: HelmRelease
+            metadata: {name: web}
+            spec:
+              chart: {spec: {chart: web, sourceRef: {kind: HelmRepository, name: charts}}}
+              valuesFrom: [{kind: Secret, name: web}]
+            """,
+        "secrets/web.yaml": """
+            apiVersion: v1
+            kind: Secret
+            metadata: {name: web}
+            stringData: {values.yaml: "ENC[AES256_GCM,data:abc,type:str]"}
+            sops: {mac: "ENC[AES256_GCM,data:abc,type:str]"}
+            """,
+        CONFIG: f"accept-gaps: [{{kind: encrypted, paths: [{paths}]}}]",
+    }
+    gaps = json.loads(repo.write(files).run("check", "--format=json").out)["coverage"]["gaps"]
+    (gap,) = [gap for gap in gaps if gap["kind"] == "encrypted"]
+    assert (gap["path"], gap["accepted"]) == ("release.yaml", accepted)

@@ -20,7 +20,7 @@ def add_layer(values: Values, layer: Field, title: str, at: Field) -> Iterator[D
     tops = tops_of(layer)
     is_whole = any(top["sops"] and top.entries().keys() <= {"sops", "data"} for top in tops)
     if is_whole or layer.raw.startswith("ENC["):
-        why = NotRenderedError("encrypted", f"the encrypted values in {title}", at, _DECRYPT)
+        why = NotRenderedError("encrypted", f"the encrypted values in {title}", at, _DECRYPT, layer)
         yield Doubt(why, values)
     elif layer.unknown and not any(top.is_mapping for top in tops):
         reason = f"the values in {title}, which are known only at run time"
