@@ -18,7 +18,7 @@ from placement_lint.scheduling.index import ClusterIndex
 from placement_lint.scheduling.placement import Placement
 from placement_lint.scheduling.replicas import at_its_largest, describe
 from placement_lint.scheduling.room import Overcommitment
-from placement_lint.scheduling.validation.review import respelled
+from placement_lint.scheduling.validation.field_checks import respelled
 
 
 def _toleration(taint: Taint) -> dict[str, Plain]:

@@ -44,7 +44,7 @@ def vocabulary(
     shortcuts: bool = True,
 ) -> Vocabulary:
     """The words and kinds that extraction acts on, with those that others need parsed."""
-    spawned = table("workloads/spawned")
+    spawned = table("workloads/system_spellings")
     return Vocabulary(
         (*PLACEMENT_WORDS, *pools.WORDS, *spawned["words"], *spellings),
         (*TEMPLATES, *pools.KINDS, *spawned["kinds"]),
@@ -71,7 +71,9 @@ class Extractor:
 
     def __init__(self, config: Config, kustomizations: Kustomizations) -> None:
         spellings, settings = config.fields, config.settings
-        words = Vocabulary((*PLACEMENT_WORDS, *table("workloads/spawned")["words"], *spellings))
+        words = Vocabulary(
+            (*PLACEMENT_WORDS, *table("workloads/system_spellings")["words"], *spellings)
+        )
         self._finder = FragmentFinder(Spellings(spellings), words, settings.version)
         self._version_for = config.version_finder()
         self._needs_namespaces = bool(settings.reserved)

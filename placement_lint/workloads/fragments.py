@@ -17,7 +17,7 @@ from placement_lint.scheduling.validation.layout import is_pod_spec, pod_templat
 from placement_lint.sources.embedded import embedded_documents
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.tables import table
-from placement_lint.workloads import agents, spawned
+from placement_lint.workloads import agents, system_spellings
 from placement_lint.workloads.constraints import Constraints
 from placement_lint.workloads.placement_keys import Spellings, has_pod_shape, unwrapped
 from placement_lint.workloads.sizes import sized
@@ -47,7 +47,7 @@ class Found:
     fragments: list[Workload] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     extended: set[str] = field(default_factory=set)
-    described: list[tuple[Field, spawned.Spelling]] = field(default_factory=list)
+    described: list[tuple[Field, system_spellings.Spelling]] = field(default_factory=list)
 
 
 class FragmentFinder:
@@ -75,7 +75,9 @@ class FragmentFinder:
                 found.documents += inner
                 pending += (document.top for document in reversed(inner))
         if found.described:
-            found.fragments = spawned.with_spawned(found.fragments, found.described, self._bare)
+            found.fragments = system_spellings.with_spawned(
+                found.fragments, found.described, self._bare
+            )
         if found.extended:  # Some platforms tolerate the taint of a resource that a pod requests.
             found.fragments = [
                 _may_tolerate(fragment, found.extended) for fragment in found.fragments
@@ -113,8 +115,8 @@ class FragmentFinder:
             # With a prefix, only tolerations are surely a pod's: think of `excludeNodeSelector`.
             if not prefix or any(kind == "tolerations" for kind, _ in fields):
                 found.fragments += self.fragment(holder, fields, prefix)
-        tells = not (is_resource_list or spawned.telling_keys().isdisjoint(node.entries))
-        if (by_pod or tells) and (spelling := spawned.spelling_at(_place_of(holder))):
+        tells = not (is_resource_list or system_spellings.telling_keys().isdisjoint(node.entries))
+        if (by_pod or tells) and (spelling := system_spellings.spelling_at(_place_of(holder))):
             found.described.append((holder, spelling))
         return rest
 
@@ -218,7 +220,7 @@ def is_judged(workload: Workload) -> bool:
     origin = workload.document.outermost.origin
     if not isinstance(origin, BesideRendering):
         return True
-    is_spawned = spawned.spelling_at(_place_of(workload.at)) is not None
+    is_spawned = system_spellings.spelling_at(_place_of(workload.at)) is not None
     return origin.is_for_later(
         [workload.at] if is_spawned else [b.at for b in workload.blocks], is_spawned
     )

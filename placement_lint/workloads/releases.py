@@ -9,7 +9,7 @@ from placement_lint.model.inputs import UnrenderedRelease
 from placement_lint.model.pod import Pod
 from placement_lint.model.workload import FRAGMENT, RELEASE, Workload
 from placement_lint.sources.tables import table
-from placement_lint.workloads.fragments import key_path
+from placement_lint.workloads.fragments import key_path, usual_tolerations
 
 _ABOVE_VALUES = re.compile(r"^spec\.(.*\.)?values(Object|Content)?\.?")
 
@@ -58,7 +58,10 @@ def _agent(release: UnrenderedRelease) -> tuple[str, str]:
 
 def _unset(release: UnrenderedRelease) -> Workload:
     """Most charts give their pods no selector and no toleration."""
-    title, pod = f"Helm release {release.namespace}/{release.name}", Pod(release.namespace)
+    title = f"Helm release {release.namespace}/{release.name}"
+    pod = Pod(
+        release.namespace, unknown_tolerations=frozenset(usual_tolerations(release.namespace, []))
+    )
     return Workload(
         release.at, RELEASE, release.name, title, pod, whole=False, long_running=None, replicas=None
     )

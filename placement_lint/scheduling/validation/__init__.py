@@ -6,9 +6,9 @@ from dataclasses import replace
 from placement_lint.model.document import Field
 from placement_lint.model.inputs import Block, BlockKind
 from placement_lint.scheduling.validation import node_terms, pod_terms, policies, taints
+from placement_lint.scheduling.validation.field_checks import IF_PASSED_ON, Refusal, Review, unsafe
 from placement_lint.scheduling.validation.layout import AFFINITIES
 from placement_lint.scheduling.validation.node_terms import PREFERRED, REQUIRED
-from placement_lint.scheduling.validation.review import IF_PASSED_ON, Refusal, Review, unsafe
 
 
 def _affinity(review: Review, affinity: Field) -> None:

@@ -3,7 +3,7 @@
 from placement_lint.model.document import Field
 from placement_lint.scheduling.labels import as_integer
 from placement_lint.scheduling.validation import names
-from placement_lint.scheduling.validation.review import Review
+from placement_lint.scheduling.validation.field_checks import Review
 from placement_lint.scheduling.versions import AFFINITY_VALUES_CHECKED
 
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"

@@ -2,8 +2,8 @@
 
 from placement_lint.model.document import Field
 from placement_lint.scheduling.validation import names
+from placement_lint.scheduling.validation.field_checks import Review
 from placement_lint.scheduling.validation.node_terms import PREFERRED, REQUIRED
-from placement_lint.scheduling.validation.review import Review
 
 PODS_REFUSED = "its pods are refused"
 _TERM_KEYS = (

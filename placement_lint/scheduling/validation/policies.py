@@ -7,8 +7,8 @@ from placement_lint.model.document import Field, is_literal
 from placement_lint.model.edit import Fix, Put
 from placement_lint.model.prose import near_spelling, quoted
 from placement_lint.model.quantity import parse_milli
+from placement_lint.scheduling.validation.field_checks import Review
 from placement_lint.scheduling.validation.pod_terms import label_selector
-from placement_lint.scheduling.validation.review import Review
 
 _BUDGET_KEYS = ("minAvailable", "maxUnavailable", "selector", "unhealthyPodEvictionPolicy")
 _CONTAINER_RESOURCES = ("cpu", "memory", "ephemeral-storage")

@@ -6,7 +6,7 @@ from placement_lint.model.document import Field
 from placement_lint.model.edit import Fix, Remove
 from placement_lint.model.pod import EFFECTS, NO_EXECUTE
 from placement_lint.model.prose import near_spelling
-from placement_lint.scheduling.validation.review import Refusal, Review
+from placement_lint.scheduling.validation.field_checks import Refusal, Review
 from placement_lint.scheduling.versions import TOLERATION_COMPARISONS
 
 TOLERATION_KEYS = ("key", "operator", "value", "effect", "tolerationSeconds")

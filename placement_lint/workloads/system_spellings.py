@@ -1,4 +1,4 @@
-"""Pods that a hub, a CI system or an operator makes later. `spawned.toml` has their spellings."""
+"""Pods that a hub, a CI system or an operator makes later, by a table of their spellings."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -43,7 +43,7 @@ class Spelling:
 
 @cache
 def _spellings() -> list[Spelling]:
-    return [Spelling(**row) for row in table("workloads/spawned")["pods"]]
+    return [Spelling(**row) for row in table("workloads/system_spellings")["pods"]]
 
 
 @cache
