@@ -5,7 +5,7 @@ import re
 Version = tuple[int, int]
 """Of Kubernetes: the major and the minor number."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 KUBERNETES = (1, 34)
 """The Kubernetes version that is assumed unless another is given."""
 
