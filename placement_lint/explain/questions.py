@@ -65,7 +65,10 @@ def _named(placements: list[Placement], name: str) -> list[Placement]:
         )
         forms = (own, f"{namespace}/{own}", f"{kind}/{own}", f"{kind}/{namespace}/{own}")
         route = () if placement.workload.whole else (own.rpartition(":")[2],)
-        return {form.lower() for form in (*forms, *route)}
+        origin = placement.workload.document.outermost.origin
+        address = origin.label.partition(" ")[0] if origin else ""
+        release = (address, address.rpartition(".")[2]) if "helm_release." in address else ()
+        return {form.lower() for form in (*forms, *route, *release)}
 
     if chosen := [placement for placement in placements if name.lower() in names(placement)]:
         return chosen

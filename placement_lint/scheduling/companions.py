@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from placement_lint.model.cluster import Cluster
 from placement_lint.model.document import Document
+from placement_lint.model.origins import TerraformTarget
 from placement_lint.model.paths import parent, shared_folders
 from placement_lint.model.policies import (
     CRITICAL_CLASSES,
@@ -36,8 +37,11 @@ class Nearness(NamedTuple):
 
 
 def batch_of(document: Document) -> object:
-    """What it is applied with: its rendering or, if it is not rendered, its folder."""
-    return document.outermost.origin or parent(document.path)
+    """What it is applied with: its rendering, its Terraform environment, or else its folder."""
+    origin = document.outermost.origin
+    if origin and isinstance(origin.destination, TerraformTarget) and not origin.namespace:
+        return origin.destination
+    return origin or parent(document.path)
 
 
 def nearness(one: Document, other: Document) -> Nearness:
