@@ -72,7 +72,8 @@ def _compare(snapshot: Snapshot, options: Options) -> Result:
     states, changed = (revision.current, revision.snapshot), revision.changed
     if stored and may_be_same and (result := stored.find(None, *states, changed=changed)):
         return replace(result, diff=PlacementDiff(revision.label))
-    if stored and (result := stored.find(revision.outline(), *states, changed=changed)):
+    outline = revision.outline() if stored else None
+    if stored and (result := stored.find(outline, *states, changed=changed)):
         return result
 
     today, then = map(Recording, states)
@@ -84,7 +85,7 @@ def _compare(snapshot: Snapshot, options: Options) -> Result:
         review = compare(analysis)
     result = concluded(review, compare)
     if stored and then.answers:
-        stored.keep(revision.outline(), result, today.answers, then.answers)
+        stored.keep(outline, result, today.answers, then.answers)
     is_calm = review.analysis is analysis and not (review.diff and review.diff.moves)
     if stored and is_calm and not analysis.nodes.has_plan:
         stored.keep(None, result_of(changes.unchanged(review, revision)), today.answers)

@@ -17,8 +17,7 @@ def idle_settings(analysis: Analysis) -> Iterator[str]:
     if analysis.options.cluster is not None or not scope.is_whole_tree:
         return
     for entry in config.clusters:
-        matches = config.matcher(glob.replace("{cluster}", "*") for glob in entry.paths)
-        if entry.paths and not any(map(matches, analysis.scan.paths)):
+        if entry.paths and not any(map(config.files_of(entry), analysis.scan.paths)):
             yield f"The paths of cluster {entry.name} in {config.path} match no file."
     pools = [pool for cluster in analysis.clusters for pool in cluster.pools]
     for reservation in config.settings.reserved if pools else ():

@@ -63,6 +63,10 @@ class Config:
     def is_excluded(self) -> Callable[[str], bool]:
         return cache(self.matcher(self.exclude))
 
+    def files_of(self, entry: ClusterEntry) -> Callable[[str], bool]:
+        """Whether a file goes to that cluster, or to any of those that its pattern makes."""
+        return self.matcher(glob.replace("{cluster}", "*") for glob in entry.paths)
+
     def accepted(self, gaps: Iterable[Gap]) -> tuple[Gap, ...]:
         entries = [(entry, self.matcher(entry.paths)) for entry in self.accepted_gaps]
         return tuple(
@@ -82,7 +86,7 @@ class Config:
         """
         usual, own = self.settings.version, any(entry.version for entry in self.clusters)
         clusters = [
-            (entry.version or usual, self.matcher(p.replace("{cluster}", "*") for p in entry.paths))
+            (entry.version or usual, self.files_of(entry))
             for entry in (self.clusters if own else ())
         ]
         named = {entry.name: entry.version for entry in self.clusters}

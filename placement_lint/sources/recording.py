@@ -83,17 +83,17 @@ def _answer(snapshot: Snapshot, question: str, path: str) -> tuple[object, str]:
     try:
         match question:
             case "read_file":
-                return (data := snapshot.read_file(path)), _digest(data)
+                data = snapshot.read_file(path)
+                return data, _digest(data)
             case "entries":
-                return (names := snapshot.entries(path)), _digest(
-                    ascii(sorted(names.items())).encode()
-                )
+                entries = snapshot.entries(path)
+                return entries, _digest(ascii(sorted(entries.items())).encode())
             case "tracked":
-                return (files := sorted(snapshot.tracked(Path(path)))), _digest(
-                    ascii(files).encode()
-                )
+                files = sorted(snapshot.tracked(Path(path)))
+                return files, _digest(ascii(files).encode())
             case "kind" | "final kind":
-                return (kind := snapshot.kind(path, question == "final kind")), kind or ""
+                kind = snapshot.kind(path, follow=question == "final kind")
+                return kind, kind or ""
             case _:
                 found = snapshot.real(path) if question == "real" else snapshot.target(path)
                 return found, found

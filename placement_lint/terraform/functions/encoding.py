@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from placement_lint.model.tree import Mapping
+from placement_lint.model.tree import Mapping, Node
 from placement_lint.sources.parser import ParseError
 from placement_lint.terraform import limits, texts
 from placement_lint.terraform.conversion import loosened, to_text
@@ -104,13 +104,18 @@ def _yamlencode(site: Site, value: Value) -> Value:
     return encoded
 
 
-@function("yamldecode")
-def _yamldecode(_: Site, source: Value) -> Value:
+def _yaml_in(source: Value) -> tuple[list[Node], Unknown | None]:
+    """Its documents, and why a part of its text is not known."""
     cause = source if isinstance(source, Unknown) else None
     try:
-        roots = trees_in(texts.sketch_of(source))
+        return trees_in(texts.sketch_of(source)), cause
     except ParseError:
         raise UndecidedError(cause or "its text cannot be read as YAML") from None
+
+
+@function("yamldecode")
+def _yamldecode(_: Site, source: Value) -> Value:
+    roots, cause = _yaml_in(source)
     if len(roots) != 1:
         raise UndecidedError(cause or "its text is not one YAML document")
     return loosened(value_of(roots[0], cause)) if cause else value_of(roots[0])
@@ -161,11 +166,7 @@ def _base64decode(_: Site, value: Value) -> Value:
 
 @function("provider::kubernetes::manifest_decode_multi")
 def _manifest_decode_multi(site: Site, source: Value) -> Value:
-    cause = source if isinstance(source, Unknown) else None
-    try:
-        roots = trees_in(texts.sketch_of(source))
-    except ParseError:
-        raise UndecidedError(cause or "its text cannot be read as YAML") from None
+    roots, cause = _yaml_in(source)
     objects = [value_of(root, cause) for root in roots if isinstance(root, Mapping)]
     if cause and not objects:
         raise UndecidedError(cause)
