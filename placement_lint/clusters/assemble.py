@@ -25,6 +25,10 @@ from placement_lint.sources.tables import table
 from placement_lint.workloads.extraction import Extract
 
 OPENSHIFT_MARKS = ("openshift.io", "openshift-")
+_K3S_MARKS = ("k3s", "rke2")
+_LOCAL_MARKS = ("k3s", "local-path", "microk8s")
+MARKS = (*OPENSHIFT_MARKS, *dict.fromkeys((*_K3S_MARKS, *_LOCAL_MARKS)))
+"""Text by which the files show what kind of cluster they are for."""
 
 
 def clusters_of(
@@ -76,6 +80,8 @@ def clusters_of(
     blank = Cluster(
         settings=config.settings,
         openshift=any(scan.marked[mark] for mark in OPENSHIFT_MARKS),
+        k3s=_speaks_of(scan, _K3S_MARKS),
+        has_local_default=_speaks_of(scan, (*_LOCAL_MARKS, "hostpath", "lvm", "minikube", "nfs")),
     )
     # A module that has pools we could not evaluate may have those that a workload seeks.
     unsure = {path for gap in in_terraform.gaps for path in gap.files}
@@ -95,6 +101,12 @@ def clusters_of(
     )
     settled = (with_shared_gpus(cluster, scope.snapshot, scan) for cluster in clusters)
     return [replace(cluster, declared_elsewhere=mentions.of(cluster)) for cluster in settled]
+
+
+def _speaks_of(scan: Scan, marks: tuple[str, ...]) -> bool:
+    """Those that are not among `MARKS` count only in the names of files."""
+    paths = "\n".join(scan.paths)
+    return any(scan.marked.get(mark) or mark in paths for mark in marks)
 
 
 def tells_cluster(config: Config, path: str) -> bool:

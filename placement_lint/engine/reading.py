@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from placement_lint.clusters import OPENSHIFT_MARKS
+from placement_lint.clusters import MARKS
 from placement_lint.clusters.shared_gpus import SHARING_MARKS
 from placement_lint.engine.config import NAMES
 from placement_lint.engine.ignores import IGNORE_MARK
@@ -94,7 +94,7 @@ def _scan(scope: Scope, words: Vocabulary, excluded: _Test, progress: Progress |
         # only pick what to render and need not be YAML.
         named = (path for path in targets if not (is_noise(path) or _is_template(snapshot, path)))
         targets = [*named, scope.context]
-    marks = (IGNORE_MARK, *OPENSHIFT_MARKS, *SHARING_MARKS, *REFERRED)
+    marks = (IGNORE_MARK, *MARKS, *SHARING_MARKS, *REFERRED)
     found = scan(snapshot, targets, words, excluded, progress, marks)
     if programs := [path for path in found.paths if path.endswith(".jsonnet")]:
         from placement_lint.render.jsonnet.programs import evaluate_all

@@ -13,6 +13,7 @@ def default_settings() -> Settings:
         taint_roles={key: role for role, names in keys["taints"].items() for key in names},
         deprecated_labels={k: Deprecation(**row) for k, row in keys["deprecated_labels"].items()},
         zonal_provisioners=frozenset(keys["zonal_provisioners"]),
+        unattached_storage=tuple(keys["unattached_storage"]),
         noschedule_only=frozenset(keys["noschedule_only"]),
         implied_taints=tuple(ImpliedTaint(**row) for row in keys["implied_taints"]),
     )

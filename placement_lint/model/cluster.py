@@ -141,5 +141,9 @@ class Cluster:
     objects: Objects = field(default_factory=Objects)
     settings: Settings = field(default_factory=Settings)
     openshift: bool = False
+    k3s: bool = False
+    """The files speak of k3s or RKE2."""
+    has_local_default: bool = False
+    """They speak of a distribution or a provisioner whose default StorageClass attaches nothing."""
     declared_elsewhere: Mapping[str, Gap] = field(default_factory=dict)
     """Label values that no pool has, with where a file that was not evaluated may declare each."""

@@ -9,6 +9,8 @@ from typing import TypeAlias
 from placement_lint.model.document import Document, Field
 from placement_lint.model.pod import Request, Selector
 from placement_lint.model.record import entity, record
+from placement_lint.model.tree import Plain
+from placement_lint.model.workload import Claim
 
 CRITICAL_CLASSES = {"system-cluster-critical": 2_000_000_000, "system-node-critical": 2_000_001_000}
 """The PriorityClasses that every cluster has."""
@@ -44,12 +46,25 @@ class Budget:
 
 @record
 class OperatorBudget:
-    """A resource with one instance, for which its operator makes a budget that lets no pod go."""
+    """Settings from which an operator or a chart makes a budget that lets no pod go."""
 
     at: Field = field(compare=False)
-    operator: str
-    switch: str
-    """The field that turns the budget off."""
+    cause: str
+    remedy: str
+    paste: Plain = field(compare=False)
+    holds_on_openshift: bool = True
+
+
+@record
+class ChartRollout:
+    """Values from which a chart makes a Deployment that rolls over a claim."""
+
+    at: Field = field(compare=False)
+    title: str
+    claim: Claim
+    existing: str
+    """The name of a claim that is used in its place."""
+    paste: Plain = field(compare=False)
 
 
 @record
@@ -102,7 +117,9 @@ class PriorityClass:
     value: int | None
 
 
-Policy: TypeAlias = Budget | OperatorBudget | Autoscaler | LimitRange | Quota | PriorityClass
+Policy: TypeAlias = (
+    Budget | OperatorBudget | ChartRollout | Autoscaler | LimitRange | Quota | PriorityClass
+)
 
 
 @entity

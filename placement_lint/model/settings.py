@@ -58,6 +58,7 @@ class Settings:
     """By key, or by a pattern with `*`. The first pattern that matches counts."""
     deprecated_labels: Mapping[str, Deprecation] = field(default_factory=dict)
     zonal_provisioners: frozenset[str] = frozenset()
+    unattached_storage: tuple[str, ...] = ()
     noschedule_only: frozenset[str] = frozenset()
     implied_taints: tuple[ImpliedTaint, ...] = ()
     injected: tuple[Injection, ...] = ()

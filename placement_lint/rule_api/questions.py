@@ -7,6 +7,8 @@ from placement_lint.model.pod import PodTerm, Selector
 from placement_lint.model.pool import Pool
 from placement_lint.scheduling import peers, validation
 from placement_lint.scheduling.admission import cancels_default, class_of
+from placement_lint.scheduling.attachment import attached_mounts, is_attached
+from placement_lint.scheduling.companions import batch_of
 from placement_lint.scheduling.eviction import drain
 from placement_lint.scheduling.gates.node_affinity import mismatches
 from placement_lint.scheduling.gke_admission import (

@@ -17,6 +17,7 @@ from placement_lint.model.policies import (
     CRITICAL_CLASSES,
     Autoscaler,
     Budget,
+    ChartRollout,
     LimitRange,
     OperatorBudget,
     PriorityClass,
@@ -26,7 +27,7 @@ from placement_lint.model.workload import Workload
 from placement_lint.scheduling.scaling import Scale, scale_of
 
 T = TypeVar("T")
-P = TypeVar("P", Budget, OperatorBudget, Autoscaler, LimitRange, Quota, PriorityClass)
+P = TypeVar("P", Budget, OperatorBudget, ChartRollout, Autoscaler, LimitRange, Quota, PriorityClass)
 
 
 class Nearness(NamedTuple):

@@ -44,4 +44,4 @@ def is_template_name(path: str) -> bool:
 
 def is_noise(path: str) -> bool:
     """Vendored code, test data and schemas, whose placement fields are placeholders."""
-    return path.endswith(NOISE_FILES) or not NOISE_FOLDERS.isdisjoint(path.split("/")[:-1])
+    return path.endswith(NOISE_FILES) or not NOISE_FOLDERS.isdisjoint(path.lower().split("/")[:-1])

@@ -36,7 +36,8 @@ class Vocabulary:
     """The words by which text shows that it may bear on placement.
 
     `words` match anywhere, in any letter case. `kinds` name workloads and node declarations, and
-    `supporting` kinds and words are needed to judge those. With `everything`, all text bears on it.
+    `supporting` kinds and words are needed to judge those. So are the `values_keys` of a text that
+    is no object. With `everything`, all text bears on it.
     Without `shortcuts`, the rest is parsed too, which must change no result.
     """
 
@@ -48,7 +49,9 @@ class Vocabulary:
         supporting_words: Iterable[str] = (),
         everything: bool = False,
         shortcuts: bool = True,
+        values_keys: Iterable[str] = (),
     ) -> None:
+        self._values_keys = tuple(values_keys)
         self._words = tuple(word.lower() for word in words)
         self._kinds = frozenset(kinds)
         self._supporting = frozenset(supporting)
@@ -86,10 +89,15 @@ class Vocabulary:
         return (
             self.names_anything(text)
             or has_directive(text)
+            or (not text.startswith("apiVersion") and self._sets_values(text))
             or ("!" in text and bool(_CUSTOM_TAG.search(text)))
             or ("\\" in text and bool(_ESCAPED_LETTER.search(text)))
             or _may_be_a_bomb(text)
         )
+
+    def _sets_values(self, text: str) -> bool:
+        keys = () if "\napiVersion" in text else self._values_keys
+        return any(key in text and bool(re.search(f'{key}"?(:|$)', text, re.M)) for key in keys)
 
 
 def _may_be_a_bomb(text: str) -> bool:

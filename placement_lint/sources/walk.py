@@ -40,7 +40,7 @@ def walk(snapshot: Snapshot, directory: Path) -> Iterator[tuple[str, FileKind | 
         for name in sorted(names):
             path = folder + name
             is_folder = name.endswith("/")
-            if name[:-1] in NOISE_FOLDERS if is_folder else name.endswith(NOISE_FILES):
+            if name[:-1].lower() in NOISE_FOLDERS if is_folder else name.endswith(NOISE_FILES):
                 continue
             hidden = is_in_hidden or is_ignored(path, ignores)
             if hidden and not _holds(index(), path):

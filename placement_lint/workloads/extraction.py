@@ -51,6 +51,7 @@ def vocabulary(
         (*objects.GROUPS, *policies.KINDS, *other_kinds, "NodeList", "PodList"),
         (*other_words, *marks.WORDS),
         shortcuts=shortcuts,
+        values_keys=policies.VALUES_KEYS,
     )
 
 
@@ -90,7 +91,10 @@ class Extractor:
         return (
             policies.bears_on_pods(document)
             or any(
-                workload.blocks or workload.pod.node_name or workload.pod.runtime_class
+                workload.blocks
+                or workload.pod.node_name
+                or workload.pod.runtime_class
+                or (workload.rollout and workload.pod.mounts)
                 for workload in self.workloads(document)
             )
             or any(misplaced(document))

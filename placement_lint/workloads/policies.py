@@ -1,6 +1,6 @@
 """Reads budgets, autoscalers, LimitRanges, quotas and PriorityClasses."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from placement_lint.model.document import Document, Field, is_literal
 from placement_lint.model.inputs import Block, BlockKind
@@ -10,7 +10,6 @@ from placement_lint.model.policies import (
     Bounds,
     Budget,
     LimitRange,
-    OperatorBudget,
     Policies,
     Policy,
     PriorityClass,
@@ -26,6 +25,14 @@ from placement_lint.workloads.containers import amounts
 from placement_lint.workloads.kustomizations import Kustomizations
 from placement_lint.workloads.whole import title_of
 
+VALUES_KEYS = (
+    *("persistence", "trategy", "eploymentUpdate", "useStatefulSet", "externalURL", "jobLoggers"),
+    *("instances", "enablePDB", "podDisruptionBudget", "pdb", "replicaCount", "replicas"),
+    *("autoscaling", "strategyType", "standalone", "enable_pod_disruption_budget"),
+)
+"""The ends of the keys, or else the values, that `presets.toml` looks for."""
+
+_OPERATED = ("Cluster", "postgresql", "OperatorConfiguration", "KnativeServing", "IstioOperator")
 _KEDA_MOST = 100
 _VALIDATED: dict[str, BlockKind] = {
     "PodDisruptionBudget": "budget",
@@ -41,7 +48,17 @@ def is_policy(document: Document) -> bool:
 
 def bears_on_pods(document: Document) -> bool:
     """Whether it can draw a finding, so that its overlay is worth rendering."""
-    return is_policy(document) and document.kind != "PriorityClass" and bool(_read(document))
+    if document.kind in _OPERATED:
+        return bool(_presets([document]))
+    return is_policy(document) and document.kind != "PriorityClass"
+
+
+def _presets(documents: list[Document]) -> list[Policy]:
+    if all(document.kind in TEMPLATES or is_policy(document) for document in documents):
+        return []
+    from placement_lint.workloads.presets import presets_in
+
+    return list(presets_in(documents))
 
 
 def governed_files(
@@ -53,7 +70,7 @@ def governed_files(
         document.namespace
         for document in filter(is_policy, governing)
         if document.kind in ("LimitRange", "ResourceQuota")
-        or (document.kind != "Cluster" and batch_of(document) not in with_workloads)
+        or batch_of(document) not in with_workloads
     } - {""}
     if not namespaces:
         return set()
@@ -67,7 +84,7 @@ def governed_files(
 
 
 def policies_in(
-    documents: Iterable[Document], kustomizations: Kustomizations
+    documents: list[Document], kustomizations: Kustomizations
 ) -> tuple[Policies, list[Block]]:
     """The sound ones, and the blocks in which the API server may refuse others."""
     by_namespace: dict[str, list[Policy]] = {}
@@ -83,6 +100,10 @@ def policies_in(
         if is_deployed and (policy := _read(document)):
             namespace = "" if isinstance(policy, PriorityClass) else document.namespace or "default"
             by_namespace.setdefault(namespace, []).append(policy)
+    for preset in _presets(documents):
+        document = preset.at.document.outermost
+        if document.origin or not kustomizations.is_left_out(document.path):
+            by_namespace.setdefault(document.namespace or "default", []).append(preset)
     policies = Policies(
         {namespace: tuple(some) for namespace, some in by_namespace.items()},
         lambda d: d.is_partial if d.origin else d.path in kustomizations.given_patches,
@@ -171,12 +192,6 @@ def _priority_class(spec: Field) -> PriorityClass:
     return PriorityClass(top["value"], top["value"].integer)
 
 
-def _postgres(spec: Field) -> OperatorBudget | None:
-    switch = spec["enablePDB"]
-    alone = spec["instances"].integer == 1 and (not switch or switch.boolean)
-    return OperatorBudget(spec["instances"], "CloudNativePG", "enablePDB") if alone else None
-
-
 _READERS: dict[str, tuple[str, Callable[[Field], Policy | None]]] = {
     "PodDisruptionBudget": ("policy", _budget),
     "HorizontalPodAutoscaler": ("autoscaling", _horizontal),
@@ -184,6 +199,5 @@ _READERS: dict[str, tuple[str, Callable[[Field], Policy | None]]] = {
     "LimitRange": ("", _limit_range),
     "ResourceQuota": ("", _quota),
     "PriorityClass": ("scheduling.k8s.io", _priority_class),
-    "Cluster": ("postgresql.cnpg.io", _postgres),
 }
-KINDS = tuple(_READERS)
+KINDS = (*_READERS, *_OPERATED)

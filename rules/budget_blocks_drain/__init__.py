@@ -27,15 +27,10 @@ def check(survey: Survey) -> Iterator[Problem]:
         if id(budget) not in judged and not is_for_agents:
             yield from _at_any_scale(budget)
     for made in survey.index.companions.every(OperatorBudget):
-        if survey.index.companions.is_settled(made.at.document):
-            yield Problem(
-                made.at,
-                f"{made.operator} gives the primary of {title_of(made)} a budget, and with one "
-                "instance it has no replica to switch to, so its node cannot be drained.",
-                "Run a second instance or, if a short outage will do, turn the budget off:",
-                Severity.NOTE,
-                {made.switch: False},
-            )
+        holds = made.holds_on_openshift or not survey.cluster.openshift
+        if holds and survey.index.companions.is_settled(made.at.document.outermost):
+            message = f"{made.cause}, so its node cannot be drained. {_HANG}"
+            yield Problem(made.at, message, made.remedy, paste=made.paste)
 
 
 def _no_spare(placement: Placement, found: Drain) -> Iterator[Problem]:

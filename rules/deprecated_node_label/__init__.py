@@ -28,7 +28,7 @@ def _problem(placement: Placement, use: LabelUse, deprecation: Deprecation) -> P
     if successors:
         gone = not any(pool.label(use.key) for pool in successors)
     else:
-        kept = cluster.openshift or cluster.settings.version < MASTER_LABEL_DROPPED
+        kept = cluster.openshift or cluster.k3s or cluster.settings.version < MASTER_LABEL_DROPPED
         carried = use.key in placement.index.label_values or (use.key == MASTER and kept)
         gone = deprecation.gone and use.needed and not carried
     strands = gone and placement.stranded_by(use.part_of)

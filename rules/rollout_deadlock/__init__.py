@@ -1,10 +1,15 @@
 from collections.abc import Iterator
 
-from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
+from placement_lint.rule_api import Placement, Problem, Related, Severity, Survey, rule
 from placement_lint.rule_api.advice import counted, describe, format_milli, listed, title_of
 from placement_lint.rule_api.names import HOSTNAME
-from placement_lint.rule_api.questions import alone_on_one_node, surge_shortfall
-from placement_lint.rule_api.values import Plain
+from placement_lint.rule_api.questions import (
+    alone_on_one_node,
+    attached_mounts,
+    is_attached,
+    surge_shortfall,
+)
+from placement_lint.rule_api.values import ChartRollout, Plain
 
 
 @rule("rollout-deadlock", on=Placement, needs_nodes=True)
@@ -63,7 +68,10 @@ def check(placement: Placement) -> Iterator[Problem]:
         return
     pod = placement.pod
     one_node = placement.pinned or any(demand.key == HOSTNAME for demand in pod.node_selector)
-    for mount in pod.mounts:
+    attached = [mount for mount, _ in attached_mounts(placement)]
+    if attached and workload.replicas > 1:
+        return  # They cannot share it at all, as `shared-disk` says.
+    for mount in attached or pod.mounts:
         claim = placement.claim(mount)
         modes = claim.access_modes if claim else ()
         exclusive = modes == ("ReadWriteOncePod",)
@@ -74,8 +82,26 @@ def check(placement: Placement) -> Iterator[Problem]:
                 f"A rolling update of {workload} starts the new pod while the old one holds the "
                 f"{modes[0]} claim {mount.claim}, so {when}it waits for ever.",
                 "Stop the old pod first:",
-                Severity.WARNING if exclusive else Severity.NOTE,
+                Severity.WARNING if exclusive or attached else Severity.NOTE,
                 {"strategy": {"type": "Recreate"}},
                 (Related(mount.at, "the pod's claim"), Related(claim.at, "its access mode")),
             )
             return
+
+
+@check.also(on=Survey)
+def _in_values(survey: Survey) -> Iterator[Problem]:
+    cluster, companions = survey.cluster, survey.index.companions
+    is_one_node = cluster.complete and [pool.max_size for pool in cluster.pools] == [1]
+    for made in () if is_one_node else companions.every(ChartRollout):
+        document, claims = made.at.document.outermost, cluster.objects.claims
+        named = (claims.find(n, document) for n in claims.names if n.endswith(f"/{made.existing}"))
+        claim = next(named, None) if made.existing else made.claim
+        if claim and is_attached(claim, cluster) and companions.is_settled(document):
+            yield Problem(
+                made.at,
+                f"A rolling update of {made.title} starts the new pod while the old one holds its "
+                "ReadWriteOnce claim, so on any other node it waits for ever.",
+                "Stop the old pod first" + (":" if made.paste else ": write Recreate."),
+                paste=made.paste,
+            )

@@ -1,0 +1,3 @@
+persistence:
+  enabled: true
+  size: 10Gi
