@@ -7,6 +7,7 @@ from placement_lint.model.pool import (
     CONTROL_PLANE,
     EVERY_NODES_LABELS,
     HOSTNAME,
+    INSTANCE_TYPE,
     KARPENTER,
     MASTER,
     OS,

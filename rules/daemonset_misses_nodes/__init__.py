@@ -1,12 +1,15 @@
+import re
 from collections.abc import Iterator
 
 from placement_lint.rule_api import Placement, Problem, Related, rule
 from placement_lint.rule_api.advice import adding_tolerations, listed, tolerations_for
-from placement_lint.rule_api.names import COMPUTE_TYPE, NO_SCHEDULE, REQUIRED
+from placement_lint.rule_api.names import ARCH, COMPUTE_TYPE, NO_SCHEDULE, REQUIRED
 from placement_lint.rule_api.questions import first_tolerating
 from placement_lint.rule_api.values import Plain, Taint, Toleration, Workload
 
 _NOT_FARGATE: Plain = {"key": COMPUTE_TYPE, "operator": "NotIn", "values": ["fargate"]}
+_BACKUPS = "volume backups"
+_STORAGE = re.compile(r"persist|^storage|claim", re.IGNORECASE)
 _FLAGS = {"", "true", "yes"}
 """Values that name no pool."""
 
@@ -37,6 +40,7 @@ def _kept_off(placement: Placement) -> Iterator[Problem]:
         (group, taint)
         for group, taint in closed
         if group not in apart and role(taint.key) not in ("condition", "startup")
+        if _is_needed_behind(placement, taint)
     ]
     if missed:
         taints = [taint for _, taint in missed]
@@ -55,6 +59,21 @@ def _kept_off(placement: Placement) -> Iterator[Problem]:
             harm=len(set(taints)),
             involves=tuple(group.paths for group, _ in missed),
         )
+
+
+def _is_needed_behind(placement: Placement, taint: Taint) -> bool:
+    """Pools for batch work have no volumes to back up."""
+    return placement.workload.node_service != _BACKUPS or any(
+        not other.agent and other.long_running is not False and _may_keep_data(other)
+        for other in placement.index.by_toleration_key.get(taint.key, ())
+        if first_tolerating(other.pod.tolerations, taint)
+    )
+
+
+def _may_keep_data(workload: Workload) -> bool:
+    if workload.whole:
+        return bool(workload.pod.mounts)
+    return any(_STORAGE.search(str(field.name)) for field in workload.at.walk())
 
 
 def _is_for_windows(taint: Taint) -> bool:
@@ -76,6 +95,7 @@ def _kept_off_undeclared(placement: Placement) -> Iterator[Problem]:
             taint.repels
             and not (is_declared or _is_for_windows(taint))
             and not _may_tolerate(placement, toleration, taint)
+            and _is_needed_behind(placement, taint)
         ):
             users.setdefault(taint, {})[other.title] = toleration
     missed = {taint: found for taint, found in users.items() if len(found) > 1}
@@ -102,7 +122,9 @@ def _steered_by_a_taint(placement: Placement) -> Iterator[tuple[Workload, Tolera
                 is_named = (
                     toleration.key == demand.key or toleration.value in {*demand.values} - _FLAGS
                 )
-                is_pools = toleration.key and role(toleration.key) in ("dedicated", "spot")
+                is_pools = toleration.key == ARCH or (
+                    toleration.key and role(toleration.key) in ("dedicated", "spot")
+                )
                 if is_named and is_pools and _root(other) == root:
                     yield other, toleration
 

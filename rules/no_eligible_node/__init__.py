@@ -1,12 +1,14 @@
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from placement_lint.rule_api import Field, Placement, Problem, Related, Severity, rule
 from placement_lint.rule_api.advice import closed_out, what_daemons_take
-from placement_lint.rule_api.names import EVERY_NODES_LABELS, OS, ZONE
+from placement_lint.rule_api.names import EVERY_NODES_LABELS, KARPENTER, OS, ZONE
 from placement_lint.rule_api.values import Group, Reason
 
 _MOST_REASONS = 5
+_FOR_ADD_ONS = re.compile(r"add-?ons?|base|bootstrap|core|critical|default|infra|system")
 
 
 @rule(
@@ -73,11 +75,14 @@ def _selects_tainted_pool(placement: Placement, blockers: list[Reason]) -> bool:
 
 def _names_no_pool(placement: Placement, blockers: list[Reason]) -> bool:
     offered = placement.index.label_values
+    # Karpenter runs on nodes that it did not make.
+    lacks_first_pool = all(pool.autoscaler == KARPENTER for pool in placement.cluster.pools)
     return any(
         demand.key in offered
         and demand.key not in EVERY_NODES_LABELS
         and offered[demand.key].keys().isdisjoint(demand.values)
         and {"", *placement.cluster.declared_elsewhere}.isdisjoint(demand.values)
+        and not (lacks_first_pool and any(map(_FOR_ADD_ONS.fullmatch, demand.values)))
         for reason in blockers
         if (demand := reason.demand) and demand.operator == "In"
     )

@@ -4,7 +4,7 @@ from itertools import chain
 
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
 from placement_lint.rule_api.advice import is_slip, listed, near_spelling, sentence, tolerations_for
-from placement_lint.rule_api.names import NO_SCHEDULE
+from placement_lint.rule_api.names import HOSTNAME, NO_SCHEDULE
 from placement_lint.rule_api.questions import is_extended, singles_out, tolerates
 from placement_lint.rule_api.values import Pod, Requirement, Taint, Toleration, Workload
 
@@ -89,7 +89,9 @@ def _usual(placement: Placement, demand: Requirement) -> Iterator[Problem]:
             continue
         having = [w for w in peers.values() if any(t.key == taint.key for t in w.pod.tolerations)]
         slip = _slip(placement, taint)
-        if len(having) >= _SEVERAL - bool(slip) and _goes_with(placement, demand, taint):
+        is_plain = _is_named_for(taint, demand) or demand.key == HOSTNAME
+        needed = 1 if is_plain else _SEVERAL - bool(slip)
+        if len(having) >= needed and _goes_with(placement, demand, taint):
             reason = f"the others that select it do: {listed(map(str, having), limit=2)}"
             related = [Related(toleration.at, "the usual toleration")]
             related += [Related(slip.at, "this is not quite it")] if slip else []
@@ -137,9 +139,13 @@ def _slip(placement: Placement, taint: Taint) -> Toleration | None:
     return None
 
 
+def _is_named_for(taint: Taint, demand: Requirement) -> bool:
+    return taint.key == demand.key or (taint.value != "true" and taint.value in demand.values)
+
+
 def _goes_with(placement: Placement, demand: Requirement, taint: Taint) -> bool:
     """A toleration that workloads carry wherever they run says nothing of these nodes."""
-    if taint.key == demand.key or (taint.value != "true" and taint.value in demand.values):
+    if _is_named_for(taint, demand):
         return True
     pods = placement.index.pods
     tolerating = [

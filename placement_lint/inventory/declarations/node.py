@@ -7,9 +7,9 @@ from placement_lint.inventory import taints
 from placement_lint.inventory.declarations.declaration import Declaration, Neighbours
 from placement_lint.inventory.draft import KUBELET_LABELS, draft_of
 from placement_lint.inventory.known_labels import known_labels
-from placement_lint.inventory.reading import amounts, first, hidden
+from placement_lint.inventory.reading import amounts, first, hidden, strings
 from placement_lint.model.document import Field
-from placement_lint.model.pool import Label, Platform, Pool
+from placement_lint.model.pool import HOSTNAME, Label, Platform, Pool
 
 _OPENSHIFT_MACHINE = "machine.openshift.io/machine"
 _CLUSTER_API_OWNER = "cluster.x-k8s.io/owner-name"
@@ -29,6 +29,7 @@ def _read(top: Field, _: Neighbours) -> Iterator[Pool]:
     resources = first(status["allocatable"], status["capacity"])
     draft.allocatable = amounts(resources)
     if not resources:  # Written by hand, by someone who took the kubelet's labels for granted.
+        draft.labels.setdefault(HOSTNAME, Label(draft.at, strings(draft.at)))
         for key in KUBELET_LABELS:
             draft.labels.setdefault(key, Label(draft.at, None))
     draft.platform = _platform(draft.labels, metadata["annotations"])

@@ -1,0 +1,6 @@
+agent:
+  tolerations: [{key: arm, value: "true"}]
+collector:
+  tolerations: [{key: arm, value: "true"}]
+speaker:
+  tolerations: [{key: arm}]
