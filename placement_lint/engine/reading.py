@@ -10,6 +10,7 @@ from placement_lint.clusters import MARKS
 from placement_lint.clusters.shared_gpus import SHARING_MARKS
 from placement_lint.engine.config import NAMES
 from placement_lint.engine.ignores import IGNORE_MARK
+from placement_lint.inventory.declarations.commands import is_script, may_make_nodes
 from placement_lint.model.config import Config
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
@@ -17,6 +18,7 @@ from placement_lint.model.options import Options, Progress
 from placement_lint.model.pool import Inventories
 from placement_lint.render.deployers.kinds import KINDS, WORDS
 from placement_lint.render.request import REFERRED, Rendered
+from placement_lint.sources.documents import Contents
 from placement_lint.sources.file_names import TEMPLATE_FILES, is_noise
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import Scan, scan
@@ -101,6 +103,11 @@ def _scan(scope: Scope, words: Vocabulary, excluded: _Test, progress: Progress |
 
         for path, contents in evaluate_all(snapshot, programs, words):
             found.take_evaluated(path, snapshot.text(path), contents)
+    for path in filter(is_script, found.paths):
+        if snapshot.kind(path) != "link" and may_make_nodes(text := snapshot.text(path)):
+            from placement_lint.inventory.scripts import commands_in
+
+            found.take_evaluated(path, text, Contents(commands_in(text, path)))
     return found
 
 

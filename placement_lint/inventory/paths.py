@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from placement_lint.inventory.declarations import KINDS, WORDS, pools_in
+from placement_lint.inventory.declarations import KEYS, KINDS, WORDS, pools_in
 from placement_lint.inventory.pool_file import format as pool_file
 from placement_lint.inventory.pool_file.marks import is_pool_file
 from placement_lint.inventory.terraform.from_json import json_inventory
@@ -23,7 +23,7 @@ _EXPECTED = (
     "Node objects, pool declarations, a pool file, a Terraform root module "
     "or the output of `terraform show -json`"
 )
-_VOCABULARY = Vocabulary((*WORDS, "pools:"), KINDS)
+_VOCABULARY = Vocabulary((*WORDS, "pools:"), KINDS, values_keys=KEYS)
 _POOL_KINDS = Vocabulary(kinds=KINDS)
 
 

@@ -29,6 +29,7 @@ _TERRAFORM_LINE = re.compile(r"[ \t]*+\$\{[^\n:]*+$", re.M)
 _PLACEHOLDER = re.compile(r"[ \t]*+(?:- +)?[A-Z][A-Z0-9]*+(?:_[A-Z0-9-]++)++(?:\|.*)?\s*")
 _BLOCK_START = re.compile(r": +[|>][-+\d]*\s*$")
 _QUOTED_VALUE = re.compile(r"""(?<=[:-] )("[^"]*"|'[^']*')\s*$""")
+_KEY_END = r"""["']?(?:[]:,]|\s*$)"""
 _LONGEST_LEAD = 400
 
 
@@ -97,7 +98,7 @@ class Vocabulary:
 
     def _sets_values(self, text: str) -> bool:
         keys = () if "\napiVersion" in text else self._values_keys
-        return any(key in text and bool(re.search(f'{key}"?(:|$)', text, re.M)) for key in keys)
+        return any(key in text and re.search(key + _KEY_END, text, re.M) for key in keys)
 
 
 def _may_be_a_bomb(text: str) -> bool:

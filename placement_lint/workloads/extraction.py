@@ -51,7 +51,7 @@ def vocabulary(
         (*objects.GROUPS, *policies.KINDS, *other_kinds, "NodeList", "PodList"),
         (*other_words, *marks.WORDS),
         shortcuts=shortcuts,
-        values_keys=policies.VALUES_KEYS,
+        values_keys=(*policies.VALUES_KEYS, *pools.KEYS),
     )
 
 

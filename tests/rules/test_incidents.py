@@ -6,7 +6,16 @@ import pytest
 
 from placement_lint.model.prose import is_slip
 from tests.charts import application, chart_files
-from tests.manifests import TAINTED_GPU, deployment, documents, policy, requesting, taint, yaml
+from tests.manifests import (
+    TAINTED_GPU,
+    deployment,
+    documents,
+    node_pool,
+    policy,
+    requesting,
+    taint,
+    yaml,
+)
 
 ON_ONE_NODE = {"kubernetes.io/hostname": "edge-1"}
 HOST_PORT = [{"name": "main", "image": "app:1", "ports": [{"containerPort": 80, "hostPort": 80}]}]
@@ -60,7 +69,8 @@ def test_an_anti_affinity_with_another_charts_key_for_the_name(repo):
         ("fluent-bit", {"kind": "Deployment"}, False),
         ("fluent-bit", "${values}", False),
         ("velero", {}, False),
-        ("velero", {"deployNodeAgent": True}, True),
+        ("velero", {"deployNodeAgent": True}, False),
+        ("secrets-store-csi-driver-provider-aws", {}, True),
         ("prometheus-node-exporter", {}, False),
         ("prometheus-node-exporter", {"tolerations": [taint("other:NoSchedule")]}, True),
         ("certs", {}, False),
@@ -200,3 +210,61 @@ def test_a_chart_that_holds_nothing_but_a_quota_is_rendered(repo):
     )
     repo.write({"a.yaml": deployment(containers=requesting(memory="2Gi"))})
     assert [f["rule"] for f in repo.findings("--min-severity", "note")] == ["pods-refused"]
+
+
+def test_a_backup_agent_is_needed_only_where_pods_keep_data(repo):
+    velero = application({"deployNodeAgent": True}, "velero")
+    there = {"nodeSelector": {"pool": "gpu"}, "tolerations": [taint("dedicated=ml:NoSchedule")]}
+    volumes = [{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}]
+    assert rules(repo, TAINTED_GPU, velero, deployment(**there)) == []
+    with_data = deployment(**there, volumes=volumes)
+    assert rules(repo, TAINTED_GPU, velero, with_data) == ["daemonset-misses-nodes"]
+
+
+@pytest.mark.parametrize(
+    ("key", "values", "is_void"),
+    [
+        ("node.kubernetes.io/instance-type", ["SA3", "S5"], True),
+        ("node.kubernetes.io/instance-type", ["SA3.MEDIUM4", "S5"], False),
+        ("node.kubernetes.io/instance-type", ["cx22", "cax11"], False),
+        ("karpenter.k8s.aws/instance-family", ["m6i.2xlarge"], True),
+    ],
+)
+def test_families_and_types_are_mixed_up(repo, key, values, is_void):
+    spec = {"requirements": [{"key": key, "operator": "In", "values": values}]}
+    pool = resource("karpenter.sh/v1", "NodePool", {"template": {"spec": spec}})
+    assert rules(repo, pool) == ["no-instance-type"] * is_void
+
+
+@pytest.mark.parametrize(("value", "found"), [("system", []), ("cpu", ["no-eligible-node"])])
+def test_karpenter_runs_on_a_pool_that_it_did_not_make(repo, value, found):
+    assert rules(repo, node_pool("batch"), deployment(nodeSelector={"pool": value})) == found
+
+
+@pytest.mark.parametrize(
+    ("selector", "tolerated", "is_missed"),
+    [
+        ({"pool": "batch"}, "jobs=batch", True),
+        (ON_ONE_NODE, "storage=true", True),
+        ({"pool": "batch"}, "jobs=true", False),
+    ],
+)
+def test_one_neighbour_is_enough_for_a_taint_of_those_nodes(repo, selector, tolerated, is_missed):
+    other = deployment("a", nodeSelector=selector, tolerations=[taint(f"{tolerated}:NoSchedule")])
+    found = rules(repo, other, deployment(nodeSelector=selector))
+    assert found == ["usual-toleration-missing"] * is_missed
+
+
+def test_a_node_that_is_written_by_hand_has_its_name_as_its_hostname(repo):
+    spec = {"taints": [taint("storage:NoSchedule")]}
+    repo.write({"nodes.yaml": resource("v1", "Node", spec)})
+    assert rules(repo, deployment(nodeSelector={"kubernetes.io/hostname": "app"})) == [
+        "no-eligible-node"
+    ]
+    assert rules(repo, deployment(nodeSelector=ON_ONE_NODE)) == []
+
+
+def test_k3s_keeps_the_master_label(repo):
+    on_master = deployment(nodeSelector={"node-role.kubernetes.io/master": "true"})
+    assert rules(repo, on_master) == ["deprecated-node-label"]
+    assert rules(repo.write({"k3s/install.sh": "true"}), on_master) == []

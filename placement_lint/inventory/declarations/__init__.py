@@ -1,6 +1,7 @@
 """Node declarations to pools: one small module for each kind, over shared readers."""
 
 from placement_lint.inventory.declarations.registry import (
+    KEYS,
     KINDS,
     WORDS,
     declares_nodes,
@@ -8,4 +9,4 @@ from placement_lint.inventory.declarations.registry import (
     taint_blocks,
 )
 
-__all__ = ["KINDS", "WORDS", "declares_nodes", "pools_in", "taint_blocks"]
+__all__ = ["KEYS", "KINDS", "WORDS", "declares_nodes", "pools_in", "taint_blocks"]

@@ -7,9 +7,11 @@ from placement_lint.inventory.declarations import (
     ack,
     azure_service_operator,
     cluster_api,
+    commands,
     config_connector,
     crossplane,
     eksctl,
+    installers,
     karpenter,
     kind,
     kops,
@@ -31,9 +33,11 @@ _MODULES = (
     ack,
     azure_service_operator,
     cluster_api,
+    commands,
     config_connector,
     crossplane,
     eksctl,
+    installers,
     karpenter,
     kind,
     kops,
@@ -52,6 +56,7 @@ KINDS = frozenset({marks.KIND, *(name for name, _ in _DECLARATIONS if name)})
 """The kinds whose documents must be parsed to find every pool."""
 WORDS = (*talos.WORDS, *talhelper.WORDS)
 """Lower-case text that marks a declaration which has no kind."""
+KEYS = installers.KEYS
 
 
 def declares_nodes(document: Document) -> bool:

@@ -44,6 +44,25 @@ def node_pool(draft: Draft, spec: Field, name: Field | str) -> Pool:
     return draft.declared()
 
 
+def from_flags(draft: Draft, flags: Field, name: str | None) -> Pool:
+    """What `gcloud` makes. Its counts are for each zone, so its size stays unknown."""
+    draft.platform = "gke"
+    draft.label(_NODE_POOL, draft.at, name)
+    draft.label_os(flags["image-type"])
+    for choice in filter(flags.__contains__, ("spot", "preemptible")):
+        draft.label(f"cloud.google.com/gke-{choice}", flags[choice], "true")
+    _add_machine(draft, flags)
+    if accelerator := flags["accelerator"]:
+        draft.label(_ACCELERATOR, accelerator, None)
+        draft.devices[_GPU] = None
+        draft.platform_taint("GKE", accelerator, _GPU, "present")
+    else:
+        _add_gpu(draft, accelerator, flags["machine-type"])
+    if flags["sandbox"]:
+        draft.leave_open(flags["sandbox"], "--sandbox is not evaluated")
+    return draft.declared()
+
+
 def autopilot(draft: Draft) -> Pool:
     """Autopilot makes whatever node a pod asks for."""
     draft.kind, draft.platform = AUTOPILOT, "gke"
@@ -62,7 +81,7 @@ def without_gpu_taint(pool: Pool) -> Pool:
 
 def _get(mapping: Field, snake_case: str) -> Field:
     camel_case = re.sub("_(.)", lambda match: match[1].upper(), snake_case)
-    return first(mapping[snake_case], mapping[camel_case])
+    return first(mapping[snake_case], mapping[camel_case], mapping[snake_case.replace("_", "-")])
 
 
 def _add_machine(draft: Draft, config: Field) -> None:

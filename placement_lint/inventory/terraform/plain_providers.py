@@ -144,4 +144,17 @@ PROVIDERS = (
         startup_taints="startup_taints",
         tags="tags",
     ),
+    Provider(
+        cluster="kube_hetzner_cluster",
+        pool="kube_hetzner_nodepool",
+        reference="cluster",
+        own_labels=("k3s_upgrade", "hcloud/", "csi.hetzner.cloud/", "instance.hetzner.cloud/"),
+        name_label="",
+        machine="server_type",
+        fixed=("nodes",),
+        autoscaled="max_nodes",
+        least="min_nodes",
+        most="max_nodes",
+        taints="taints",
+    ),
 )

@@ -31,6 +31,7 @@ _SOURCES = {
     "aks": r"azure/(aks/azurerm|terraform-azurerm-aks(\.git)?)(//v4)?/*($|\?)",
     "aks_avm": r"azure/[\w-]*avm-res-containerservice-managedcluster(/azurerm|\.git)?/*($|\?)",
     "cloudposse_node_group": r"cloudposse/(eks-node-group/aws|terraform-aws-eks-node-group)",
+    "kube_hetzner": r"kube-hetzner/(kube-hetzner/hcloud|terraform-hcloud-kube-hetzner)",
     "blueprints_addons": r"aws-ia/(terraform-aws-)?eks-blueprints-addons(/aws|\.git)?/*($|\?)",
     "blueprints_addon": r"aws-ia/(terraform-aws-)?eks-blueprints-addon(/aws|\.git)?/*($|\?)",
 }
