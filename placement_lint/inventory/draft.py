@@ -55,6 +55,7 @@ class Draft:
     min_size: int = 0
     max_size: int | None = None
     size_at: Field | None = None
+    one_off: bool = False
     serves: tuple[PodFilter, ...] | None = None
     machines: Machines | None = None
     limits: tuple[Request, ...] = ()
@@ -243,6 +244,7 @@ class Draft:
             max_size=self.max_size,
             platform=self.platform,
             cluster=self.cluster,
+            one_off=self.one_off,
             serves=self.serves,
             machines=self.machines,
             limits=self.limits,

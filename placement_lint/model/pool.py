@@ -110,6 +110,8 @@ class Pool:
     """A `Node` whose labels show a managed or autoscaled pool, whose siblings may be at zero."""
     stub: bool = False
     """A `Node` with nothing but a label or two: a patch on an unknown node."""
+    one_off: bool = False
+    """A command adds it to a cluster, which shows nothing of the pools that are there."""
     serves: tuple[PodFilter, ...] | None = None
     """For Fargate, the only pods that get a node. None lets every pod try."""
     machines: Machines | None = None

@@ -44,6 +44,10 @@ def _severity(placement: Placement) -> Severity | None:
         said = placement.aims or placement.pinned or placement.workload.whole
         grave = said or _too_large(placement, placement.groups)
         return Severity.WARNING if grave else Severity.NOTE
+    if all(pool.one_off for pool in placement.cluster.pools):
+        if _selects_tainted_pool(placement, blockers):
+            return Severity.WARNING
+        return Severity.NOTE if placement.aims else None
     if blockers and all(0 < reason.gap < 1 for reason in blockers):
         return Severity.WARNING  # The pool would take it, but for its size.
     if not placement.aims:

@@ -90,7 +90,8 @@ def _usual(placement: Placement, demand: Requirement) -> Iterator[Problem]:
         having = [w for w in peers.values() if any(t.key == taint.key for t in w.pod.tolerations)]
         slip = _slip(placement, taint)
         is_plain = _is_named_for(taint, demand) or demand.key == HOSTNAME
-        needed = 1 if is_plain else _SEVERAL - bool(slip)
+        # What reads a config may add tolerations of its own.
+        needed = 1 if is_plain and own.document.host is None else _SEVERAL - bool(slip)
         if len(having) >= needed and _goes_with(placement, demand, taint):
             reason = f"the others that select it do: {listed(map(str, having), limit=2)}"
             related = [Related(toleration.at, "the usual toleration")]

@@ -15,7 +15,7 @@ from tests.manifests import deployment, node_pool
         ("a.yaml", "apiVersion: v1\nkind: Namespace\nmetadata: {name: batch}", "warning"),
         ("values.yaml", "fullnameOverride: batch\nnamespace: batch", "warning"),
         ("flux.yaml", "postBuild:\n  substitute:\n    POOL: batch", "warning"),
-        ("up.sh", "az aks nodepool add \\\n  --labels pool=batch", "note"),
+        ("up.sh", "az aks nodepool update \\\n  --labels pool=batch", "note"),
         ("up.sh", "aws eks create-nodegroup --labels pool=batch", "note"),
         ("up.sh", "echo batch", "warning"),
         ("up.sh", "helm install batch ./chart", "warning"),

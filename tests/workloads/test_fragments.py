@@ -139,7 +139,8 @@ def test_a_list_that_is_replaced_or_for_another_pod_supplies_nothing(repo, path,
 
 @pytest.mark.parametrize(("included", "found"), [("../base", 0), ("../other", 1)])
 def test_a_patch_with_no_name_may_alter_what_its_overlay_includes(repo, included, found):
-    patch = "[{op: add, path: /spec/template/spec/tolerations, value: [{key: dedicated}]}]"
+    patch = "[{op: add, path: /spec/template/spec/tolerations, value: [%s]}]"
+    patch %= "{key: dedicated, operator: Exists}"
     overlay = (
         f"resources: [{included}]\npatches: [{{target: {{kind: Deployment}}, patch: '{patch}'}}]"
     )

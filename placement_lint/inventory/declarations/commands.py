@@ -33,6 +33,7 @@ def may_make_nodes(text: str) -> bool:
 
 def _draft(top: Field, kind: str, name: Field, cluster: Field, labels: Field) -> Draft:
     draft = Draft(name or top["kind"], kind, name.text or "(unnamed)", cluster=cluster.text or "")
+    draft.one_off = True
     if labels:
         kubeadm.add_flag_labels(draft, labels)
     draft.add_taints(taints.from_flag(top.at("flags.node-taints")))
@@ -69,7 +70,8 @@ def _eks(top: Field, _: Neighbours) -> Iterator[Pool]:
     draft = _draft(top, "node group", name, cluster, flags["node-labels"])
     size = first(flags["node-type"], flags["t"])
     image = flags["node-ami-family"]
-    eks.managed_group(draft, name=name, image=image, instance_types=size, capacity_type=top["none"])
+    capacity = flags["capacity-type"]
+    eks.managed_group(draft, name=name, image=image, instance_types=size, capacity_type=capacity)
     if flags["spot"]:
         draft.label(eks.CAPACITY_TYPE, flags["spot"], None)
     draft.resize(flags["nodes-min"], flags["nodes-max"])

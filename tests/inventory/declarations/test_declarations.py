@@ -78,7 +78,7 @@ def test_each_kind_of_pool(name):
     assert pool.taints[0].at.span.path == "pools.yaml"
     assert not pool.unknown_taints
     assert pool.label("team").value == "ml"
-    assert pool.label(HOSTNAME).values is None
+    assert pool.label(HOSTNAME).values == (("ml",) if pool.is_node else None)
     assert pool.label("not-on-the-node") is pool.label(CONTROL_PLANE) is None
     assert ((pool.min_size, pool.max_size), pool.cluster, pool.platform) == (
         size,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.manifests import ON_GPU, deployment, taint
+from tests.manifests import ON_GPU, deployment, requesting, taint
 
 TOLERANT = deployment(nodeSelector={"pool": "gpu"}, tolerations=[taint("dedicated=ml:NoSchedule")])
 GCLOUD = "gcloud beta container node-pools create gpu --cluster shop --node-labels=pool=gpu"
@@ -68,7 +68,14 @@ def test_what_a_script_does_not_settle_draws_nothing(repo, script):
 def test_eksctl_labels_a_group(repo):
     script = "eksctl create nodegroup --cluster=shop --name=ml --node-labels=pool=gpus\n"
     repo.write({"make.sh": script, "web.yaml": ON_GPU})
-    assert repo.found() == ["web.yaml:17 warning no-eligible-node"]
+    assert "pool=gpus" in repo.run("nodes", ".").out
+
+
+def test_a_command_shows_nothing_of_the_other_pools(repo):
+    large = deployment("large", containers=requesting(memory="9Gi"))
+    elsewhere = deployment(nodeSelector={"cloud.google.com/gke-nodepool": "default-pool"})
+    script = f"{GCLOUD} --machine-type e2-standard-2\n"
+    assert repo.write({"make.sh": script, "a.yaml": large, "b.yaml": elsewhere}).found() == []
 
 
 def test_a_k0s_controller_is_no_node(repo):

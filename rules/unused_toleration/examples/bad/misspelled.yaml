@@ -30,7 +30,7 @@ spec:
                 matchExpressions:
                   - {key: pool, operator: In, values: [search]}
       tolerations:
-        - {key: dedicated, value: serach, effect: NoSchedule}
+        - {key: dedicatd, value: search, effect: NoSchedule}
       containers:
         - name: search
           image: registry.example/search:1.4

@@ -1,1 +1,1 @@
-eksctl create nodegroup --name batch --node-labels pool=batch
+aws eks create-nodegroup --nodegroup-name batch --labels pool=batch
