@@ -30,7 +30,8 @@ from placement_lint.scheduling.labels import as_integer, clash
 from placement_lint.scheduling.validation import names
 from placement_lint.sources.documents import place, read_documents
 from placement_lint.sources.parser import Parser, is_plainly_valid
-from placement_lint.sources.snapshot import Snapshot, decode
+from placement_lint.sources.snapshot import Snapshot
+from placement_lint.sources.text import decode
 from placement_lint.workloads.objects import objects_in
 
 _NAME = "input.yaml"

@@ -35,7 +35,7 @@ def run_check(options: Options, reports: Iterable[Output] = ()) -> Result:
 
 def _check(snapshot: Snapshot, options: Options) -> Result:
     stored = _stored(snapshot, options)
-    if stored and (result := stored.find(None, snapshot, changed=options.paths)):
+    if stored and (result := stored.find(None, snapshot)):
         return result
 
     from placement_lint.commands.result import concluded
@@ -49,7 +49,7 @@ def _check(snapshot: Snapshot, options: Options) -> Result:
     analysis = analyse(snapshot, options, load_config(snapshot, options.config, options.version))
     result = concluded(lint(analysis), lint)
     if stored:
-        stored.keep(None, result, recording.answers)
+        stored.keep(None, result, recording)
     return result
 
 
@@ -69,26 +69,28 @@ def _compare(snapshot: Snapshot, options: Options) -> Result:
     is_plain = not (options.nodes_before or revision.gaps or revision.other_parents())
     stored = _stored(snapshot, options) if is_plain else None
     may_be_same = changes.shows_all(revision, options)
-    states, changed = (revision.current, revision.snapshot), revision.changed
-    if stored and may_be_same and (result := stored.find(None, *states, changed=changed)):
+    states = revision.current, revision.snapshot
+    if stored and may_be_same and (result := stored.find(None, *states)):
         return replace(result, diff=PlacementDiff(revision.label))
     outline = revision.outline() if stored else None
-    if stored and (result := stored.find(outline, *states, changed=changed)):
+    if stored and (result := stored.find(outline, *states)):
         return result
 
     today, then = map(Recording, states)
     compare = changes.comparer(replace(revision, snapshot=then))
     analysis = analyse(today, options, load_config(today, options.config, options.version))
-    if may_be_same and not analysis.nodes.has_plan and agrees(states[1], today.answers, changed):
+    if may_be_same and not analysis.nodes.has_plan and agrees(states[1], today.answers):
         review = changes.unchanged(lint(analysis), revision)
     else:
         review = compare(analysis)
     result = concluded(review, compare)
     if stored and then.answers:
-        stored.keep(outline, result, today.answers, then.answers)
+        stored.keep(outline, result, today, then)
     is_calm = review.analysis is analysis and not (review.diff and review.diff.moves)
     if stored and is_calm and not analysis.nodes.has_plan:
-        stored.keep(None, result_of(changes.unchanged(review, revision)), today.answers)
+        stored.keep(
+            None, result_of(changes.unchanged(review, revision)), today, but=analysis.unread
+        )
     return result
 
 

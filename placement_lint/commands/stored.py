@@ -2,8 +2,9 @@
 
 import json
 import os
+import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import fields, replace
 from functools import cached_property
@@ -18,10 +19,11 @@ from placement_lint.model.finding import Finding
 from placement_lint.model.options import Options
 from placement_lint.model.result import Result
 from placement_lint.render.programs import PROGRAMS, identity
-from placement_lint.sources.recording import Answers, agrees
+from placement_lint.sources.recording import OPEN, Answers, Recording, edited
 from placement_lint.sources.scope import Scope
 from placement_lint.sources.snapshot import Snapshot
 
+_NOTHING = b"null"
 FEWEST_FILES = 100
 """A smaller tree is checked as quickly as its result is looked up."""
 
@@ -55,24 +57,50 @@ class StoredCheck:
         stamps = [sorted(_stamps(folder)) for folder in (*own, str(self._cache / "downloads"))]
         return key_of("check", flags, places, programs, stamps, sys.version, distributions())
 
-    def find(self, case: object, *states: Snapshot, changed: Iterable[str] = ()) -> Result | None:
-        """The result, if each of the states gives the answers that led to it."""
-        if (data := self._results.get(key_of(self._key, case))) is None:
+    def find(self, case: object, *states: Snapshot) -> Result | None:
+        """The result, if each of the states shows all that led to it."""
+        key = key_of(self._key, case)
+        if (data := self._results.get(key)) is None:
             return None
-        answers, _, result = data.partition(b"\n")
+        answers, result, seen = data.split(b"\n")
         given: list[Answers] = json.loads(answers)
-        if not all(agrees(*pair, changed) for pair in zip(states, cycle(given))):
-            return None
+        edits = [edited(*pair) for pair in zip(states, cycle(given))]
+        for state, paths in zip(states, edits, strict=True):
+            if paths is None or (paths and not self._outlasts(result, seen, state, paths)):
+                return None
+        if edits[0]:  # Or else every later run would look into these edits again.
+            given[0][OPEN] |= {path: states[0].open(path).digest for path in edits[0]}
+            self._results.put(key, b"\n".join((json.dumps(given).encode(), result, seen)))
         found: Result = reader(Result)(json.loads(result))
         return found
 
-    def keep(self, case: object, result: Result, *answers: Answers) -> None:
-        """`answers` are those of each state, or one set for them all."""
-        if len(answers[0].get("read_file", ())) >= FEWEST_FILES:
-            result = replace(result, findings=tuple(map(_for_reports, result.findings)))
-            text = f"{json.dumps(answers)}\n{json.dumps(result, default=as_data)}"
-            self._results.put(key_of(self._key, case), text.encode())
-            self._results.trim()
+    def _outlasts(self, result: bytes, seen: bytes, state: Snapshot, paths: list[str]) -> bool:
+        from placement_lint.commands.edits import looks_alike
+
+        is_shown = any(_points_into(result.decode(), path) for path in paths)
+        return seen != _NOTHING and not is_shown and looks_alike(seen, state, paths, self._results)
+
+    def keep(
+        self, case: object, result: Result, *states: Recording, but: Container[str] = ()
+    ) -> None:
+        """The result of one state may outlast edits, though none to the files in `but`."""
+        if len(states[0].opened) < FEWEST_FILES:
+            return
+        from placement_lint.commands.edits import seen_by
+
+        result = replace(result, findings=tuple(map(_for_reports, result.findings)))
+        lines = (
+            json.dumps([state.answers for state in states]).encode(),
+            json.dumps(result, default=as_data).encode(),
+            seen_by(states[0], but).encode() if len(states) == 1 else _NOTHING,
+        )
+        self._results.put(key_of(self._key, case), b"\n".join(lines))
+        self._results.trim()
+
+
+def _points_into(result: str, path: str) -> bool:
+    """Whether it gives a line of the file, as a field or in a sentence. An edit may move that."""
+    return re.search(rf'{re.escape(json.dumps(path)[1:-1])}(", |:)\d', result) is not None
 
 
 def _for_reports(finding: Finding) -> Finding:

@@ -21,7 +21,7 @@ from placement_lint.model.document import Field
 from placement_lint.model.prose import near_spelling
 from placement_lint.model.remote import is_exact
 from placement_lint.sources.documents import read_documents
-from placement_lint.sources.snapshot import decode
+from placement_lint.sources.text import decode
 
 
 class HelmRepositories:

@@ -14,7 +14,7 @@ from placement_lint.download.proxy import through_proxy
 from placement_lint.download.routes import Route
 from placement_lint.model.remote import is_exact
 from placement_lint.sources.documents import read_documents
-from placement_lint.sources.snapshot import decode
+from placement_lint.sources.text import decode
 
 _DIGEST = re.compile(r"sha256:[0-9a-f]{64}")
 _NO_TLS = re.compile("HTTP response to HTTPS client|does not look like a TLS handshake")

@@ -13,7 +13,7 @@ from placement_lint.edits.text import Splice, Text, UncleanError, require
 from placement_lint.model.document import Document, Field
 from placement_lint.model.edit import Fix, Move
 from placement_lint.sources import relevance
-from placement_lint.sources.snapshot import decode_exactly
+from placement_lint.sources.text import decode_exactly
 
 # Bytes that were not text, and what the parser counts differently when it gives lines and columns.
 _UNCERTAIN = re.compile("[\ufffd\ufeff\x85\u2028\u2029]|\r(?!\n)")

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
@@ -20,7 +20,7 @@ from placement_lint.model.prose import listed
 from placement_lint.model.tree import Span
 from placement_lint.rule_api import Placement, Related, Survey
 from placement_lint.sources import emit
-from placement_lint.sources.excerpts import Excerpts
+from placement_lint.sources.excerpts import Excerpts, unquoted
 from placement_lint.sources.scope import Scope
 from placement_lint.workloads.fragments import key_path
 
@@ -61,8 +61,12 @@ def digest(text: str) -> str:
 
 
 class Locator:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
+    """A finding gets its source lines and its fix only if it `is_shown`, by rule and severity."""
+
+    def __init__(
+        self, scope: Scope, is_shown: Callable[[str, Severity], bool] = lambda *_: True
+    ) -> None:
+        self._scope, self._is_shown = scope, is_shown
         self._excerpts = Excerpts(scope.snapshot)
         self._editor = cache(self._open_editor)
 
@@ -100,7 +104,8 @@ class Locator:
         renderings = sorted({label for one in alike for label in _renderings(one)} - {"."})
         subjects = [one.subject for one in alike]
         workloads = sorted({s.workload.key for s in subjects if isinstance(s, Placement)})
-        location = self._excerpts.locate(trace.field)
+        is_shown = self._is_shown(worst.rule.id, problem.severity)
+        location = self._excerpts.locate(trace.field) if is_shown else unquoted(trace.field)
         if isinstance(worst.subject, Unreadable):
             location = self._excerpts.in_context(location)
         agreed = all(one.problem.paste == problem.paste for one in alike)
@@ -121,14 +126,14 @@ class Locator:
             advice,
             location,
             "" if paste is None else emit.snippet(paste, trace.field.document.syntax),
-            self._related([worst, *alike], location),
+            self._related([worst, *alike], location) if is_shown else (),
             clusters=tuple(
                 sorted(
                     {s.cluster.name for s in subjects if isinstance(s, Placement | Survey)} - {""}
                 )
             ),
             renderings=tuple(renderings),
-            fix=self._fix(problem.fix, trace.field) if trace.sure and agreed else None,
+            fix=self._fix(problem.fix, trace.field) if is_shown and trace.sure and agreed else None,
             identity=identity_of(trace.field),
             workloads=tuple(workloads),
             harm=max(one.problem.harm for one in alike),

@@ -53,8 +53,8 @@ class Ignores:
 
     def _by_line(self, path: str) -> dict[int, list[_Ignore]]:
         if path not in self._files:
-            text = self._snapshot.text(path)
-            self._files[path] = _read(path, text) if IGNORE_MARK in text else {}
+            text = self._snapshot.open(path)
+            self._files[path] = _read(path, text.whole()) if text.has(IGNORE_MARK) else {}
         return self._files[path]
 
 

@@ -102,12 +102,12 @@ def _scan(scope: Scope, words: Vocabulary, excluded: _Test, progress: Progress |
         from placement_lint.render.jsonnet.programs import evaluate_all
 
         for path, contents in evaluate_all(snapshot, programs, words):
-            found.take_evaluated(path, snapshot.text(path), contents)
+            found.take_evaluated(snapshot.open(path), contents)
     for path in filter(is_script, found.paths):
         if snapshot.kind(path) != "link" and may_make_nodes(text := snapshot.text(path)):
             from placement_lint.inventory.scripts import commands_in
 
-            found.take_evaluated(path, text, Contents(commands_in(text, path)))
+            found.take_evaluated(snapshot.open(path), Contents(commands_in(text, path)))
     return found
 
 

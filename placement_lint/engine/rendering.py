@@ -72,7 +72,7 @@ def _demand(scope: Scope, files: Files, terraform: Terraform, has_nodes: bool) -
         return any(map(files.extractor.sets_placement, documents(path)))
 
     def holds_nodes(path: str) -> bool:
-        if "templates/" in path and _POOL_KINDS.names_placement(snapshot.text(path)):
+        if "templates/" in path and snapshot.open(path).names_placement(_POOL_KINDS):
             return True
         return path in evaluated or any(map(_alters_all_pods, documents(path)))
 

@@ -1,7 +1,7 @@
 """Applies ignore comments and the baseline, and reports those that silence nothing."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 
 from placement_lint.engine.analysis import Analysis
 from placement_lint.engine.baseline import Baseline
@@ -10,7 +10,7 @@ from placement_lint.engine.findings import Locator, in_order
 from placement_lint.engine.ignores import IGNORE_MARK, Ignores
 from placement_lint.engine.judging import RuleProblem, judge
 from placement_lint.engine.registry import Rules
-from placement_lint.model.finding import Finding
+from placement_lint.model.finding import Finding, Severity
 from placement_lint.model.gap import Gap
 from placement_lint.model.inputs import Suppression
 from placement_lint.model.options import Options
@@ -44,7 +44,7 @@ def review(analysis: Analysis, rules: Rules, problems: list[RuleProblem]) -> Rev
     scope, options = analysis.scope, analysis.options
     baseline = _baseline(scope, options)
     ignores = Ignores(scope.snapshot, analysis.scan.marked[IGNORE_MARK])
-    locator = Locator(scope)
+    locator = Locator(scope, partial(_is_shown, options, rules))
 
     gaps = gaps_of(analysis)
     under_gaps = cache(lambda: {path for gap in gaps for path in gap.files})
@@ -74,6 +74,12 @@ def review(analysis: Analysis, rules: Rules, problems: list[RuleProblem]) -> Rev
     return Review(
         analysis, rules, problems + comments, remaining, remaining, ignored, baselined, gaps, gaps
     )
+
+
+def _is_shown(options: Options, rules: Rules, rule: str, severity: Severity) -> bool:
+    """A comparison places anew what it reports. A hidden finding may have its fix made."""
+    is_listed = options.shows(severity) or rule in rules.selected
+    return options.fixing or (is_listed and options.since is None)
 
 
 def _baseline(scope: Scope, options: Options) -> Baseline | None:

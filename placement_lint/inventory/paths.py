@@ -17,7 +17,8 @@ from placement_lint.sources.documents import EVERYTHING, Contents, read_document
 from placement_lint.sources.file_names import is_program_name, is_terraform_name
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import Scan, scan
-from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode
+from placement_lint.sources.snapshot import RefusedFileError, Snapshot
+from placement_lint.sources.text import decode
 
 _EXPECTED = (
     "Node objects, pool declarations, a pool file, a Terraform root module "

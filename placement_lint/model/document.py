@@ -181,7 +181,7 @@ class Field:
 
     def __bool__(self) -> bool:
         node = self.node
-        return node is not None and not (type(node) is Scalar and node.value is None)
+        return node is not None and not (type(node) is Scalar and node.is_null)
 
     def __getitem__(self, name: str) -> Field:
         node = self.node

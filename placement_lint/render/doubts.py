@@ -61,7 +61,7 @@ def _doubted(field: Field, doubts: Many[Doubt]) -> Node | None:
     node = field.node
     if isinstance(node, Sequence):
         items = zip(field.items(), node.items, strict=True)
-        return replace(node, items=[_doubted(item, doubts) or own for item, own in items])
+        return node.with_items([_doubted(item, doubts) or own for item, own in items])
     if not isinstance(node, Mapping):
         is_hidden = field.raw and _decides(field) and any(d.reaches(field) for d in doubts)
         return Opaque(field.span, has_gap=True) if is_hidden else node
@@ -77,8 +77,8 @@ def _doubted(field: Field, doubts: Many[Doubt]) -> Node | None:
         if not tolerations.data:
             entries["tolerations"] = (field.head, unknown)
         elif isinstance(own := tolerations.node, Sequence) and not _is_final(tolerations, doubts):
-            entries["tolerations"] = (tolerations.head, replace(own, items=[*own.items, unknown]))
-    return replace(node, entries=entries)
+            entries["tolerations"] = (tolerations.head, own.with_items([*own.items, unknown]))
+    return node.with_entries(entries)
 
 
 def _decides(field: Field) -> bool:

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from placement_lint.model.document import Document, Field, Origin
+from placement_lint.model.tree import Mapping
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
 from placement_lint.render.runner import Runner
+from placement_lint.render.runs import Runs
 from placement_lint.render.tracing import Site
-from placement_lint.sources.documents import EVERYTHING, read_documents
+from placement_lint.sources.documents import EVERYTHING
 from placement_lint.sources.relevance import Vocabulary
+from placement_lint.sources.text import Text
 
 
 class Reader:
@@ -25,30 +28,25 @@ class Reader:
         self.repository = repository
         self.started: dict[object, Any] = {}
         """What jobs that run a program on the same input have to share, by that input."""
-        memory = repository.snapshot.memory
-        self._parsed: dict[tuple[str, str, bool], list[Document]]
-        self._parsed = memory.setdefault("parsed output", {}).setdefault(vocabulary, {})
+        self.printed = Runs.of(repository.snapshot.memory).printed
 
-    def read(self, path: str, text: str, origin: Origin, whole: bool = False) -> list[Document]:
+    def read(self, printed: Text, origin: Origin, whole: bool = False) -> list[Document]:
         """The documents that may bear on placement; if `whole`, all of them."""
-        key = (path, text, whole)
-        if key not in self._parsed:
-            contents = read_documents(text, path, EVERYTHING if whole else self.vocabulary)
-            for error in contents.errors:
-                raise NotRenderedError(
-                    "failed-build", f"the output of {path} is not valid ({error.problem})"
-                )
-            self._parsed[key] = [found for found in contents.documents if found.top.is_mapping]
-        return [Document(d.root, d.duplicates, None, origin) for d in self._parsed[key]]
+        contents = printed.contents(EVERYTHING if whole else self.vocabulary)
+        for error in contents.errors:
+            reason = f"the output of {printed.path} is not valid ({error.problem})"
+            raise NotRenderedError("failed-build", reason)
+        objects = (found for found in contents.documents if type(found.root) is Mapping)
+        return [Document(found.root, found.duplicates, None, origin) for found in objects]
 
 
 @dataclass(eq=False)
 class Output:
-    """`texts` are the printed documents, each after the path of the file that it came from."""
+    """`texts` are the printed documents, each with the path of the file that it came from."""
 
     documents: list[Document]
-    texts: Sequence[tuple[str, str]] = ()
-    parse: Callable[[str, str], list[Document]] = lambda path, text: []
+    texts: Sequence[Text] = ()
+    parse: Callable[[Text], list[Document]] = lambda text: []
     consumed: list[Field] = field(default_factory=list)
     """The fields of other documents that the output stands for, such as inline values."""
     patches: dict[tuple[str, int], bool] = field(default_factory=dict)
@@ -59,9 +57,9 @@ class Output:
 
     @classmethod
     def of(cls, texts: Iterable[tuple[str, str]], origin: Origin, reader: Reader) -> "Output":
-        texts = list(texts)
-        documents = [found for path, text in texts for found in reader.read(path, text, origin)]
-        return cls(documents, texts, lambda path, text: reader.read(path, text, origin, True))
+        printed = [reader.printed(path, text) for path, text in texts]
+        documents = [found for text in printed for found in reader.read(text, origin)]
+        return cls(documents, printed, lambda text: reader.read(text, origin, True))
 
     def named(self, kind: str, name: str) -> list[Document]:
         """The objects of that kind and name, whether or not they bear on placement."""
@@ -74,8 +72,8 @@ class Output:
     def having(self, word: str, other: str = "") -> list[Document]:
         """All objects of the texts that have the words."""
         if (word, other) not in self._found:
-            likely = (pair for pair in self.texts if word in pair[1] and other in pair[1])
-            self._found[word, other] = [d for pair in likely for d in self.parse(*pair)]
+            likely = (text for text in self.texts if text.has(word) and text.has(other))
+            self._found[word, other] = [found for text in likely for found in self.parse(text)]
         return self._found[word, other]
 
 

@@ -120,8 +120,8 @@ def _blanked(node: Node, route: Route) -> Node:
     step, rest = route[0], route[1:]
     if isinstance(node, Mapping) and isinstance(step, str) and step in node.entries:
         key, value = node.entries[step]
-        return replace(node, entries=node.entries | {step: (key, _blanked(value, rest))})
+        return node.with_entries(node.entries | {step: (key, _blanked(value, rest))})
     if isinstance(node, Sequence) and isinstance(step, int):
         items = [_blanked(item, rest) if i == step else item for i, item in enumerate(node.items)]
-        return replace(node, items=items)
+        return node.with_items(items)
     return node

@@ -11,10 +11,9 @@ from placement_lint.render.job import Job
 from placement_lint.render.request import Demand, Request
 from placement_lint.render.work import Work
 
-_GROUP = re.compile(r"""^apiVersion: *["']?([\w.-]+)/""", re.M)
-_NAMES_A_CHART = re.compile(
-    r"\b(?:chart\w*|version|\w*[rR]ef|url|valuesFrom|replacements)\b|\$patch"
-)
+_GROUP = r"""(?m)^apiVersion: *["']?([\w.-]+)/"""
+_DEPLOYING_GROUPS = tuple(dict.fromkeys(kind.group for kind in DEPLOYERS if kind.group))
+_NAMES_A_CHART = r"\b(?:chart\w*|version|\w*[rR]ef|url|valuesFrom|replacements)\b|\$patch"
 
 
 class Pruning:
@@ -32,22 +31,19 @@ class Pruning:
         self._bears = cache(self._bears_on_placement)
         self.deploys = cache(self._deploys)
 
-    def _text(self, path: str) -> str:
-        """Empty for a file that the scan found to be of no concern."""
-        return "" if path in self._irrelevant else self._snapshot.text(path)
-
     def _deploys(self, path: str) -> bool:
         """Whether a file may deploy other files of the repository."""
-        text = self._text(path)
-        named = [kind for kind in DEPLOYERS if kind.group and kind.group in text]
-        if not named:
+        if path in self._irrelevant:
+            return False
+        text = self._snapshot.open(path)
+        if not text.has_which(_DEPLOYING_GROUPS):
             return False
         scanned = self._scan.documents.get(path)  # It has all that deploy.
-        if documents := scanned or self._snapshot.documents(path):
+        if documents := scanned or text.documents():
             found = (kind.load()(d, self._catalog) for d in documents if (kind := kind_of(d)))
             return any(deployer.is_local() for deployer in found)
-        groups = _GROUP.findall(text)
-        return any(kind.group in groups and kind.load().is_often_local for kind in named)
+        groups = text.found(_GROUP)
+        return any(kind.group in groups and kind.load().is_often_local for kind in DEPLOYERS)
 
     def _bears_on_placement(self, path: str) -> bool:
         demand = self._demand
@@ -56,12 +52,11 @@ class Pruning:
         if download_of(path) or demand.holds_placement(path) or self._holds_nodes(path):
             return True
         # What a template sets shows only once it is rendered.
-        is_unknown = "templates/" in path
-        if is_unknown and self._request.vocabulary.names_support(self._text(path)):
+        is_unknown, text = "templates/" in path, self._snapshot.open(path)
+        if is_unknown and text.names_support(self._request.vocabulary):
             return True  # A chart of quotas or budgets bears on the pods of others.
         return path.endswith(".tgz") or (
-            (demand.nodes_known or is_unknown)
-            and self._request.vocabulary.names_placement(self._text(path))
+            (demand.nodes_known or is_unknown) and text.names_placement(self._request.vocabulary)
         )
 
     def leads_on(self, job: Job) -> bool:
@@ -89,7 +84,8 @@ class Pruning:
         if self._request.names_only:
             if not job.programs:
                 return True
-            texts = (*map(self._text, job.files), *(str(at.data) for at in job.inline))
+            paths = job.files - self._irrelevant
+            texts = (*map(self._snapshot.text, paths), *(str(at.data) for at in job.inline))
             kinds = [kind for kind in DEPLOYERS if kind.group]
             return any(k.name in text and f"{k.group}/v" in text for text in texts for k in kinds)
         if not (job.files or job.programs):  # It costs nothing.
@@ -108,10 +104,10 @@ class Pruning:
             return False
         if self._demand.nodes_known and any(map(self._demand.tells_cluster, job.site.entry_points)):
             return True
-        patches = job.files & self._patching
-        texts = (*map(self._snapshot.text, patches), *(at.raw for at in job.inline))
+        patches = map(self._snapshot.open, job.files & self._patching)
         return (
-            any(map(_NAMES_A_CHART.search, texts))
+            any(patch.found(_NAMES_A_CHART) for patch in patches)
+            or any(re.search(_NAMES_A_CHART, at.raw) for at in job.inline)
             or any(deployer.has_layers() for deployer in deployers)
             or not all(_lacks_its_chart(d.job) for one in deployers for d in one.deployed())
         )

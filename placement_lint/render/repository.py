@@ -16,7 +16,7 @@ from placement_lint.render.runner import Runner
 from placement_lint.sources.embedded import embedded_documents
 from placement_lint.sources.mounted import Mounted
 from placement_lint.sources.scan import Scan
-from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode, repository_root
+from placement_lint.sources.snapshot import Snapshot, repository_root
 
 _MOST_STEPS = 50
 
@@ -80,12 +80,10 @@ class Repository:
 
     def _objects(self, path: str, kind: str) -> list[Document]:
         """A file's objects of one kind. A file that cannot have any is not parsed."""
-        try:
-            if path not in self.scan.documents and kind not in decode(self.read(path)):
-                return []
-        except RefusedFileError:
+        text = self.snapshot.open(path)
+        if path not in self.scan.documents and not text.has(kind):
             return []
-        return [document for document in self.snapshot.documents(path) if document.kind == kind]
+        return [document for document in text.documents() if document.kind == kind]
 
     def _shown(self, absolute: str) -> str:
         return os.path.relpath(absolute, self._directory).replace(os.sep, "/")

@@ -5,7 +5,6 @@ output, which is kept for the other states of this run, and for later runs.
 """
 
 import errno
-import hashlib
 import json
 import os
 import re
@@ -20,13 +19,15 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from placement_lint.cache.results import Results, key_of
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.render.programs import find_program, identity
 from placement_lint.render.refusal import NotRenderedError
+from placement_lint.render.runs import Outcome, Run, Runs
 from placement_lint.sources import limits, relevance
+from placement_lint.sources.text import Text, digest_of
 
 INPUT = "lint-input"
 """The folder to put a repository's files in. Messages leave it out of their paths."""
@@ -40,26 +41,13 @@ _OUT_OF_ROOM = re.compile(r"no space left on device|disk quota exceeded|too many
 _OF_THE_INPUT = (errno.ENAMETOOLONG, errno.ENOTDIR, errno.EISDIR, errno.EEXIST, errno.E2BIG)
 
 
-class _Input(NamedTuple):
-    program: str
-    arguments: tuple[str, ...]
-    files: dict[str, bytes]
-    links: Mapping[str, str]
-
-
-class _Outcome(NamedTuple):
-    texts: list[str]
-    failure: str = ""
-
-
 class Runner:
     """Owns a temporary folder and the children. `close` leaves neither behind."""
 
     def __init__(self, results: Results, memory: dict[str, Any]) -> None:
         self._results = results
-        self._outcomes: dict[str, _Outcome] = memory.setdefault("outputs of programs", {})
-        self._texts: dict[str, str] = memory.setdefault("printed documents", {})
-        self._digests: dict[bytes, tuple[bytes, str]] = memory.setdefault("digests", {})
+        self._runs = Runs.of(memory)
+        self._digests: dict[bytes, str] = memory.setdefault("digests", {})
         self._memory = memory
         self._pool = ThreadPoolExecutor(_cores())
         self._started: dict[str, Future[list[str]]] = {}
@@ -82,7 +70,7 @@ class Runner:
         self,
         program: str,
         *arguments: str,
-        files: Iterable[tuple[str, bytes]],
+        files: Iterable[tuple[str, bytes | Text]],
         links: Mapping[str, str] | None = None,
         quicker: Callable[[], dict[str, bytes]] = dict,
     ) -> Future[list[str]]:
@@ -90,34 +78,32 @@ class Runner:
 
         `quicker` gives files to lay over the others, with which it prints the same sooner.
         """
-        known = {name: self._digests.get(data) or self._digest(data) for name, data in files}
-        given = _Input(program, arguments, {n: data for n, (data, _) in known.items()}, links or {})
-        digests = sorted((name, digest) for name, (_, digest) in known.items())
+        given = Run(program, arguments, dict(files), links or {})
+        digests = sorted((name, self._digest(file)) for name, file in given.files.items())
         version = identity(program, self._memory) if self._results.folder else None
         key = key_of(_FORMAT, program, version, arguments, digests, sorted(given.links.items()))
+        if self._results.folder and any(isinstance(file, Text) for file in given.files.values()):
+            self._runs.on_copies.setdefault(key, given)
         if key not in self._started:
-            outcome = self._outcomes.get(key) or self._stored(key)
+            outcome = self._runs.outcomes.get(key) or self._stored(key)
             if outcome is None:
                 self._scratch = self._scratch or _scratch_folder()
-                given.files.update(quicker())
+                given = given._replace(files={**given.files, **quicker()})
                 self._started[key] = self._pool.submit(self._run, key, given)
             else:
                 self._started[key] = _done(outcome)
         return self._started[key]
 
-    def _digest(self, data: bytes) -> tuple[bytes, str]:
-        return self._digests.setdefault(data, (data, hashlib.sha256(data).hexdigest()))
+    def _digest(self, file: bytes | Text) -> str:
+        if isinstance(file, Text):
+            return file.digest
+        return self._digests.get(file) or self._digests.setdefault(file, digest_of(file))
 
-    def _stored(self, key: str) -> _Outcome | None:
+    def _stored(self, key: str) -> Outcome | None:
         data = self._results.get(key)
-        return None if data is None else self._remember(key, *json.loads(data))
+        return None if data is None else self._runs.remember(key, Outcome(*json.loads(data)))
 
-    def _remember(self, key: str, texts: Iterable[str], failure: str) -> _Outcome:
-        """Overlays repeat most of their base, so equal texts are kept once."""
-        outcome = _Outcome([self._texts.setdefault(text, text) for text in texts], failure)
-        return self._outcomes.setdefault(key, outcome)
-
-    def _run(self, key: str, given: _Input) -> list[str]:
+    def _run(self, key: str, given: Run) -> list[str]:
         folder = Path(self._scratch.name if self._scratch else "").resolve() / key[:16]
         try:
             _lay_out(folder, given)
@@ -129,12 +115,12 @@ class Runner:
             raise _failure(f"{given.program} cannot be run", error) from None
         shutil.rmtree(folder, ignore_errors=True)
         parts = _SEPARATOR.split(output.decode(errors="replace"))
-        texts = (part for part in parts if part.strip() and not relevance.is_definition(part))
-        outcome = self._remember(key, texts, failure)
+        texts = [part for part in parts if part.strip() and not relevance.is_definition(part)]
+        outcome = self._runs.remember(key, Outcome(texts, failure))
         self._results.put(key, json.dumps(outcome).encode())
         return _done(outcome).result()
 
-    def _output(self, given: _Input, folder: Path) -> tuple[bytes, str]:
+    def _output(self, given: Run, folder: Path) -> tuple[bytes, str]:
         """What it printed, or why it failed. Raises what another run might not meet."""
         program, started = given.program, time.monotonic()
         with tempfile.TemporaryFile(dir=folder) as errors:
@@ -200,18 +186,18 @@ def _scratch_folder() -> "tempfile.TemporaryDirectory[str]":
         raise _failure("no temporary folder", error) from None
 
 
-def _lay_out(folder: Path, given: _Input) -> None:
+def _lay_out(folder: Path, given: Run) -> None:
     for parent in {(folder / name).parent for name in given.files}:
         parent.mkdir(parents=True, exist_ok=True)
-    for name, data in given.files.items():
-        (folder / name).write_bytes(data)
+    for name, file in given.files.items():
+        (folder / name).write_bytes(file.data if isinstance(file, Text) else file)
     for name, target in sorted(given.links.items()):
         with suppress(FileExistsError):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).symlink_to(folder / target)
 
 
-def _done(outcome: _Outcome) -> Future[list[str]]:
+def _done(outcome: Outcome) -> Future[list[str]]:
     future: Future[list[str]] = Future()
     if outcome.failure:
         future.set_exception(NotRenderedError("failed-build", outcome.failure))

@@ -18,7 +18,7 @@ from placement_lint.render.job import Job, Output
 from placement_lint.render.repository import Repository
 from placement_lint.render.request import Request
 from placement_lint.render.tracing import written
-from placement_lint.sources.recording import Watched, agrees
+from placement_lint.sources.recording import Recording, agrees
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.snapshot import Snapshot
 
@@ -64,7 +64,7 @@ class Tasks:
         files: dict[Kind, list[str]],
     ) -> None:
         self._scan, self._request, self._objects = scan, request, objects
-        self._watched = Watched(snapshot, but=scan.kustomizations)
+        self._watched = Recording(snapshot)
         self._versions: dict[tuple[tuple[str, ...], str], Version] = {}
         results = Results(cache_folder(request.cache_dir) if request.keeps_results else None)
         repository = Repository(self._watched, scan, request.cache_dir, request.withheld, results)
@@ -152,4 +152,4 @@ def _settings(request: Request) -> object:
 def _layout(scan: Scan) -> object:
     """All that the catalog takes from a scan."""
     refused = [entry.at.span.path for entry in scan.unreadable]
-    return scan.paths, scan.files, scan.manifests, scan.kustomizations, scan.marked, refused
+    return scan.paths, scan.files, scan.manifests, [*scan.kustomizations], scan.marked, refused

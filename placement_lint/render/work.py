@@ -9,7 +9,7 @@ from placement_lint.render.runner import Runner
 from placement_lint.render.tasks import Applied, Task, Tasks
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import Scan
-from placement_lint.sources.snapshot import RefusedFileError, Snapshot
+from placement_lint.sources.snapshot import Snapshot
 
 
 class Work:
@@ -55,18 +55,11 @@ class Work:
 
         False if a changed file went into a deployer, which has left its marks in the catalog.
         """
-        read, read_earlier = self.repository.snapshot.read_bytes, earlier.repository.read
-        differs = cache(lambda path: _content(read, path) != _content(read_earlier, path))
+        own, other = self.repository.snapshot, earlier.repository.snapshot
+        differs = cache(lambda path: own.open(path).digest != other.open(path).digest)
         for task, applied in earlier._applied.items():
             if not any(map(differs, task.job.files)):
                 self._applied[task] = applied
             elif applied.deployers:
                 return False
         return True
-
-
-def _content(read: Callable[[str], bytes], path: str) -> bytes | None:
-    try:
-        return read(path)
-    except RefusedFileError:
-        return None

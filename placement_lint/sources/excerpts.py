@@ -29,10 +29,8 @@ class Excerpts:
 
     def locate(self, field: Field, message: str = "") -> Location:
         """Where a field of a source file is, with its lines if they may be shown."""
-        span = field.span
-        if not field.document.quotable:
-            return Location(*field.head, message)
-        return Location(*span, message, self.quote(span))
+        place = unquoted(field, message)
+        return replace(place, lines=self.quote(place.span)) if field.document.quotable else place
 
     def in_context(self, location: Location) -> Location:
         """With the lines around it, since the cause of a syntax error is seldom on its own."""
@@ -53,6 +51,10 @@ class Excerpts:
         texts = self.lines(span.path)[span.line - 1 : last]
         is_private = ".tfvars" in span.path
         return tuple(_cut(n, text, span, is_private) for n, text in enumerate(texts, span.line))
+
+
+def unquoted(field: Field, message: str = "") -> Location:
+    return Location(*(field.span if field.document.quotable else field.head), message)
 
 
 def _cut(number: int, text: str, span: Span, is_private: bool = False) -> SourceLine:

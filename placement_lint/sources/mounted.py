@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
-from placement_lint.model.document import Document
 from placement_lint.model.paths import DOWNLOADED
 from placement_lint.sources.snapshot import FileKind, Snapshot
+from placement_lint.sources.text import Text
 
 
 class Archive(Protocol):
@@ -91,5 +91,5 @@ class Mounted(Snapshot):
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
         return found[0].archive.read(found[1])
 
-    def documents(self, path: str) -> list[Document]:
-        return super().documents(path) if self._inside(path) else self._below.documents(path)
+    def _open(self, path: str) -> Text:
+        return super()._open(path) if self._inside(path) else self._below.open(path)

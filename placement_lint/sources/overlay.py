@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from placement_lint.sources.snapshot import FileKind, Snapshot
+from placement_lint.sources.text import Text
 
 
 class Link(NamedTuple):
@@ -99,3 +100,9 @@ class Overlay(Snapshot):
         if self._is_covered(here):
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
         return self._below.read_file(here)
+
+    def _open(self, path: str) -> Text:
+        here = self.real(path)
+        is_direct = here == os.path.normpath(os.path.join(self.real("."), path))
+        is_same = is_direct and here not in self._touched and not self._is_covered(here)
+        return self._below.open(path) if is_same else super()._open(path)

@@ -9,7 +9,8 @@ from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.prose import listed, near_spelling
 from placement_lint.model.tree import Mapping, Scalar, Span
 from placement_lint.sources.documents import read_documents
-from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode
+from placement_lint.sources.snapshot import RefusedFileError, Snapshot
+from placement_lint.sources.text import decode
 
 _TYPES = {
     "array": "a list",

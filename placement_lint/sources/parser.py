@@ -18,7 +18,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.reader import ReaderError
 
 from placement_lint.model.document import Duplicate
-from placement_lint.model.tree import Mapping, Node, Opaque, Scalar, Sequence, Span
+from placement_lint.model.tree import Entries, Mapping, Node, Opaque, Scalar, Sequence, Span
 from placement_lint.sources import limits
 from placement_lint.sources.events import events_of, is_json, json_events
 from placement_lint.sources.scalars import as_key, resolve
@@ -266,10 +266,11 @@ class Parser:
             return Opaque(span)
         if type(start) is events.SequenceStartEvent:
             return Sequence(span, children, flow)
-        return self._mapping(Mapping(span, {}, flow), children)
+        return self._mapping(span, children, flow)
 
-    def _mapping(self, mapping: Mapping, children: list[Node]) -> Node:
-        entries = mapping.entries
+    def _mapping(self, span: Span, children: list[Node], flow: bool) -> Node:
+        entries: Entries = {}
+        mapping = Mapping(span, entries, flow)
         merged: set[str] = set()
         pairs = iter(children)
         for key, value in zip(pairs, pairs, strict=True):

@@ -1,17 +1,17 @@
 """A snapshot that notes what it is asked, so that another state can be asked the same."""
 
-import hashlib
-from collections.abc import Container, Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.sources.snapshot import FileKind, RefusedFileError, Snapshot
+from placement_lint.sources.text import Text, digest_of
 
 Answers = dict[str, dict[str, str]]
 """For each of a snapshot's methods, and each path that it was given, the gist of its answer."""
 
+OPEN = "open"
 _REFUSALS = (OSError, RefusedFileError, PlacementLintError)
 _UNSTEADY = "(it changed during the run)"
 
@@ -21,6 +21,10 @@ class Recording(Snapshot):
         super().__init__(below.directory, below.buffers, below.memory)
         self._below = below
         self.answers: Answers = {}
+
+    @property
+    def opened(self) -> Mapping[str, Text]:
+        return self._opened
 
     def _ask(self, question: str, path: str) -> Any:
         gists = self.answers.setdefault(question, {})
@@ -50,47 +54,42 @@ class Recording(Snapshot):
     def read_file(self, path: str) -> bytes:
         return bytes(self._ask("read_file", path))
 
-
-class Watched(Recording):
-    """Records one part of a run, and shares parsed files with the rest.
-
-    It does not record the parsing of the files in `but`, whose text the caller has.
-    """
-
-    def __init__(self, below: Snapshot, but: Container[str]) -> None:
-        super().__init__(below)
-        self._but = but
-
-    def documents(self, path: str) -> list[Document]:
-        if path not in self._but and path not in self.answers.get("read_file", ()):
-            self.text(path)
-        return self._below.documents(path)
+    def _open(self, path: str) -> Text:
+        text: Text = self._ask(OPEN, path)
+        return text
 
 
-def agrees(snapshot: Snapshot, answers: Answers, first: Iterable[str] = ()) -> bool:
-    """Whether it gives these answers. The files that are likeliest to differ are read `first`."""
-    read = answers.get("read_file", {})
-    likeliest = {"read_file": {path: read[path] for path in first if path in read}}
-    return all(
-        _answer(snapshot, question, path)[1] == gist
-        for some in (likeliest, answers)
-        for question, gists in some.items()
-        for path, gist in gists.items()
-    )
+def agrees(snapshot: Snapshot, answers: Answers) -> bool:
+    return edited(snapshot, answers) == []
+
+
+def edited(snapshot: Snapshot, answers: Answers) -> list[str] | None:
+    """The opened files whose content differs. None if any other answer does."""
+    paths = []
+    for question, gists in answers.items():
+        for path, gist in gists.items():
+            if _answer(snapshot, question, path)[1] != gist:
+                if question != OPEN:
+                    return None
+                paths.append(path)
+    return paths
 
 
 def _answer(snapshot: Snapshot, question: str, path: str) -> tuple[object, str]:
     try:
         match question:
+            case "open":
+                text = snapshot.open(path)
+                return text, text.digest
             case "read_file":
                 data = snapshot.read_file(path)
-                return data, _digest(data)
+                return data, digest_of(data)
             case "entries":
                 entries = snapshot.entries(path)
-                return entries, _digest(ascii(sorted(entries.items())).encode())
+                return entries, digest_of(ascii(sorted(entries.items())).encode())
             case "tracked":
                 files = sorted(snapshot.tracked(Path(path)))
-                return files, _digest(ascii(files).encode())
+                return files, digest_of(ascii(files).encode())
             case "kind" | "final kind":
                 kind = snapshot.kind(path, follow=question == "final kind")
                 return kind, kind or ""
@@ -99,7 +98,3 @@ def _answer(snapshot: Snapshot, question: str, path: str) -> tuple[object, str]:
                 return found, found
     except _REFUSALS as refusal:
         return refusal, f"refused: {getattr(refusal, 'strerror', None) or refusal}"
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]

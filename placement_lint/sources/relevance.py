@@ -60,6 +60,19 @@ class Vocabulary:
         self._everything = everything
         self.shortcuts = shortcuts
 
+    @property
+    def terms(self) -> dict[str, object]:
+        """The arguments that make another like it."""
+        return {
+            "words": self._words,
+            "kinds": sorted(self._kinds),
+            "supporting": sorted(self._supporting),
+            "supporting_words": self._supporting_words,
+            "everything": self._everything,
+            "shortcuts": self.shortcuts,
+            "values_keys": self._values_keys,
+        }
+
     @cached_property
     def _wanted(self) -> frozenset[str]:
         return self._kinds | self._supporting | {"*", "|", ">"}  # These could be any kind.

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from itertools import pairwise
 
-from placement_lint.sources.snapshot import decode
+from placement_lint.sources.text import decode
 
 _RENAME_LIKENESS, _COMPARED_BYTES = 0.5, 1 << 20
 _COMMON_FEATURE, _LIKELIEST = 32, 5  # These keep the search linear.

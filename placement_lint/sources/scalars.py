@@ -6,7 +6,7 @@ Mirrors `resolve` in go-yaml v2, less timestamps, which reach the API server as 
 import re
 from functools import lru_cache
 
-Value = str | int | float | bool | None
+from placement_lint.model.tree import Value
 
 _WORDS: dict[str, Value] = {
     **dict.fromkeys(("y", "Y", "yes", "Yes", "YES", "on", "On", "ON"), True),

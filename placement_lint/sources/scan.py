@@ -18,8 +18,6 @@ from placement_lint.sources.documents import (
     Contents,
     file_gap,
     place,
-    read_documents,
-    read_template,
 )
 from placement_lint.sources.file_names import (
     is_hcl_name,
@@ -28,11 +26,11 @@ from placement_lint.sources.file_names import (
     is_template_name,
 )
 from placement_lint.sources.relevance import Vocabulary
-from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode
+from placement_lint.sources.snapshot import Snapshot
+from placement_lint.sources.text import Text
 from placement_lint.sources.walk import walk
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
-GIT_CRYPT = b"\0GITCRYPT"
 _SECRET_NAME = re.compile(r"(secret|credential|password|token|vault)[^/]*$", re.I)
 
 
@@ -50,8 +48,7 @@ class Scan:
     documents: dict[str, list[Document]] = field(default_factory=dict)
     literal_parts: dict[str, list[Document]] = field(default_factory=dict)
     """What can be read of each template."""
-    kustomizations: dict[str, str] = field(default_factory=dict)
-    """The text of each kustomization file."""
+    kustomizations: dict[str, Text] = field(default_factory=dict)
     marked: dict[str, list[str]] = field(default_factory=dict)
     """For each mark that was sought, the files whose text has it."""
     gaps: list[Gap] = field(default_factory=list)
@@ -64,18 +61,19 @@ class Scan:
         files = (*self.documents.values(), *self.literal_parts.values())
         return [document for documents in files for document in documents]
 
-    def take(self, path: str, text: str, contents: Contents) -> None:
-        for mark, paths in self.marked.items():
-            if mark in text:
-                paths.append(path)
+    def take(self, path: str, marks: Iterable[str], contents: Contents) -> None:
+        for mark in marks:
+            if mark in self.marked:
+                self.marked[mark].append(path)
         self.gaps += contents.gaps
         self.unreadable += contents.unreadable
         if contents.literal_parts:
             self.literal_parts[path] = contents.literal_parts
 
-    def take_evaluated(self, path: str, text: str, contents: Contents) -> None:
+    def take_evaluated(self, text: Text, contents: Contents) -> None:
         """What a program in the repository makes counts as that file's documents."""
-        self.take(path, text, contents)
+        path = text.path
+        self.take(path, text.has_which(tuple(self.marked)), contents)
         if contents.documents:
             insort(self.files, path)
             self.manifests.add(path)
@@ -103,20 +101,24 @@ def scan(
             wanted[path] = is_wanted or wanted.get(path, False)
     found.paths = sorted(wanted)
     found.files = [path for path in found.paths if wanted[path]]
+    signs = tuple(dict.fromkeys(("\0", "apiVersion", "kind", *found.marked)))
     for done, path in enumerate(found.files):
         if progress:
             progress("Reading", done, len(found.files))
         try:
-            _read(snapshot, path, vocabulary, found)
-        except RefusedFileError as refusal:
-            found.refuse(path, str(refusal))
+            _read(snapshot.open(path), vocabulary, signs, found)
         except MemoryError:
             found.refuse(path, "it does not fit in memory")
+        if path in snapshot.buffers and not (
+            snapshot.open(path).refusal or snapshot.text(path).strip()
+        ):
+            remedy = "See why the command that feeds it printed nothing."
+            found.gaps.append(Gap("failed-build", path, 1, "it is empty", remedy))
     for path in found.paths:
         is_unread = not wanted[path] and is_template_name(path)
         if is_unread and snapshot.kind(path) != "link":
-            text = snapshot.text(path)
-            found.take(path, text, snapshot.contents(path, text, vocabulary, read_template))
+            text = snapshot.open(path)
+            found.take(path, text.has_which(signs), text.as_template(vocabulary))
     return found
 
 
@@ -161,31 +163,27 @@ def _follow(snapshot: Snapshot, link: str, tree: Path, found: Scan) -> Iterator[
         yield snapshot.relative(target), True
 
 
-def _read(snapshot: Snapshot, path: str, vocabulary: Vocabulary, found: Scan) -> None:
-    data = snapshot.read_bytes(path)
-    if data.startswith(GIT_CRYPT):
+def _read(text: Text, vocabulary: Vocabulary, signs: tuple[str, ...], found: Scan) -> None:
+    path, has = text.path, text.has_which(signs)
+    if text.is_locked():
         if _SECRET_NAME.search(path):
             found.skipped.append(Skipped(path, ENCRYPTED))
         else:
             found.gaps.append(file_gap(path, ENCRYPTED))
         return
-    text = decode(data)
-    del data  # A dump can be large, and its tree is yet to be built.
-    if "\0" in text:
-        raise RefusedFileError("it holds binary data")
-    if "apiVersion" in text and "kind" in text:
+    if text.refusal or "\0" in has:
+        found.refuse(path, text.refusal or "it holds binary data")
+        return
+    if "apiVersion" in has and "kind" in has:
         found.manifests.add(path)
     if path.rpartition("/")[2] in KUSTOMIZATION_NAMES:
         found.kustomizations[path] = text
-    read = read_template if is_template_name(path) else read_documents
-    contents = snapshot.contents(path, text, vocabulary, read)
-    if any(g.kind == "encrypted" for g in contents.gaps) and not _may_hide(path, text, vocabulary):
+    contents = (text.as_template if is_template_name(path) else text.contents)(vocabulary)
+    is_encrypted = contents.gaps and any(gap.kind == "encrypted" for gap in contents.gaps)
+    if is_encrypted and not _may_hide(path, text.whole(), vocabulary):
         found.skipped += (gap.as_skipped for gap in contents.gaps)
         contents = replace(contents, gaps=[])
-    found.take(path, text, contents)
-    if path in snapshot.buffers and not text.strip():
-        remedy = "See why the command that feeds it printed nothing."
-        found.gaps.append(Gap("failed-build", path, 1, "it is empty", remedy))
+    found.take(path, has, contents)
     if contents.documents:
         found.documents[path] = contents.documents
 

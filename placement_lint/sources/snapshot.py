@@ -1,20 +1,16 @@
 """The one door to the files of a run."""
 
-import json
 import os
-import re
 import stat
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
 from placement_lint.model.document import Document
 from placement_lint.sources import limits
-from placement_lint.sources.documents import EVERYTHING, Contents, read_documents
-from placement_lint.sources.relevance import Vocabulary
+from placement_lint.sources.text import Text, decode
 
-Reading = Callable[[str, str, Vocabulary], Contents]
 STDIN = "<stdin>"
 FileKind = Literal["file", "folder", "link", "other"]
 _KINDS: dict[int, FileKind] = {stat.S_IFREG: "file", stat.S_IFDIR: "folder", stat.S_IFLNK: "link"}
@@ -22,17 +18,6 @@ _KINDS: dict[int, FileKind] = {stat.S_IFREG: "file", stat.S_IFDIR: "folder", sta
 
 class RefusedFileError(Exception):
     """The message is a clause: `it is a named pipe`."""
-
-
-def decode_exactly(data: bytes) -> str:
-    """Text as kubectl reads it, UTF-16 included. Bytes that are not text become U+FFFD."""
-    return data.decode(json.detect_encoding(data), "replace")
-
-
-def decode(data: bytes) -> str:
-    """The text with a line feed for each lone carriage return, which ends a line in YAML too."""
-    text = decode_exactly(data)
-    return re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
 
 
 def repository_root(directory: Path) -> Path | None:
@@ -45,7 +30,7 @@ class Snapshot:
     """The working tree. Paths are absolute, or relative to `directory` as reports show them.
 
     `buffers` stand in for what can be read only once: stdin, or a pipe. Another state of the files
-    replaces the methods from `tracked` to `read_file`, which alone touch the disk.
+    replaces the methods from `tracked` to `read_file`, which alone touch the disk, and `_open`.
     """
 
     def __init__(
@@ -58,8 +43,7 @@ class Snapshot:
         self.buffers = buffers or {}
         self.memory = {} if memory is None else memory
         """What has been worked out from content alone, by topic. All states of a run share it."""
-        self._documents: dict[str, list[Document]] = {}
-        self._scanned: dict[str, Contents] = {}
+        self._opened: dict[str, Text] = {}
 
     def tracked(self, root: Path) -> Iterable[str]:
         """What git tracks in the repository with this root. Raises `PlacementLintError`."""
@@ -99,6 +83,18 @@ class Snapshot:
         _check_size(status.st_size)
         with open(location, "rb", buffering=0) as file:  # noqa: PTH123
             return file.read()
+
+    def open(self, path: str) -> Text:
+        """The file, read once, to ask questions of. States that have it alike share it."""
+        if path not in self._opened:
+            self._opened[path] = self._open(path)
+        return self._opened[path]
+
+    def _open(self, path: str) -> Text:
+        try:
+            return Text(path, self.read_bytes(path))
+        except RefusedFileError as refusal:
+            return Text(path, b"", str(refusal))
 
     @cached_property
     def root(self) -> Path:
@@ -149,27 +145,7 @@ class Snapshot:
 
     def documents(self, path: str) -> list[Document]:
         """The file's readable documents, parsed once."""
-        if path not in self._documents:
-            contents = self._scanned.get(path) or self.contents(path, self.text(path))
-            self._documents[path] = contents.every_document(path)
-        return self._documents[path]
-
-    def contents(
-        self,
-        path: str,
-        text: str,
-        vocabulary: Vocabulary = EVERYTHING,
-        read: Reading = read_documents,
-    ) -> Contents:
-        """What `read` makes of a file's text. Another state that has the same text shares it."""
-        known = self.memory.setdefault("contents", {}).setdefault(vocabulary, {})
-        if (key := (path, hash(text))) not in known:
-            known[key] = read(text, path, vocabulary)
-        contents: Contents = known[key]
-        if contents.documents:
-            self._scanned[path] = contents
-            self._documents.pop(path, None)
-        return contents
+        return self.open(path).documents()
 
 
 def _check_size(size: int) -> None:

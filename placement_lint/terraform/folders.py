@@ -12,7 +12,8 @@ from pathlib import Path
 from placement_lint.model.paths import join
 from placement_lint.model.tree import Span
 from placement_lint.sources.relevance import is_encrypted
-from placement_lint.sources.snapshot import RefusedFileError, Snapshot, decode
+from placement_lint.sources.snapshot import RefusedFileError, Snapshot
+from placement_lint.sources.text import decode
 from placement_lint.terraform import limits
 from placement_lint.terraform.syntax.files import is_binary, parse
 from placement_lint.terraform.syntax.nodes import Attribute, Block, Body, Break, File

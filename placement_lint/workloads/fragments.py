@@ -86,7 +86,7 @@ class FragmentFinder:
 
     def _may_hold_more(self, node: object) -> bool:
         if type(node) is Scalar:
-            text = node.text
+            text = "" if node.is_word else node.text
             return (
                 len(text) > 20 and (":" in text or "=" in text) and self._vocabulary.has_word(text)
             )

@@ -7,7 +7,7 @@ from placement_lint.edits import Editor, apply_fixes
 from placement_lint.model.edit import Append, Fix, Move, Put, Remove, Rename
 from placement_lint.sources.documents import read_documents
 from placement_lint.sources.embedded import embedded_documents
-from placement_lint.sources.snapshot import decode
+from placement_lint.sources.text import decode
 
 GPU = {"key": "gpu", "operator": "Exists"}
 

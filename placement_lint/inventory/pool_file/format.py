@@ -1,7 +1,6 @@
 """Reads our own pool file, whose format `schemas/pools.schema.json` fixes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple, cast
 
 from placement_lint.inventory import taints
@@ -83,7 +82,7 @@ def _without_kind(top: Field) -> Field:
     if not isinstance(root, Mapping):
         return top
     entries = {key: entry for key, entry in root.entries.items() if key != "kind"}
-    return Field(top.document, replace(root, entries=entries))
+    return Field(top.document, root.with_entries(entries))
 
 
 def _pools(entry: Field, platform: Platform, cluster: str) -> Iterator[Pool]:

@@ -11,7 +11,6 @@ from placement_lint.render.repository import Repository
 from placement_lint.render.runner import Runner
 from placement_lint.render.tracing import Copied, Site
 from placement_lint.sources.file_names import is_noise
-from placement_lint.sources.relevance import has_directive
 
 
 def files_in(
@@ -57,8 +56,8 @@ def _with_subfolders(repository: Repository, folder: str) -> Iterator[str]:
 
 def holds_objects(repository: Repository, path: str, at: Field) -> bool:
     folder, _, name = f"./{path}".rpartition("/")
-    text = repository.snapshot.text(path) if repository.resolve(folder, name, at) else ""
-    return "apiVersion" in text and "kind" in text
+    is_inside = repository.resolve(folder, name, at) is not None
+    return is_inside and all(map(repository.snapshot.open(path).has, ("apiVersion", "kind")))
 
 
 def components(repository: Repository, folder: str, options: Field) -> Field:
@@ -76,9 +75,11 @@ class PlainFolder(Job):
         self.site = site
         self.entry = site.entry_points[-1]
         self._snapshot = repository.snapshot
-        self.files = frozenset(p for p in paths if not has_directive(self._snapshot.text(p)))
+        self.files = frozenset(p for p in paths if not self._snapshot.open(p).has_directive())
 
     def start(self, runner: Runner, reader: Reader) -> Callable[[], Output]:
         origin, snapshot = Copied(self.site), self._snapshot
-        paths = [p for p in sorted(self.files) if reader.vocabulary.worth_parsing(snapshot.text(p))]
+        paths = [
+            p for p in sorted(self.files) if snapshot.open(p).is_worth_parsing(reader.vocabulary)
+        ]
         return lambda: Output([origin.copy(d) for path in paths for d in snapshot.documents(path)])

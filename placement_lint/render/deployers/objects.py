@@ -1,7 +1,6 @@
 """Finds the objects that a deployer refers to: ConfigMaps, Secrets and sources."""
 
 import base64
-import re
 from collections.abc import Sequence
 from functools import cache, cached_property
 
@@ -12,10 +11,11 @@ from placement_lint.render.job import Output
 from placement_lint.render.kustomize import generators
 from placement_lint.render.kustomize.graph import Graph
 from placement_lint.render.request import REFERRED
+from placement_lint.sources.text import Text
 
 Data = dict[str, Field]
 
-_KIND = re.compile(r"""kind["']?: *["']?(\w+)""")
+_KIND = r"""kind["']?: *["']?(\w+)"""
 
 
 class Objects:
@@ -76,20 +76,19 @@ class Objects:
         return None
 
     @cached_property
-    def _texts(self) -> dict[str, dict[str, str]]:
-        """By kind, then by path."""
-        texts: dict[str, dict[str, str]] = {}
+    def _texts(self) -> dict[str, list[Text]]:
+        """By kind."""
+        texts: dict[str, list[Text]] = {}
         scan = self._repository.scan
         for path in sorted(scan.manifests & {p for mark in REFERRED for p in scan.marked[mark]}):
-            text = self._repository.snapshot.text(path)
-            for kind in _KIND.findall(text):
-                texts.setdefault(kind, {})[path] = text
+            text = self._repository.snapshot.open(path)
+            for kind in text.found(_KIND):
+                texts.setdefault(kind, []).append(text)
         return texts
 
     def _find_written(self, kind: str, word: str) -> list[Document]:
-        paths = (path for path, text in self._texts.get(kind, {}).items() if word in text)
-        documents = self._repository.snapshot.documents
-        return [found for path in paths for found in documents(path) if found.kind == kind]
+        texts = (text for text in self._texts.get(kind, ()) if text.has(word))
+        return [found for text in texts for found in text.documents() if found.kind == kind]
 
 
 def _content(document: Document) -> str:

@@ -16,7 +16,8 @@ from placement_lint.model.tree import Span
 from placement_lint.render.merging import Layered, Route, merge
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.sources.documents import place, read_documents
-from placement_lint.sources.snapshot import RefusedFileError, decode
+from placement_lint.sources.snapshot import RefusedFileError
+from placement_lint.sources.text import decode
 
 _API_TEST = re.compile(r'\.APIVersions\.Has\s+"([\w./-]{1,300})"')
 

@@ -59,7 +59,7 @@ class Values:
             text = text if literal else _ESCAPE.sub(r"\1", text)
             number = int(text) if _WHOLE_NUMBER.fullmatch(text) else text
             meaning = _WORDS.get(text.lower(), number) if typed else text
-            return Layered(replace(value, node=replace(node, value=meaning, text=text)))
+            return Layered(replace(value, node=node.with_value(meaning, text)))
 
         is_list = not literal and text[:1] + text[-1:] == "{}" and not value.unknown
         items = [*map(scalar, _COMMA.split(text[1:-1]))] if is_list else []

@@ -13,23 +13,22 @@ from placement_lint.render.kustomize.origin import KustomizeOrigin
 from placement_lint.render.kustomize.rest import Rest, as_text
 from placement_lint.render.repository import Repository
 from placement_lint.render.runner import Runner
+from placement_lint.render.runs import BUILT
 from placement_lint.render.tracing import Site
-
-_BUILT = "(built)"
 
 
 class Build(Job):
     """`wrapper` includes what is built, and holds what a deploying object adds to it.
 
-    `finish` has the last say on the text of each object. `above` are the kustomizations that
-    include it and failed to build, outermost first.
+    `finish` has the last say on the text of each object that has a variable. `above` are the
+    kustomizations that include it and failed to build, outermost first.
     """
 
     def __init__(
         self,
         site: Site,
         wrapper: Kustomization,
-        finish: Callable[[str], str] = str,
+        finish: Callable[[str], str] | None = None,
         above: Sequence[Kustomization] = (),
     ) -> None:
         family = wrapper.family()
@@ -74,7 +73,7 @@ class Build(Job):
 
         def wait() -> Output:
             origin = KustomizeOrigin(self.site, histories)
-            texts = ((_BUILT, self._finish(text)) for text in printed.result())
+            texts = ((BUILT, self._finished(text, reader)) for text in printed.result())
             output = Output.of(texts, origin, reader)
             doubts = Doubts(histories, reader.vocabulary, self._above, rest.unreplaced)
             output.documents = doubts.applied(output.documents, origin)
@@ -90,6 +89,10 @@ class Build(Job):
 
         return wait
 
+    def _finished(self, text: str, reader: Reader) -> str:
+        printed = reader.printed(BUILT, text)
+        return self._finish(printed.whole()) if self._finish and printed.has("${") else text
+
     def _account_for_patches(
         self, output: Output, origin: KustomizeOrigin, rest: Rest, reader: Reader
     ) -> None:
@@ -102,12 +105,13 @@ class Build(Job):
             likely_first = sorted(output.documents, key=lambda document: document.kind != kind)
             return not patch.target or any(patch in origin.patches_of(d) for d in likely_first)
 
-        snapshot = reader.repository.snapshot
+        def names_a_field(patch: Patch) -> bool:
+            if patch.path:
+                return reader.repository.snapshot.open(patch.path).has_word(reader.vocabulary)
+            return reader.vocabulary.has_word(patch.body.raw)
+
         for kustomization in self._wrapper.family():
-            for patch in kustomization.patches:
-                text = snapshot.text(patch.path) if patch.path else patch.body.raw
-                if not reader.vocabulary.has_word(text):
-                    continue
+            for patch in filter(names_a_field, kustomization.patches):
                 if patch in kustomization.added_patches:
                     output.consumed += [patch.body] if met_an_object(patch) else []
                 else:
@@ -132,8 +136,8 @@ class Build(Job):
 
 
 def _printed(output: Output, kind: str) -> list[Document]:
-    texts = ((path, text) for path, text in output.texts if kind in text)
-    return [found for pair in texts for found in output.parse(*pair) if found.kind == kind]
+    texts = (text for text in output.texts if text.has(kind))
+    return [found for text in texts for found in output.parse(text) if found.kind == kind]
 
 
 def post_render(
@@ -148,12 +152,12 @@ def post_render(
     histories = Histories(wrapper, repository, lambda _, kind: _printed(output, kind))
     rest = Rest(histories, repository)
     files = [
-        ("chart.yaml", "\n---\n".join(text for _, text in output.texts).encode()),
+        ("chart.yaml", "\n---\n".join(text.whole() for text in output.texts).encode()),
         ("kustomization.yaml", wrapper_text(replace(wrapper, resources=["chart.yaml"]), str, rest)),
     ]
     printed = runner.start("kustomize", ".", files=files).result()
     origin = KustomizeOrigin(site, histories)
-    result = Output.of(((_BUILT, text) for text in printed), origin, reader)
+    result = Output.of(((BUILT, text) for text in printed), origin, reader)
     applied = set[Patch]().union(*map(origin.patches_of, result.documents))
     result.consumed = output.consumed + [p.body for p in wrapper.patches if p in applied]
     return result

@@ -107,4 +107,4 @@ def _hidden(node: Node, route: list[str]) -> Node:
     if type(node) is not Mapping or (route[0] not in node.entries and len(route) > 2):
         return node
     key, value = node.entries.get(route[0], (node.span, Opaque(node.span)))
-    return replace(node, entries=node.entries | {route[0]: (key, _hidden(value, route[1:]))})
+    return node.with_entries(node.entries | {route[0]: (key, _hidden(value, route[1:]))})

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 
 from placement_lint.model.document import Document, Field
 from placement_lint.model.paths import join, parent
@@ -16,13 +15,12 @@ from placement_lint.render.repository import Repository
 from placement_lint.sources import limits
 from placement_lint.sources.documents import place
 from placement_lint.sources.embedded import embedded_documents
-from placement_lint.sources.scan import GIT_CRYPT, KUSTOMIZATION_NAMES
-from placement_lint.sources.snapshot import RefusedFileError
+from placement_lint.sources.scan import KUSTOMIZATION_NAMES
 
 # Kustomize fetches these even if a folder has the same name.
 _REMOTE = re.compile(r"git::|[a-z][a-z0-9+.-]*:/|[\w.-]+@[^/]*[:/]|github\.com[:/]", re.I)
 # With these, a string that we read as a path could reach kustomize as a URL.
-_ENCODED = re.compile(r"!!binary|!<|^%TAG", re.M)
+_ENCODED = r"!!binary|!<|(?m:^%TAG)"
 _NAMING_NOTHING = ("apiversion", "images", "kind", "namespace")
 _KEEP_A_COPY = "Keep a copy of it in the repository."
 
@@ -66,15 +64,14 @@ class Graph:
         path = self._file_in(folder)
         if path is None:
             return None
-        snapshot = self.repository.snapshot
-        documents = snapshot.documents(path)
+        text = self.repository.snapshot.open(path)
+        documents = text.documents()
         top = documents[0].top if documents else place(Span(path, 1, 1, 1, 1))
         kustomization = Kustomization(path, folder, top, files={path}, is_wrapper=False)
         # Kustomize refuses a folder that has two, so it must see them all.
         kustomization.files.update(self._scanned.get(folder, ()))
         self._open.append(folder)
-        text = self.repository.scan.kustomizations.get(path) or snapshot.text(path)
-        if not top.is_mapping or _ENCODED.search(text):
+        if not top.is_mapping or text.found(_ENCODED):
             kustomization.refusal = NotRenderedError(
                 "template", f"{path} is empty or not plain YAML"
             )
@@ -178,10 +175,9 @@ class Graph:
         scan = self.repository.scan
         if path in scan.manifests or join(path, KUSTOMIZATION_NAMES[0]) in scan.kustomizations:
             return
-        with suppress(RefusedFileError):
-            if self.repository.snapshot.read_bytes(path).startswith(GIT_CRYPT):
-                remedy = "Run `git-crypt unlock` before the check, or list it under `accept-gaps`."
-                raise NotRenderedError("encrypted", f"encrypted file {path}", at, remedy)
+        if self.repository.snapshot.open(path).is_locked():
+            remedy = "Run `git-crypt unlock` before the check, or list it under `accept-gaps`."
+            raise NotRenderedError("encrypted", f"encrypted file {path}", at, remedy)
 
     def _include(self, kustomization: Kustomization, entry: Field, is_component: bool) -> None:
         path = self._resolve(kustomization, entry, entry.raw, "base")
@@ -229,11 +225,11 @@ class Graph:
         """Only built-in generators and transformers are let through, less the one for Helm."""
         configs: list[Document]
         if "\n" in entry.raw or entry.raw.startswith("{"):
-            text, configs = entry.raw, embedded_documents(entry)
+            encoded, configs = re.findall(_ENCODED, entry.raw), embedded_documents(entry)
         else:
-            path, snapshot = self._file(kustomization, entry), self.repository.snapshot
-            text, configs = snapshot.text(path), snapshot.documents(path)
-        if not configs or _ENCODED.search(text):
+            text = self.repository.snapshot.open(self._file(kustomization, entry))
+            encoded, configs = text.found(_ENCODED), text.documents()
+        if encoded or not configs:
             raise NotRenderedError("not-evaluated", "plugins that are not in one plain file")
         for config in configs:
             if config.kind.startswith("HelmChart"):

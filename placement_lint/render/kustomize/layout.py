@@ -3,6 +3,7 @@
 import json
 import os
 import posixpath
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from operator import attrgetter
@@ -18,7 +19,7 @@ from placement_lint.render.kustomize.rest import Rest, as_text
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.repository import Repository
 from placement_lint.render.runner import INPUT, Runner
-from placement_lint.sources.snapshot import RefusedFileError
+from placement_lint.sources.text import Text
 
 _PLAIN_SETTINGS = ("namespace", "namePrefix", "nameSuffix", "commonLabels", "replicas")
 _CHART_SETTINGS = ("helmcharts", "helmglobals")
@@ -53,7 +54,8 @@ class Layout:
             content = json.loads(text) | {"openapi": {"path": "schema.json"}}
             return {_WRAPPER: _encoded(as_text(content)), "wrapper/schema.json": schema.EMPTY}
 
-        files = {f"{INPUT}/{name}": data for name, data in (*self._files(), *self._altered())}
+        copies = dict[str, bytes | Text](self._files()) | dict(self._altered())
+        files = {sys.intern(f"{INPUT}/{name}"): data for name, data in copies.items()}
         files[_WRAPPER] = text
         links = {
             f"{INPUT}/{os.path.relpath(link, self._top)}": inside
@@ -79,19 +81,18 @@ class Layout:
         name = os.path.relpath(real, self._top)
         return f".outside/{name.replace('../', '')}" if name.startswith("../") else name
 
-    def _files(self) -> Iterator[tuple[str, bytes]]:
+    def _files(self) -> Iterator[tuple[str, Text]]:
         for path in sorted(self._wrapper.files):
-            try:
-                yield self._name(path), self._repository.read(path)
-            except RefusedFileError as refusal:
-                raise NotRenderedError("failed-build", f"{path} was refused: {refusal}") from None
+            if (text := self._repository.snapshot.open(path)).refusal:
+                raise NotRenderedError("failed-build", f"{path} was refused: {text.refusal}")
+            yield self._name(path), text
 
     def _altered(self) -> Iterator[tuple[str, bytes]]:
         for member in self._wrapper.family():
             if self._rest.is_altered(member) and not member.is_wrapper:
                 yield self._name(member.path), _encoded(as_text(self._content(member)))
             if member.charts:
-                texts = (text for chart in member.charts for _, text in self._charts[chart].texts)
+                texts = (t.whole() for chart in member.charts for t in self._charts[chart].texts)
                 yield f"{self._name(member.folder)}/{_CHARTS}", _encoded("\n---\n".join(texts))
 
     def _way(self, member: Kustomization, path: str) -> str:

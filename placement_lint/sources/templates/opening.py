@@ -1,7 +1,5 @@
 """Marks in a parsed template what is not known: its expressions, and what it may add."""
 
-from dataclasses import replace
-
 from placement_lint.model.tree import Mapping, Node, Opaque, Scalar, Sequence, Span
 from placement_lint.sources.templates.masking import Addition, Masked
 
@@ -16,16 +14,18 @@ def restore(node: Node, masked: Masked, done: dict[Node, Node], key: str = "") -
     result = node
     if isinstance(node, Scalar) and (text := masked.restored(node.text)) != node.text:
         is_whole = not node.style and masked.is_expression(node.text) and key not in _NAMES
-        result = Opaque(node.span) if is_whole else replace(node, value=text, text=text)
+        result = Opaque(node.span) if is_whole else node.with_value(text, text)
     elif isinstance(node, Sequence):
-        node.items = [restore(item, masked, done) for item in node.items]
+        node.items[:] = [restore(item, masked, done) for item in node.items]
     elif isinstance(node, Mapping):
         if any(masked.restored(name) != name for name in node.entries):
             node.rest = Opaque(node.span)
-        node.entries = {
+        entries = {
             masked.restored(name): (span, restore(value, masked, done, name))
             for name, (span, value) in node.entries.items()
         }
+        node.entries.clear()
+        node.entries.update(entries)
     done[node] = result
     return result
 

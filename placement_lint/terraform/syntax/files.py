@@ -7,7 +7,7 @@ from functools import cache, partial
 from tree_sitter import Node
 
 from placement_lint.model.tree import Span
-from placement_lint.sources.snapshot import decode
+from placement_lint.sources.text import decode
 from placement_lint.terraform import limits
 from placement_lint.terraform.syntax.expressions import UNPARSED_MARK, expression
 from placement_lint.terraform.syntax.json_form import parse_json

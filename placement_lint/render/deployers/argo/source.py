@@ -260,7 +260,7 @@ class Source:
             for path in paths
             if path.endswith(endings)
             and folders.holds_objects(repository, path, self._application.written_at)
-            and _SKIPPED not in repository.snapshot.text(path)
+            and not repository.snapshot.open(path).has(_SKIPPED)
         ]
         return folders.PlainFolder(self._site.deploying(folder, None), manifests, repository)
 

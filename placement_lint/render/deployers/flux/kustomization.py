@@ -111,7 +111,7 @@ class Kustomization(FluxObject):
 
         return is_left_out
 
-    def _substitution(self, found: list[Data | None]) -> Callable[[str], str]:
+    def _substitution(self, found: list[Data | None]) -> Callable[[str], str] | None:
         post_build = self.spec["postBuild"]
         layers = [*(data or {} for data in found), post_build["substitute"].entries()]
         values = {
@@ -120,7 +120,7 @@ class Kustomization(FluxObject):
             for name, at in layer.items()
         }
         if not values and not found and post_build["substituteStrategy"].raw != "Always":
-            return str
+            return None
         return Variables(values, complete=None not in found).substitute
 
 

@@ -50,6 +50,6 @@ def _in_namespace(document: Document, namespace: Field) -> Document:
     own, name = metadata.node, namespace.node
     if not (namespace and name and isinstance(root, Mapping) and isinstance(own, Mapping)):
         return document
-    moved = replace(own, entries=own.entries | {"namespace": (namespace.head, name)})
+    moved = own.with_entries(own.entries | {"namespace": (namespace.head, name)})
     entries = root.entries | {"metadata": (metadata.head, moved)}
-    return replace(document, root=replace(root, entries=entries))
+    return replace(document, root=root.with_entries(entries))

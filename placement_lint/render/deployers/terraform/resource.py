@@ -75,10 +75,10 @@ class Deployable:
                 self._sketched[string := Scalar(node.span, text, text)] = node
                 return string
             case Sequence():
-                return replace(node, items=[*map(self.printable, node.items)])
+                return node.with_items([*map(self.printable, node.items)])
             case Mapping():
                 entries = {k: (at, self.printable(v)) for k, (at, v) in node.entries.items()}
-                return replace(node, entries=entries)
+                return node.with_entries(entries)
         return node
 
     def stood_for(self, document: Document) -> list[Field]:

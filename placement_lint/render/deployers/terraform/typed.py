@@ -5,7 +5,6 @@ also converts between strings, numbers and booleans.
 """
 
 import re
-from dataclasses import replace
 
 from placement_lint.model.document import Field
 from placement_lint.model.tree import Mapping, Node, Opaque, Scalar, Sequence, Span
@@ -61,7 +60,7 @@ def object_of(resource_type: str, arguments: Field) -> Node:
     known = {"apiVersion": _constant(at, api_version), "kind": _constant(at, kind)}
     if kind == "PriorityClass" and isinstance(value := arguments["value"].node, Scalar):
         body.entries["value"] = (arguments["value"].head, _number(value))
-    return replace(body, entries=known | body.entries)
+    return body.with_entries(known | body.entries)
 
 
 def _constant(at: Span, value: str | int) -> tuple[Span, Node]:
@@ -103,12 +102,12 @@ def _attribute(field: Field, name: str = "") -> Node:
     if not isinstance(node, Scalar):
         return node or Opaque(field.span)
     if name in _BOOLEANS:
-        return replace(node, value=node.text == "true")
+        return node.with_value(node.text == "true", node.text)
     if _NUMBERS.fullmatch(name):
         return _number(node)
-    return node if isinstance(node.value, str) else replace(node, value=node.text, style='"')
+    return node if isinstance(node.value, str) else node.with_value(node.text, node.text, '"')
 
 
 def _number(node: Scalar) -> Scalar:
     is_whole = re.fullmatch(r"-?[0-9]{1,18}", node.text)
-    return replace(node, value=int(node.text), style="") if is_whole else node
+    return node.with_value(int(node.text), node.text, "") if is_whole else node

@@ -1,0 +1,27 @@
+"""Tells whether a stored result outlasts some edits: it does if they alter nothing that it saw."""
+
+import json
+from collections.abc import Collection, Container
+
+from placement_lint.cache.results import Results
+from placement_lint.cache.values import reader
+from placement_lint.render.reruns import Reruns, print_alike, reruns_of
+from placement_lint.render.runs import Runs
+from placement_lint.sources.imprints import Imprints
+from placement_lint.sources.recording import Recording
+from placement_lint.sources.snapshot import Snapshot
+
+
+def seen_by(recording: Recording, but: Container[str]) -> str:
+    """What a check saw of its files and their builds, as JSON. It outlasts no edit to `but`."""
+    imprints, opened = Imprints(), recording.opened
+    files = {path: imprints.of(text) for path, text in opened.items() if path not in but}
+    reruns = reruns_of(Runs.of(recording.memory), opened, imprints)
+    return json.dumps([imprints.questions(), files, reruns])
+
+
+def looks_alike(seen: bytes, snapshot: Snapshot, edited: Collection[str], kept: Results) -> bool:
+    questions, files, reruns = json.loads(seen)
+    imprints = Imprints(questions)
+    fits = all(imprints.fits(snapshot.open(path), files.get(path)) for path in edited)
+    return fits and print_alike(reader(Reruns)(reruns), snapshot, edited, imprints, kept)
