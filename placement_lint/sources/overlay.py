@@ -3,6 +3,7 @@
 import errno
 import os
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,6 +37,7 @@ class Overlay(Snapshot):
         self._way_here = {str(path) for path in (below.directory, *below.directory.parents)}
         self.changes = {path: new for path, new in changes.items() if path not in self._way_here}
         self._resolved: dict[str, str] = {}
+        self._kind, self._is_covered = cache(self._find_kind), cache(self._find_cover)
         self._touched: dict[str, set[str]] = {}
         for path in self.changes:
             folder, name = os.path.split(path)
@@ -47,29 +49,29 @@ class Overlay(Snapshot):
         return self._tracked(root)
 
     def real(self, path: str) -> str:
-        location = os.path.join(self.directory, path)
-        if location not in self._resolved:
-            here = self._resolved[location] = self._in_real_folder(location)
-            if self.kind(here) == "link":  # One that loops finds itself in `_resolved`, and stays.
+        if path not in self._resolved:
+            here = self._resolved[path] = self._in_real_folder(path)
+            if self._kind(here) == "link":  # One that loops finds itself in `_resolved`, and stays.
                 target = os.path.join(os.path.dirname(here), self.target(here))
-                self._resolved[location] = self.real(target)
-        return self._resolved[location]
+                self._resolved[path] = self.real(target)
+        return self._resolved[path]
 
     def _in_real_folder(self, path: str) -> str:
-        folder, name = os.path.split(os.path.join(self.directory, path))
-        is_top = folder == os.path.dirname(folder)
-        return os.path.normpath(os.path.join(folder if is_top else self.real(folder), name))
+        folder, name = os.path.split(path)
+        if not name and folder == path:  # The working directory, or the top of the disk.
+            return folder or self.real(str(self.directory))
+        here = os.path.join(self.real(folder), name)
+        return os.path.normpath(here) if name in ("", ".", "..") else here
 
-    def _is_covered(self, here: str) -> bool:
+    def _find_cover(self, here: str) -> bool:
         """Whether a change takes the place of what is below, at this path or above it."""
-        while here not in self.changes:
-            here, name = os.path.split(here)
-            if not name:
-                return False
-        return True
+        folder, name = os.path.split(here)
+        return here in self.changes or (bool(name) and self._is_covered(folder))
 
     def kind(self, path: str, follow: bool = False) -> FileKind | None:
-        here = self.real(path) if follow else self._in_real_folder(path)
+        return self._kind(self.real(path) if follow else self._in_real_folder(path))
+
+    def _find_kind(self, here: str) -> FileKind | None:
         if (new := self.changes.get(here)) is not None:
             return "link" if isinstance(new, Link) else "file"
         if here in self._touched:
@@ -82,14 +84,14 @@ class Overlay(Snapshot):
         return new.target if isinstance(new, Link) else self._below.target(here)
 
     def entries(self, folder: str) -> dict[str, FileKind]:
-        if self.kind(folder, follow=True) != "folder":
+        if self._kind(here := self.real(folder)) != "folder":
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
-        return self._entries(self.real(folder))
+        return self._entries(here) if here in self._touched else self._below.entries(here)
 
     def _entries(self, here: str) -> dict[str, FileKind]:
         shows = not self._is_covered(here) and self._below.kind(here) == "folder"
         kinds: dict[str, FileKind | None] = {**(self._below.entries(here) if shows else {})}
-        kinds |= {name: self.kind(os.path.join(here, name)) for name in self._touched.get(here, ())}
+        kinds |= {name: self._kind(os.path.join(here, name)) for name in self._touched[here]}
         return {name: kind for name, kind in kinds.items() if kind}
 
     def read_file(self, path: str) -> bytes:
@@ -103,6 +105,6 @@ class Overlay(Snapshot):
 
     def _open(self, path: str) -> Text:
         here = self.real(path)
-        is_direct = here == os.path.normpath(os.path.join(self.real("."), path))
+        is_direct = here == os.path.normpath(os.path.join(self.real(""), path))
         is_same = is_direct and here not in self._touched and not self._is_covered(here)
         return self._below.open(path) if is_same else super()._open(path)
