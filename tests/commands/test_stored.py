@@ -184,3 +184,80 @@ def test_the_results_that_were_used_longest_ago_go_first(folder, monkeypatch):
     store.get("a")
     store.trim()
     assert [key for key in "abcd" if store.get(key)] == ["a", "c", "d"]
+
+
+def change(repo, name, old, new):
+    text = (repo.path / name).read_text()
+    assert old in text
+    repo.write({name: text.replace(old, new)})
+
+
+HEALTHY = deployment(
+    "web",
+    nodeSelector={"pool": "gpu"},
+    tolerations=[{"key": "dedicated", "value": "gpu", "effect": "NoSchedule"}],
+)
+TAGGED = "resources: [../base]\nimages:\n  - name: app\n    newTag: v1\n"
+QUIET = {**TREE, "base/web.yaml": HEALTHY, "prod/kustomization.yaml": TAGGED}
+
+
+@pytest.mark.parametrize("flags", RUNS)
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("base/web.yaml", "image: ", "image: mirror/"),
+        ("base/web.yaml", "apiVersion", "# Owned by the web team\napiVersion"),
+        ("prod/kustomization.yaml", "v1", "v2"),
+    ],
+)
+def test_a_result_outlasts_an_edit_to_what_it_never_read(repo, monkeypatch, flags, name, old, new):
+    flags = [*flags, "--min-severity=warning"]  # The manifest has notes, whose lines are shown.
+    report(repo.commit(QUIET), *flags)
+    change(repo, name, old, new)
+    cold = report(repo, *flags, "--no-cache")
+    monkeypatch.delattr(reading, "load")
+    assert report(repo, *flags) == cold
+
+
+def test_a_finding_moves_with_its_line(repo):
+    (before,) = repo.write({"a.yaml": BLANKET}).json("check")["findings"]
+    (after,) = repo.write({"a.yaml": f"# Moved\n{BLANKET}"}).json("check")["findings"]
+    assert after["line"] == before["line"] + 1
+
+
+def test_a_value_that_only_kustomize_reads_counts_by_what_it_prints(repo):
+    copied = (
+        "resources: [../base, pool.yaml]\nreplacements:\n"
+        "  - source: {kind: ConfigMap, fieldPath: data.pool}\n"
+        "    targets:\n      - select: {kind: Deployment}\n"
+        "        fieldPaths: [spec.template.spec.nodeSelector.pool]\n"
+    )
+    pool = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: pool}\ndata: {pool: gpu}\n"
+    first = report(repo.write({**QUIET, "prod/kustomization.yaml": copied, "prod/pool.yaml": pool}))
+    change(repo, "prod/pool.yaml", "pool: gpu", "pool: cpu")
+    assert first != report(repo) == report(repo, "--no-cache")
+
+
+def test_an_edit_that_breaks_a_build_is_seen(repo):
+    assert "failed-build" not in report(repo.write({**QUIET, "dev/extra.yaml": BLANKET}))[1]
+    change(repo, "prod/kustomization.yaml", "newTag", "newtags")
+    assert "failed-build" in report(repo)[1]
+
+
+def retype(line, chance):
+    key, colon, _ = line.partition(": ")
+    retyped = key + colon + chance.choice(["x", "7", "null", "[]", "a b", "gpu"]) * bool(colon)
+    return chance.choice([retyped, retyped, "", f"{line}\n{line}", f"# A comment\n{line}"])
+
+
+@pytest.mark.parametrize("seed", range(len(RUNS)))
+def test_warm_runs_equal_those_without_a_cache_after_edits_of_any_line(repo, seed):
+    chance, flags = random.Random(seed), RUNS[seed]
+    report(repo.commit(QUIET), *flags)
+    for _ in range(8):
+        name = chance.choice(["base/web.yaml", "prod/kustomization.yaml", "pool.yaml"])
+        lines = QUIET[name].split("\n")
+        number = chance.randrange(len(lines))
+        lines[number] = retype(lines[number], chance)
+        repo.write({name: "\n".join(lines)})
+        assert report(repo, *flags) == report(repo, *flags, "--no-cache")
