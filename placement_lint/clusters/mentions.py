@@ -13,7 +13,7 @@ from placement_lint.model.pool import EVERY_NODES_LABELS, Pool
 from placement_lint.model.prose import listed
 from placement_lint.scheduling.gates.node_affinity import mismatches
 from placement_lint.scheduling.index import ClusterIndex
-from placement_lint.sources.file_names import is_terraform_name
+from placement_lint.sources.file_names import is_manifest_name, is_terraform_name
 from placement_lint.sources.scope import Scope
 from placement_lint.sources.walk import walk
 
@@ -28,9 +28,8 @@ _MAKES_NODES = re.compile(
     r"|pool\b.*--labels|kind: *(ClusterConfig|Machine\w+|NodePool|Provisioner)"
 )
 _NAMES_NODES = re.compile(
-    r"node[-_]?(pool|group|label)|agent[-_]?pool|machine[-_]?(set|deployment|pool)|\bpools\b"
-    r"|instance[-_]?group|worker[-_]?(group|pool)|provisioners|kind: *(Node|Provisioner)\b",
-    re.IGNORECASE,
+    r"(?i)node[-_]?(pool|group|label)|agent[-_]?pool|machine[-_]?(set|deployment|pool)|\bpools\b"
+    r"|instance[-_]?group|worker[-_]?(group|pool)|provisioners|kind: *(Node|Provisioner)\b"
 )
 # A guide may make a pool by a command. Its prose, and any output that it shows, make none.
 _COMMANDS = re.compile(r"^ *```(?:bash|sh|shell|hcl|terraform|tf)\b.*\n((?:(?! *```).*\n)*)", re.M)
@@ -104,11 +103,19 @@ class Mentions:
         """The files from which a rendering may have taken the value into a demand."""
         return set[str]().union(*(inputs_of(d.at.document) for d in self._by_value[value]))
 
+    def _text(self, path: str) -> str:
+        """Empty for most manifests, so that a stored result does not hang on all their words."""
+        snapshot = self._scope.snapshot
+        if is_manifest_name(path) and not _NAMES_NODES.search(path):
+            opened = snapshot.open(path)
+            return opened.whole() if opened.matches(_NAMES_NODES.pattern) else ""
+        return snapshot.text(path)
+
     @cached_property
     def _mentioned(self) -> dict[str, tuple[str, int]]:
         sought, found = set(self._by_value), {}
         for path in self._unevaluated():
-            text = self._scope.snapshot.text(path)
+            text = self._text(path)
             if sought.isdisjoint(_WORD.findall(text)) or _OUR_OWN.search(text):
                 continue
             lines = _code(path, text)

@@ -106,7 +106,7 @@ class Pruning:
             return True
         patches = map(self._snapshot.open, job.files & self._patching)
         return (
-            any(patch.found(_NAMES_A_CHART) for patch in patches)
+            any(patch.matches(_NAMES_A_CHART) for patch in patches)
             or any(re.search(_NAMES_A_CHART, at.raw) for at in job.inline)
             or any(deployer.has_layers() for deployer in deployers)
             or not all(_lacks_its_chart(d.job) for one in deployers for d in one.deployed())

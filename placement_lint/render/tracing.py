@@ -191,6 +191,9 @@ def locate(value: Layered, field: Field, start: int = 0) -> Found:
 
 def _item(items: list[Layered], item: Field, index: int) -> Found:
     """Lists can be reordered, so an item is known by its content before its position."""
+    name = item["name"].raw
+    if len(named := [one for one in items if name and one["name"].source.raw == name]) == 1:
+        return Found(named[0])  # Reading all of a container would tie a stored result to its image.
     candidates = items[index : index + 1] + items
     for candidate in candidates:
         if agrees(item, candidate):

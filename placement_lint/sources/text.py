@@ -101,6 +101,10 @@ class Text:
         return [*filter(None, dict.fromkeys(re.findall(pattern, self._text)))]
 
     @_question
+    def matches(self, pattern: str) -> bool:
+        return re.search(pattern, self._text) is not None
+
+    @_question
     def has_directive(self) -> bool:
         return relevance.has_directive(self._text)
 

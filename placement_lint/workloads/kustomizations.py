@@ -37,7 +37,7 @@ class Kustomizations:
     @cached_property
     def given_a_namespace(self) -> set[str]:
         return self._reach(
-            path for path, text in self._texts.items() if text.found(_SETS_NAMESPACE)
+            path for path, text in self._texts.items() if text.matches(_SETS_NAMESPACE)
         )
 
     @cached_property

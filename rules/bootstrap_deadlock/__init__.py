@@ -57,7 +57,7 @@ def _is_karpenter(placement: Placement) -> bool:
     images = (container["image"].raw for container in workload.at["containers"].items())
     return workload.kind == "Deployment" and (
         workload.pod.labels.get(_NAME) == "karpenter"
-        or any("karpenter/controller" in image for image in images)
+        or ("karpenter" in str(workload) and any("karpenter/controller" in i for i in images))
     )
 
 

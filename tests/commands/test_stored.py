@@ -205,7 +205,7 @@ QUIET = {**TREE, "base/web.yaml": HEALTHY, "prod/kustomization.yaml": TAGGED}
 @pytest.mark.parametrize(
     ("name", "old", "new"),
     [
-        ("base/web.yaml", "image: ", "image: mirror/"),
+        ("base/web.yaml", "app:1", "app:2"),
         ("base/web.yaml", "apiVersion", "# Owned by the web team\napiVersion"),
         ("prod/kustomization.yaml", "v1", "v2"),
     ],
@@ -220,8 +220,8 @@ def test_a_result_outlasts_an_edit_to_what_it_never_read(repo, monkeypatch, flag
 
 
 def test_a_finding_moves_with_its_line(repo):
-    (before,) = repo.write({"a.yaml": BLANKET}).json("check")["findings"]
-    (after,) = repo.write({"a.yaml": f"# Moved\n{BLANKET}"}).json("check")["findings"]
+    (before,) = repo.write({"a.yaml": BLANKET}).findings()
+    (after,) = repo.write({"a.yaml": f"# Moved\n{BLANKET}"}).findings()
     assert after["line"] == before["line"] + 1
 
 
@@ -239,7 +239,7 @@ def test_a_value_that_only_kustomize_reads_counts_by_what_it_prints(repo):
 
 
 def test_an_edit_that_breaks_a_build_is_seen(repo):
-    assert "failed-build" not in report(repo.write({**QUIET, "dev/extra.yaml": BLANKET}))[1]
+    assert "failed-build" not in report(repo.write(QUIET))[1]
     change(repo, "prod/kustomization.yaml", "newTag", "newtags")
     assert "failed-build" in report(repo)[1]
 

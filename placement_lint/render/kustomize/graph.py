@@ -71,7 +71,7 @@ class Graph:
         # Kustomize refuses a folder that has two, so it must see them all.
         kustomization.files.update(self._scanned.get(folder, ()))
         self._open.append(folder)
-        if not top.is_mapping or text.found(_ENCODED):
+        if not top.is_mapping or text.matches(_ENCODED):
             kustomization.refusal = NotRenderedError(
                 "template", f"{path} is empty or not plain YAML"
             )
@@ -225,11 +225,11 @@ class Graph:
         """Only built-in generators and transformers are let through, less the one for Helm."""
         configs: list[Document]
         if "\n" in entry.raw or entry.raw.startswith("{"):
-            encoded, configs = re.findall(_ENCODED, entry.raw), embedded_documents(entry)
+            is_encoded, configs = bool(re.search(_ENCODED, entry.raw)), embedded_documents(entry)
         else:
             text = self.repository.snapshot.open(self._file(kustomization, entry))
-            encoded, configs = text.found(_ENCODED), text.documents()
-        if encoded or not configs:
+            is_encoded, configs = text.matches(_ENCODED), text.documents()
+        if is_encoded or not configs:
             raise NotRenderedError("not-evaluated", "plugins that are not in one plain file")
         for config in configs:
             if config.kind.startswith("HelmChart"):
