@@ -59,16 +59,18 @@ def _document(kind: str, words: list[Scalar], at: Span) -> Document:
     whole = Span(*at[:3], *(words[-1].span if words else at)[3:])
     flags = Mapping(whole, {})
     top: dict[str, tuple[Span, Node]] = {"kind": (at, Scalar(at, kind, kind)), "flags": (at, flags)}
-    open_flag: Scalar | None = None
+    open_flag, so_far = "", ""
     for word in words:
         name, is_joined, value = word.text.partition("=")
         if name.startswith("-"):
-            open_flag = Scalar(word.span, value or not is_joined, value)
-            flags.entries[name.lstrip("-")] = word.span, open_flag
-            open_flag = None if is_joined else open_flag
-        elif open_flag and (not open_flag.text or is_joined):  # Azure's labels are several words.
-            open_flag.value = open_flag.text = f"{open_flag.text},{word.text}".lstrip(",")
-            open_flag.span = word.span
+            flags.entries[name.lstrip("-")] = (
+                word.span,
+                word.with_value(value or not is_joined, value),
+            )
+            open_flag, so_far = "" if is_joined else name.lstrip("-"), ""
+        elif open_flag and (is_joined or not so_far):  # Azure's labels are several words.
+            so_far = f"{so_far},{word.text}".lstrip(",")
+            flags.entries[open_flag] = flags.entries[open_flag][0], word.with_value(so_far, so_far)
         elif not flags.entries and "name" not in top:
             top["name"] = word.span, word
         elif not is_literal(word.text):
