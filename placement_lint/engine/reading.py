@@ -10,7 +10,6 @@ from placement_lint.clusters import MARKS
 from placement_lint.clusters.shared_gpus import SHARING_MARKS
 from placement_lint.engine.config import NAMES
 from placement_lint.engine.ignores import IGNORE_MARK
-from placement_lint.inventory.declarations.commands import is_script, may_make_nodes
 from placement_lint.model.config import Config
 from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
@@ -19,7 +18,7 @@ from placement_lint.model.pool import Inventories
 from placement_lint.render.deployers.kinds import KINDS, WORDS
 from placement_lint.render.request import REFERRED, Rendered
 from placement_lint.sources.documents import Contents
-from placement_lint.sources.file_names import TEMPLATE_FILES, is_noise
+from placement_lint.sources.file_names import TEMPLATE_FILES, is_noise, is_script_name
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.scan import Scan, scan
 from placement_lint.sources.scope import Scope
@@ -27,6 +26,7 @@ from placement_lint.sources.snapshot import Snapshot
 from placement_lint.workloads.extraction import Extract, Extractor, vocabulary
 from placement_lint.workloads.kustomizations import Kustomizations
 
+_NODE_TOOLS = ("gcloud ", "az aks ", "eksctl ")
 _Test = Callable[[str], bool]
 
 
@@ -103,11 +103,12 @@ def _scan(scope: Scope, words: Vocabulary, excluded: _Test, progress: Progress |
 
         for path, contents in evaluate_all(snapshot, programs, words):
             found.take_evaluated(snapshot.open(path), contents)
-    for path in filter(is_script, found.paths):
-        if snapshot.kind(path) != "link" and may_make_nodes(text := snapshot.text(path)):
+    for path in filter(is_script_name, found.paths):
+        if snapshot.kind(path) != "link" and (text := snapshot.open(path)).has_which(_NODE_TOOLS):
             from placement_lint.inventory.scripts import commands_in
 
-            found.take_evaluated(snapshot.open(path), Contents(commands_in(text, path)))
+            if commands := commands_in(text.whole(), path):
+                found.take_evaluated(text, Contents(commands))
     return found
 
 

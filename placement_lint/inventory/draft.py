@@ -14,6 +14,7 @@ from placement_lint.model.pod import NO_SCHEDULE, Request
 from placement_lint.model.pool import (
     ARCH,
     CONTROL_PLANE,
+    EVERY_LABEL,
     HOSTNAME,
     INSTANCE_TYPE,
     MASTER,
@@ -30,7 +31,6 @@ from placement_lint.model.prose import quoted
 from placement_lint.scheduling.validation.names import key_fault, value_fault
 
 KUBELET_LABELS = (HOSTNAME, OS, ARCH)
-EVERY_LABEL = ""
 GIVE_NODES = "Give the real nodes too: `kubectl get nodes -o yaml > nodes.yaml`, then `--nodes`."
 _MANAGED = ("eks", "gke", "aks")
 

@@ -4,11 +4,10 @@ from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from placement_lint.inventory.draft import EVERY_LABEL
 from placement_lint.inventory.known_labels import known_labels
 from placement_lint.inventory.platforms import gke
 from placement_lint.model.gap import Gap
-from placement_lint.model.pool import Pool, undeclared_sources
+from placement_lint.model.pool import EVERY_LABEL, Pool, undeclared_sources
 
 _DECLARE_THEM = "Add them with `--nodes`, or say that there are none with `--complete-inventory`."
 

@@ -20,6 +20,7 @@ ARCH = "kubernetes.io/arch"
 ZONE = "topology.kubernetes.io/zone"
 REGION = "topology.kubernetes.io/region"
 INSTANCE_TYPE = "node.kubernetes.io/instance-type"
+EVERY_LABEL = ""
 EVERY_NODES_LABELS = (HOSTNAME, OS, ARCH, ZONE)
 """Nodes that no file declares have these too, with any value."""
 CONTROL_PLANE = "node-role.kubernetes.io/control-plane"

@@ -37,6 +37,10 @@ def is_program_name(path: str) -> bool:
     return is_terraform_name(path) or is_jsonnet_name(path)
 
 
+def is_script_name(path: str) -> bool:
+    return path.endswith((".sh", ".bash", ".mk", "Makefile"))
+
+
 def is_template_name(path: str) -> bool:
     """A template by its name alone. A chart's `_helpers.tpl` is no document of its own."""
     return path.endswith(TEMPLATE_FILES) and "templates/_" not in path

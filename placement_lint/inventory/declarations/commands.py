@@ -1,6 +1,5 @@
 """The commands of `gcloud`, `az` and `eksctl` that make a pool. `scripts.py` finds them."""
 
-import re
 from collections.abc import Iterator
 
 from placement_lint.inventory import taints
@@ -18,17 +17,6 @@ COMMANDS = {
     _AKS_POOL: r"az +aks +nodepool +add\b",
     _EKS_GROUP: r"eksctl +create +(?:nodegroup|ng)\b",
 }
-_NAMES_A_TOOL = ("gcloud ", "az aks ", "eksctl ")
-
-
-def is_script(path: str) -> bool:
-    return path.endswith((".sh", ".bash", ".mk", "Makefile"))
-
-
-def may_make_nodes(text: str) -> bool:
-    return any(tool in text for tool in _NAMES_A_TOOL) and any(
-        re.search(pattern, text) for pattern in COMMANDS.values()
-    )
 
 
 def _draft(top: Field, kind: str, name: Field, cluster: Field, labels: Field) -> Draft:

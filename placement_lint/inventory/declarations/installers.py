@@ -7,12 +7,9 @@ from pathlib import PurePosixPath
 from placement_lint.inventory import taints
 from placement_lint.inventory.declarations import kubeadm
 from placement_lint.inventory.declarations.declaration import Declaration, Neighbours
-from placement_lint.inventory.draft import EVERY_LABEL, Draft
+from placement_lint.inventory.draft import Draft
 from placement_lint.model.document import Field
-from placement_lint.model.pool import CONTROL_PLANE, HOSTNAME, MASTER, OS, Pool
-
-KEYS = ("node-label", "node-taint", "node_labels", "node_taints", "controlplane")
-"""A key or a value that marks such a file."""
+from placement_lint.model.pool import CONTROL_PLANE, EVERY_LABEL, HOSTNAME, MASTER, OS, Pool
 
 _ROLES = "node-role.kubernetes.io/"
 _VARIABLES = re.compile(r"(^|/)(group|host)_vars/([^/]+?)(\.ya?ml$|/)")

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from placement_lint.inventory import taints
 from placement_lint.inventory.declarations.declaration import Declaration, Neighbours
 from placement_lint.inventory.declarations.fields import review
-from placement_lint.inventory.draft import EVERY_LABEL, Draft, draft_of
+from placement_lint.inventory.draft import Draft, draft_of
 from placement_lint.inventory.platforms import karpenter
 from placement_lint.inventory.reading import count, each, first, said, strings
 from placement_lint.model.document import Field
 from placement_lint.model.pod import Request, Requirement
-from placement_lint.model.pool import OS, Pool
+from placement_lint.model.pool import EVERY_LABEL, OS, Pool
 from placement_lint.model.quantity import parse_milli
 
 _BOUNDS = {"Gt": ("Gt", 0), "Gte": ("Gt", -1), "Lt": ("Lt", 0), "Lte": ("Lt", 1)}

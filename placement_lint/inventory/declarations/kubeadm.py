@@ -1,9 +1,10 @@
 """kubeadm's `nodeRegistration`, through which Cluster API and kind label and taint their nodes."""
 
 from placement_lint.inventory import taints
-from placement_lint.inventory.draft import EVERY_LABEL, Draft
+from placement_lint.inventory.draft import Draft
 from placement_lint.inventory.reading import hidden, said, string
 from placement_lint.model.document import Field, is_literal
+from placement_lint.model.pool import EVERY_LABEL
 
 
 def register(draft: Draft, registration: Field) -> bool:

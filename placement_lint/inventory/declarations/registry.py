@@ -2,61 +2,50 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
+from importlib import import_module
 
-from placement_lint.inventory.declarations import (
-    ack,
-    azure_service_operator,
-    cluster_api,
-    commands,
-    config_connector,
-    crossplane,
-    eksctl,
-    installers,
-    karpenter,
-    kind,
-    kops,
-    node,
-    openshift,
-    talhelper,
-    talos,
-)
 from placement_lint.inventory.declarations.declaration import Declaration, Neighbours
-from placement_lint.inventory.draft import EVERY_LABEL
 from placement_lint.inventory.pool_file import marks
 from placement_lint.inventory.reading import each, said
 from placement_lint.model.document import Document, Field
 from placement_lint.model.inputs import Block
-from placement_lint.model.pool import Pool
+from placement_lint.model.pool import EVERY_LABEL, Pool
 from placement_lint.sources.snapshot import Snapshot
 
-_MODULES = (
-    ack,
-    azure_service_operator,
-    cluster_api,
-    commands,
-    config_connector,
-    crossplane,
-    eksctl,
-    installers,
-    karpenter,
-    kind,
-    kops,
-    node,
-    openshift,
-    talhelper,
-    talos,
-)
-_DECLARATIONS: dict[tuple[str, str], list[Declaration]] = {}
-for _one in (declaration for module in _MODULES for declaration in module.DECLARATIONS):
-    for _group in _one.groups:
-        _DECLARATIONS.setdefault((_one.kind, _group), []).append(_one)
+_MODULES = {
+    "ack": ("Nodegroup",),
+    "azure_service_operator": ("ManagedCluster", "ManagedClustersAgentPool"),
+    "cluster_api": (
+        *("MachineDeployment", "MachinePool", "AWSManagedMachinePool", "AzureManagedMachinePool"),
+        *("KubeadmConfig", "KubeadmConfigTemplate", "KubeadmControlPlane"),
+        *("AWSMachineTemplate", "AzureMachineTemplate", "GCPMachineTemplate"),
+    ),
+    "commands": ("AKS pool", "EKS group", "GKE pool"),
+    "config_connector": ("ContainerCluster", "ContainerNodePool"),
+    "crossplane": ("NodeGroup",),
+    "eksctl": ("ClusterConfig",),
+    "installers": ("", "Cluster"),
+    "karpenter": (
+        *("NodePool", "Provisioner"),
+        *("AKSNodeClass", "AWSNodeTemplate", "EC2NodeClass", "GCENodeClass", "NodeClass"),
+    ),
+    "kind": ("Cluster",),
+    "kops": ("Cluster", "InstanceGroup"),
+    "node": ("Node",),
+    "openshift": ("MachineAutoscaler", "MachineSet"),
+    "talhelper": ("",),
+    "talos": ("", "KubeNodeConfig"),
+}
+"""The kinds in each module's `DECLARATIONS`. It is imported when one of them is met."""
 _PLACEMENT_WORDS = ("label", "taint", "requirements")
 
-KINDS = frozenset({marks.KIND, *(name for name, _ in _DECLARATIONS if name)})
+KINDS = frozenset({marks.KIND, *(kind for kinds in _MODULES.values() for kind in kinds if kind)})
 """The kinds whose documents must be parsed to find every pool."""
-WORDS = (*talos.WORDS, *talhelper.WORDS)
-"""Lower-case text that marks a declaration which has no kind."""
-KEYS = installers.KEYS
+WORDS = ("machine:", '"machine"', "installdisk")
+"""Lower-case text that marks the files of Talos and talhelper, which have no kind."""
+KEYS = ("node-label", "node-taint", "node_labels", "node_taints", "controlplane")
+"""A key or a value that marks an installer's file."""
 
 
 def declares_nodes(document: Document) -> bool:
@@ -92,10 +81,18 @@ def taint_blocks(document: Document) -> list[Block]:
 
 
 def _declaration(document: Document) -> Declaration | None:
-    for declaration in _DECLARATIONS.get((document.kind, document.group), ()):
+    for declaration in _declarations(document.kind, document.group):
         if declaration.recognises(document.top):
             return declaration
     return None
+
+
+@cache
+def _declarations(kind: str, group: str) -> list[Declaration]:
+    names = (name for name, kinds in _MODULES.items() if kind in kinds)
+    modules = (import_module(f"{__package__}.{name}") for name in names)
+    every = (one for module in modules for one in module.DECLARATIONS)
+    return [one for one in every if one.kind == kind and group in one.groups]
 
 
 def _position(document: Document) -> tuple[object, ...]:

@@ -13,8 +13,6 @@ from placement_lint.model.document import Field
 from placement_lint.model.pool import HOSTNAME, OS, Pool
 from placement_lint.sources.embedded import embedded_documents
 
-WORDS = ("installdisk",)
-
 _PLACING = re.compile(r"labels|taints|allowSchedulingOn", re.IGNORECASE)
 
 

@@ -12,8 +12,6 @@ from placement_lint.inventory.reading import first, hidden
 from placement_lint.model.document import Field
 from placement_lint.model.pool import OS, Pool
 
-WORDS = ("machine:", '"machine"')
-
 KIND = "Talos machine"
 _MACHINE_CONFIG = ""
 _NODE_CONFIG = "KubeNodeConfig"

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from placement_lint.inventory.draft import EVERY_LABEL
 from placement_lint.inventory.known_labels import known_labels
 from placement_lint.inventory.pool_file.condense import anonymous, likeness, similar_capacity
 from placement_lint.inventory.pool_file.spelling import is_exact, label_data
-from placement_lint.model.pool import INSTANCE_TYPE, ZONE, Label, Pool
+from placement_lint.model.pool import EVERY_LABEL, INSTANCE_TYPE, ZONE, Label, Pool
 from placement_lint.model.prose import listed
 from placement_lint.scheduling.labels import meets
 from placement_lint.sources.emit import flow

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from placement_lint.inventory.declarations.node import managing_pool
-from placement_lint.inventory.draft import EVERY_LABEL
 from placement_lint.inventory.known_labels import known_labels
 from placement_lint.inventory.pool_file.format import Entry
 from placement_lint.model.cluster import Cluster
-from placement_lint.model.pool import HOSTNAME, Label, Pool
+from placement_lint.model.pool import EVERY_LABEL, HOSTNAME, Label, Pool
 from placement_lint.model.settings import Settings
 from placement_lint.scheduling.tolerance import UNSCHEDULABLE
 

@@ -1,14 +1,18 @@
 """Each kind of declaration: its taint with file and line, its labels, size and cluster."""
 
+import pkgutil
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
+from placement_lint.inventory import declarations
 from placement_lint.inventory.declarations import (
     KINDS,
     WORDS,
     declares_nodes,
     pools_in,
+    registry,
     taint_blocks,
 )
 from placement_lint.model.pool import ARCH, CONTROL_PLANE, HOSTNAME, OS, ZONE, PodFilter
@@ -300,3 +304,14 @@ def test_only_kubernetes_own_spelling_is_offered_for_validation(text, expected):
     assert [
         (block.at.dotted, block.strict) for block in taint_blocks(documents(text)[0])
     ] == expected
+
+
+def test_the_registry_lists_the_kinds_of_every_module():
+    names = (one.name for one in pkgutil.iter_modules(declarations.__path__))
+    modules = {name: import_module(f"{declarations.__name__}.{name}") for name in names}
+    declared = {
+        name: {one.kind for one in module.DECLARATIONS}
+        for name, module in modules.items()
+        if hasattr(module, "DECLARATIONS")
+    }
+    assert {name: set(kinds) for name, kinds in registry._MODULES.items()} == declared
