@@ -3,7 +3,6 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,7 +17,7 @@ from placement_lint.model.finding import Finding, Severity
 from placement_lint.model.pool import Inventories
 from placement_lint.model.prose import counted, listed
 from placement_lint.sources.overlay import Overlay
-from placement_lint.sources.snapshot import RefusedFileError, Snapshot
+from placement_lint.sources.snapshot import Snapshot
 from placement_lint.sources.writing import write_whole
 
 _MOST_PASSES = 20
@@ -131,7 +130,7 @@ class _Fixer:
         drafts, applied = dict(self._drafts), set[int]()
         for path, fixes in by_path.items():
             data = drafts.get(path) or self._originals.setdefault(
-                path, _bytes(self._scope.snapshot, path)
+                path, self._scope.snapshot.open(path).data
             )
             drafts[path], made = apply_fixes(data, fixes)
             applied.update(map(id, made))
@@ -140,20 +139,21 @@ class _Fixer:
 
     def write(self) -> Review:
         """A file that cannot be written stops no other."""
-        disk, written = Snapshot(self._scope.snapshot.directory), {}
+        disk, on_disk = Snapshot(self._scope.snapshot.directory), {}
         for path, data in sorted(self._drafts.items()):
+            on_disk[path] = disk.open(path).data
             try:
-                if _bytes(disk, path) != self._originals[path]:
+                if on_disk[path] != self._originals[path]:
                     raise PlacementLintError("it changed while it was being checked")
                 write_whole(disk.absolute(path), data)
-                written[path] = data
+                on_disk[path] = data
             except PlacementLintError as error:
                 self._reasons[path] = str(error).removeprefix(
                     f"cannot write {disk.absolute(path)}: "
                 )
                 self._declined.update(r.key for r in self._applied if r.path == path)
                 del self.made[path]
-        return self._last if written == self._drafts else self._review(written)
+        return self._last if on_disk == self._drafts else self._review(on_disk)
 
     def patches(self) -> Iterator[str]:
         snapshot = self._scope.snapshot
@@ -173,12 +173,6 @@ class _Fixer:
 
     def notices(self) -> list[str]:
         return [f"Left a fix out of {path}: {why}." for path, why in self._reasons.items()]
-
-
-def _bytes(snapshot: Snapshot, path: str) -> bytes:
-    with suppress(RefusedFileError):
-        return snapshot.read_bytes(path)
-    return b""
 
 
 def _repairs(findings: list[Finding]) -> Iterator[_Repair]:

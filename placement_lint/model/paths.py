@@ -1,6 +1,7 @@
 """Arithmetic on paths as reports show them: relative, and with `/`. No file is touched."""
 
 import posixpath
+from functools import lru_cache
 from itertools import takewhile
 
 DOWNLOADED = "(downloaded "
@@ -25,6 +26,7 @@ def beside(path: str, name: str) -> str:
     return join(parent(path), name)
 
 
+@lru_cache(maxsize=1 << 14)
 def shared_folders(one: str, other: str) -> int:
     """How many leading parts two paths have in common."""
     pairs = zip(one.split("/"), other.split("/"), strict=False)

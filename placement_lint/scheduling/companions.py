@@ -77,6 +77,7 @@ class Companions:
         self._workloads = cluster.workloads
         self._policies = cluster.objects.policies
         self._every: dict[tuple[type, str | None], list[Any]] = {}
+        self._nearest: dict[tuple[Document, str], list[Workload]] = {}
         self._in_namespace: dict[tuple[type, Workload], tuple[list[Any], bool]] = {}
 
     @cached_property
@@ -109,7 +110,10 @@ class Companions:
 
     def _goes_with(self, document: Document, workload: Workload) -> bool:
         """Of a workload's variants, only the nearest does."""
-        return workload in nearest(self._alternatives[workload.key], lambda w: w.document, document)
+        if (asked := (document, workload.key)) not in self._nearest:
+            variants = self._alternatives[workload.key]
+            self._nearest[asked] = nearest(variants, lambda w: w.document, document)
+        return workload in self._nearest[asked]
 
     def in_namespace(self, kind: type[P], workload: Workload) -> tuple[list[P], bool]:
         """The same, for what holds for a whole namespace.

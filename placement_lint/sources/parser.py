@@ -175,13 +175,15 @@ class Parser:
                 children = []
                 stack.append(_Open(event, values, children))
                 values += 1
-                self._check_depth(len(stack) - 1, event)
+                if len(stack) > limits.DEPTH:
+                    self._check_depth(len(stack) - 1, event)
                 continue
             elif kind is events.MappingEndEvent or kind is events.SequenceEndEvent:
                 done = stack.pop()
                 node = self._collection(done, event)
-                children = stack[-1].children
-                stack[-1].height = max(stack[-1].height, done.height + 1)
+                children = (outer := stack[-1]).children
+                if outer.height <= done.height:
+                    outer.height = done.height + 1
                 if done.start.anchor:
                     size = values - done.first_value + _bulk(done.start, event)
                     anchors[done.start.anchor] = (node, size, done.height + 1)
@@ -256,12 +258,13 @@ class Parser:
 
     def _collection(self, done: _Open, end: Any) -> Node:
         start, children = done.start, done.children
-        span = self._span(start.start_mark, end.end_mark)
         flow = bool(start.flow_style)
-        if not flow and not self._pinned:
-            # A block ends with its last child, which for an alias is not where its node stands.
-            last = children[-1].span[3:]
-            span = _new_span(Span, span[:3] + (max(last, done.end[3:]) if done.end else last))
+        if flow or self._pinned:
+            span = self._span(start.start_mark, end.end_mark)
+        else:  # A block ends with its last child, which for an alias is not where its node stands.
+            mark, last = start.start_mark, children[-1].span[3:]
+            begins = (self._path, mark.line + self._first_line, mark.column + self._shift)
+            span = _new_span(Span, begins + (max(last, done.end[3:]) if done.end else last))
         if start.ctag is not None and self._is_custom(start):
             return Opaque(span)
         if type(start) is events.SequenceStartEvent:
@@ -277,7 +280,7 @@ class Parser:
             if type(key) is not Scalar:
                 self._tree.templated |= type(key) is Mapping and key.flow
                 return Opaque(mapping.span)
-            name = key.value if type(key.value) is str else as_key(key.value)
+            name = word if type(word := key.value) is str else as_key(word)
             if name == "<<" and not key.style:
                 # kubectl applies a merge where it stands, so it overrides the keys before it.
                 # Among several merged mappings the first wins.

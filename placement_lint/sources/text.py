@@ -60,16 +60,18 @@ class Text:
     """A file that cannot be read is empty, and its `refusal` is a clause that says why."""
 
     def __init__(self, path: str, content: bytes | str, refusal: str = "") -> None:
-        self.path, self.content, self.refusal = path, content, refusal
+        self._text = content if isinstance(content, str) else decode(content)
+        # Most files are their own text, and need not be held twice.
+        is_plain = isinstance(content, bytes) and self._text.encode(errors="replace") == content
+        self.path, self.content, self.refusal = path, self._text if is_plain else content, refusal
         self.answers: dict[Question, Any] = {}
         self.was_read_whole = bool(refusal)
-        self._text = content if isinstance(content, str) else decode(content)
         self._scanned: Contents | None = None
         self._digest = f"refused: {refusal}" if refusal else ""
 
     @property
     def data(self) -> bytes:
-        """Only for a program whose run the cache can repeat."""
+        """Only for fixes, and for a program whose run the cache can repeat."""
         content = self.content
         return content.encode(errors="replace") if isinstance(content, str) else content
 
@@ -85,7 +87,7 @@ class Text:
     @_question
     def is_locked(self) -> bool:
         """Whether git-crypt has encrypted it."""
-        return self.data.startswith(_GIT_CRYPT)
+        return isinstance(self.content, bytes) and self.content.startswith(_GIT_CRYPT)
 
     @_question
     def has(self, word: str) -> bool:

@@ -36,6 +36,9 @@ PLACEMENT_WORDS = (
     "spread_constraints",
 )
 
+_Found = tuple[list[Workload], list[Document]]
+"""A document's workloads, and the documents inside its strings."""
+
 
 def vocabulary(
     spellings: Iterable[str] = (),
@@ -79,11 +82,18 @@ class Extractor:
         self._version_for = config.version_finder()
         self._needs_namespaces = bool(settings.reserved)
         self._kustomizations = kustomizations
-        self._seen: dict[Document, tuple[list[Workload], list[Document]]] = {}
+        self._seen: dict[Document, _Found] = {}
+        # The states of a run have most of their documents in common.
+        searches = kustomizations.snapshot.memory.setdefault("workloads", {})
+        self._searched: dict[tuple[Document, Version, bool], _Found]
+        self._searched = searches.setdefault((*spellings.items(), settings.version), {})
 
     def workloads(self, document: Document) -> list[Workload]:
         if document not in self._seen:
-            self._seen[document] = self._search(document)
+            is_patch = not document.origin and self._kustomizations.patching_with(document.path)
+            given = (document, self._version(document), bool(is_patch))
+            self._seen[document] = self._searched.get(given) or self._search(*given)
+            self._searched[given] = self._seen[document]
         return self._seen[document][0]
 
     def sets_placement(self, document: Document) -> bool:
@@ -103,15 +113,13 @@ class Extractor:
     def _version(self, document: Document) -> Version:
         return self._version_for(deploying_files(document), destination(document))
 
-    def _search(self, document: Document) -> tuple[list[Workload], list[Document]]:
+    def _search(self, document: Document, version: Version, is_patch: bool) -> _Found:
         template = pod_template(document)
         if template is None:
             if objects.is_object(document) or pools.declares_nodes(document):
                 return [], []
-        elif is_complete(template) and (
-            document.origin or not self._kustomizations.patching_with(document.path)
-        ):
-            workload = whole_workload(template, self._version(document))
+        elif is_complete(template) and not is_patch:
+            workload = whole_workload(template, version)
             # A dump's ReplicaSets and Jobs only repeat what their controllers say.
             return [workload] if workload.kind == "Pod" or not workload.owner else [], []
         found = self._finder.search(document.top if template is None else template["spec"])
