@@ -7,7 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,7 +27,11 @@ _SCALED = (
     ("replicas", inputs.replicas, 500),
     ("findings in a chart's loop", inputs.looping_chart, 100),
 )
-_IMAGE = re.compile(r"""(\bimage: +["']?)(?=\w)""")
+# No verdict reads most images, so a stored result outlasts the first edit and not the second.
+_EDITS = {
+    "image": (r"""(\bimage: +["']?)(?=\w)""", r"\1v{number}-"),
+    "selector": (r"(?m)^( +)(?=containers:)", r"\1nodeSelector:\n\1  bench: v{number}\n\1"),
+}
 
 
 class Row(NamedTuple):
@@ -58,35 +62,45 @@ def _check(folder: Path, *flags: str) -> Command:
     return Command([_BIN / "placement-lint", "check", *flags], folder)
 
 
+def _committed_copy(folder: Path, into: Path) -> Path:
+    copy = into / folder.name
+    shutil.copytree(folder, copy, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+    for words in (["init"], ["add", "--all", "--force"], ["commit", "--message", "As it was"]):
+        identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com"]
+        subprocess.run(["git", *identity, *words], cwd=copy, check=True, capture_output=True)
+    return copy
+
+
+def _editor(file: Path, pattern: str, new: str) -> Callable[[], None]:
+    text, numbers = file.read_text("utf-8"), count()
+    if not re.search(pattern, text):
+        raise SystemExit(f"{file.name} must be a workload with containers and an image")
+
+    def edit() -> None:
+        file.write_text(re.sub(pattern, new.format(number=next(numbers)), text, count=1), "utf-8")
+
+    return edit
+
+
 def _tree(
     folder: Path, changed: str, scratch: Path, arguments: argparse.Namespace
 ) -> Iterator[Row]:
-    """On two copies: one stays as it is, and in the other each run meets a new image."""
-    still, edited = (scratch / name / folder.name for name in ("still", "edited"))
-    for copy in (still, edited):
-        shutil.copytree(folder, copy, symlinks=True, ignore=shutil.ignore_patterns(".git"))
-        for words in (["init"], ["add", "--all", "--force"], ["commit", "--message", "As it was"]):
-            identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com"]
-            subprocess.run(["git", *identity, *words], cwd=copy, check=True, capture_output=True)
-    text, numbers = (edited / changed).read_text("utf-8"), count()
-    if not _IMAGE.search(text):
-        raise SystemExit(f"{changed} names no image to change")
-
-    def hook(*flags: str) -> Command:
-        def edit() -> None:
-            (edited / changed).write_text(_IMAGE.sub(rf"\1v{next(numbers)}-", text, 1), "utf-8")
-
-        return _check(edited, *flags)._replace(prepare=edit)
-
-    ours = {
-        "`check`, nothing changed": (_check(still), 0.6),
-        "The `placement-lint` hook": (hook("--context", ".", changed), 1),
-        "The `placement-lint-changes` hook": (hook("--since", "HEAD", "--tracked-only"), 1.5),
-        "`check --render never --no-cache`": (_check(still, "--render=never", "--no-cache"), 0.9),
-    }
+    """Each edit has a copy of its own, in which every run meets a new one."""
+    still = _committed_copy(folder, scratch / "still")
+    ours = {"`check`, nothing changed": (_check(still), 0.6)}
+    for name, edit in _EDITS.items():
+        copy = _committed_copy(folder, scratch / name)
+        prepare = _editor(copy / changed, *edit)
+        for hook, flags, target in (
+            ("placement-lint", ("--context", ".", changed), 1),
+            ("placement-lint-changes", ("--since", "HEAD", "--tracked-only"), 1.5),
+        ):
+            command = _check(copy, *flags)._replace(prepare=prepare)
+            ours[f"The `{hook}` hook, a new {name}"] = (command, target)
+    ours["`check --render never --no-cache`"] = (_check(still, "--render=never", "--no-cache"), 0.9)
     (schemas := scratch / "no-schemas").mkdir(exist_ok=True)
-    flags = ["-schema-location", str(schemas), "-ignore-missing-schemas", "."]
-    peer = Command([arguments.kubeconform.resolve(), *flags], still)
+    least_work = ["-schema-location", str(schemas), "-ignore-missing-schemas", "."]
+    peer = Command([arguments.kubeconform.resolve(), *least_work], still)
     *costs, theirs = side_by_side(
         [*(command for command, _ in ours.values()), peer], arguments.runs
     )

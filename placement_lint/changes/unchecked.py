@@ -13,8 +13,10 @@ from placement_lint.model.pod import Requirement, Toleration
 from placement_lint.rule_api import Field, Placement
 from placement_lint.sources.file_names import (
     is_jsonnet_name,
+    is_manifest_name,
     is_noise,
     is_program_name,
+    is_template_name,
     is_terraform_name,
 )
 from placement_lint.sources.revision import Revision
@@ -38,9 +40,10 @@ def shows_all(revision: Revision, options: Options) -> bool:
     """Whether a change that alters nothing which is read can alter nothing at all."""
     edited = revision.changed | revision.deleted
     is_code = any(map(is_program_name, edited))
-    return options.shortcuts and not (
-        is_code or options.nodes_before or revision.gaps or revision.missing
-    )
+    if is_code or options.nodes_before or revision.gaps or revision.missing:
+        return False
+    manifests = (path for path in edited if is_manifest_name(path) or is_template_name(path))
+    return options.shortcuts and not any(_edits_placement(path, revision) for path in manifests)
 
 
 def new_gaps(then: Iterable[Gap], today: Iterable[Gap], revision: Revision) -> list[Gap]:
@@ -73,7 +76,7 @@ def unchecked(before: Analysis, analysis: Analysis, revision: Revision) -> Itera
             yield Skipped(path, how)
         elif path in revision.missing and not path.endswith(_PROSE):
             yield Skipped(path, _FETCH)
-        elif path in reasons and any(map(_PLACEMENT.search, _changed_blocks(path, revision))):
+        elif path in reasons and _edits_placement(path, revision):
             yield Skipped(path, reasons[path])
     if any(not path.endswith(_PROSE) for path in revision.changed | revision.deleted):
         yield from (
@@ -131,6 +134,12 @@ def _speaks_of_nodes(text: str) -> bool:
 
 def _texts(path: str, revision: Revision) -> tuple[str, str]:
     return revision.earlier_text(path), revision.current.text(path)
+
+
+def _edits_placement(path: str, revision: Revision) -> bool:
+    return any(map(_PLACEMENT.search, _texts(path, revision))) and any(
+        map(_PLACEMENT.search, _changed_blocks(path, revision))
+    )
 
 
 def _changed_blocks(path: str, revision: Revision) -> Iterator[str]:

@@ -88,9 +88,9 @@ def _compare(snapshot: Snapshot, options: Options) -> Result:
         stored.keep(outline, result, today, then)
     is_calm = review.analysis is analysis and not (review.diff and review.diff.moves)
     if stored and is_calm and not analysis.nodes.has_plan:
-        stored.keep(
-            None, result_of(changes.unchanged(review, revision)), today, but=analysis.unread
-        )
+        # Any edit makes a gap in its file a new one.
+        under_gaps = {gap.path for gap in review.gaps if options.fail_on_gaps}
+        stored.keep(None, result_of(changes.unchanged(review, revision)), today, but=under_gaps)
     return result
 
 

@@ -1,8 +1,10 @@
-"""The result of a whole check, stored with every answer that the files gave it."""
+"""The result of a whole check, stored with every answer that the files gave it.
+
+An entry is three lines of JSON: the answers, the result, and what was seen of each file's content.
+"""
 
 import json
 import os
-import re
 import sys
 from collections.abc import Container, Iterator
 from contextlib import suppress
@@ -64,10 +66,12 @@ class StoredCheck:
             return None
         answers, result, seen = data.split(b"\n")
         given: list[Answers] = json.loads(answers)
-        edits = [edited(*pair) for pair in zip(states, cycle(given))]
-        for state, paths in zip(states, edits, strict=True):
+        edits: list[list[str]] = []
+        for state, own in zip(states, cycle(given)):
+            paths = edited(state, own)
             if paths is None or (paths and not self._outlasts(result, seen, state, paths)):
                 return None
+            edits.append(paths)
         if edits[0]:  # Or else every later run would look into these edits again.
             given[0][OPEN] |= {path: states[0].open(path).digest for path in edits[0]}
             self._results.put(key, b"\n".join((json.dumps(given).encode(), result, seen)))
@@ -75,13 +79,12 @@ class StoredCheck:
         return found
 
     def _outlasts(self, result: bytes, seen: bytes, state: Snapshot, paths: list[str]) -> bool:
-        from placement_lint.commands.edits import looks_alike
+        from placement_lint.commands.edits import outlasts
 
-        is_shown = any(_points_into(result.decode(), path) for path in paths)
-        return seen != _NOTHING and not is_shown and looks_alike(seen, state, paths, self._results)
+        return seen != _NOTHING and outlasts(result.decode(), seen, state, paths, self._results)
 
     def keep(
-        self, case: object, result: Result, *states: Recording, but: Container[str] = ()
+        self, case: object, result: Result, *states: Recording, but: Container[str | None] = ()
     ) -> None:
         """The result of one state may outlast edits, though none to the files in `but`."""
         if len(states[0].opened) < FEWEST_FILES:
@@ -96,11 +99,6 @@ class StoredCheck:
         )
         self._results.put(key_of(self._key, case), b"\n".join(lines))
         self._results.trim()
-
-
-def _points_into(result: str, path: str) -> bool:
-    """Whether it gives a line of the file, as a field or in a sentence. An edit may move that."""
-    return re.search(rf'{re.escape(json.dumps(path)[1:-1])}(", |:)\d', result) is not None
 
 
 def _for_reports(finding: Finding) -> Finding:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from placement_lint.cache.results import Results
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.runs import BUILT, Outcome, Runs
-from placement_lint.sources.imprints import Imprints
+from placement_lint.sources.imprints import Imprint, Imprints
 from placement_lint.sources.snapshot import Snapshot
 from placement_lint.sources.text import Text
 
@@ -24,7 +24,7 @@ class _Input(NamedTuple):
 
 class _Printed(NamedTuple):
     digest: str
-    imprint: str | None
+    imprint: Imprint | None
 
 
 class _Rerun(NamedTuple):

@@ -1,16 +1,16 @@
 """All that a run has seen of a text. Another text with the same imprint gives the same result.
 
-An imprint holds the answer to each question, and of the trees only what was read. It holds no
-line numbers: whoever shows one must see to that.
+An imprint holds the answer to each question, and of the trees only what was read. Lines may
+move, unless the result names one of them.
 """
 
 import json
 from collections.abc import Iterable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from placement_lint.model.document import Document
-from placement_lint.model.tree import Mapping, Node, Scalar, Sequence
+from placement_lint.model.tree import Mapping, Node, Opaque, Scalar, Sequence
 from placement_lint.sources.documents import Contents
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.text import QUESTIONS, Question, Text
@@ -18,57 +18,63 @@ from placement_lint.sources.text import QUESTIONS, Question, Text
 _WITH_TREES = ("contents", "as_template", "documents")
 
 
+class Imprint(NamedTuple):
+    answers: str
+    lines: int
+    """A hash of the lines on which its keys and values start."""
+
+
 class Imprints:
     """Thousands of texts are asked the same few `questions`, so an imprint gives their numbers."""
 
     def __init__(self, questions: Iterable[list[Any]] = ()) -> None:
-        argument = cache(lambda text: Vocabulary(**json.loads(text)))
-        self._questions: list[Question] = [
-            tuple(_argument(part, argument) for part in question) for question in questions
-        ]
+        self._questions: list[Question] = [tuple(map(_from_data, one)) for one in questions]
         self._numbers = {question: number for number, question in enumerate(self._questions)}
 
     def questions(self) -> list[list[Any]]:
-        return [[_as_data(part) for part in question] for question in self._numbers]
+        return [[*map(_as_data, question)] for question in self._numbers]
 
-    def of(self, text: Text) -> str | None:
+    def of(self, text: Text) -> Imprint | None:
         """None if any other text might give another result."""
         if text.was_read_whole:
             return None
-        seen: dict[Node, int] = {}
-        answers = []
+        trees, answers = _Trees(), []
         for question, answer in text.answers.items():
             if question[0] in _WITH_TREES:
                 if not _is_flawless(answer):
                     return None
-                answer = [_imprint(document.root, seen) for document in _documents(answer)]
+                answer = [trees.imprint(document.root) for document in _documents(answer)]
             answers.append((self._numbers.setdefault(question, len(self._numbers)), answer))
-        return json.dumps(answers)
+        return Imprint(json.dumps(answers), hash(tuple(trees.lines)))
 
-    def fits(self, text: Text, imprint: str | None) -> bool:
+    def fits(self, text: Text, earlier: Imprint | None, lines_count: bool = False) -> bool:
         """Reads a copy of the text as the other was read, and compares what that leaves."""
-        if imprint is None or text.refusal:
+        if earlier is None or text.refusal:
             return False
         text = Text(text.path, text.content)
-        for number, earlier in json.loads(imprint):
+        for number, trees in json.loads(earlier.answers):
             name, *arguments = self._questions[number]
             answer = QUESTIONS[name](text, *arguments)
             if name in _WITH_TREES:
-                for document, tree in zip(_documents(answer), earlier, strict=False):
+                for document, tree in zip(_documents(answer), trees, strict=False):
                     _read_like(document.root, tree)
-        return self.of(text) == imprint
+        own = self.of(text)
+        return own == earlier if lines_count else own is not None and own.answers == earlier.answers
 
 
 def _as_data(argument: object) -> object:
-    return (
-        {"vocabulary": json.dumps(argument.terms)} if isinstance(argument, Vocabulary) else argument
-    )
+    return {"terms": json.dumps(argument.terms)} if isinstance(argument, Vocabulary) else argument
 
 
-def _argument(data: Any, vocabulary: Any) -> object:
+def _from_data(data: Any) -> object:
     if isinstance(data, dict):
-        return vocabulary(data["vocabulary"])
+        return _vocabulary(data["terms"])
     return tuple(data) if isinstance(data, list) else data
+
+
+@cache
+def _vocabulary(terms: str) -> Vocabulary:
+    return Vocabulary(**json.loads(terms))
 
 
 def _documents(answer: Contents | list[Document]) -> list[Document]:
@@ -82,26 +88,37 @@ def _is_flawless(answer: Contents | list[Document]) -> bool:
     return not any(document.duplicates for document in _documents(answer))
 
 
-def _imprint(node: Node, seen: dict[Node, int]) -> object:
-    """Its number if it was met before. Else its shape, with its content if that was read."""
-    if node in seen:
-        return seen[node]
-    seen[node] = len(seen)
-    anchor = "&" if node.shared else ""
-    if type(node) is Scalar:
-        shape = anchor + node.style + ("~" if node.is_null else "w" if node.is_word else "t")
-        if not node.was_read:
+class _Trees:
+    """Those of one text, which may share nodes."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Node, int] = {}
+        self.lines: list[int] = []
+
+    def imprint(self, node: Node) -> object:
+        """Its number if it was met before. Else its shape, with its content if that was read."""
+        if node in self._numbers:
+            return self._numbers[node]
+        self._numbers[node] = len(self._numbers)
+        self.lines.append(node.span.line)
+        shape = "&" * node.shared + _shape(node)
+        if isinstance(node, Opaque) or not node.was_read:
             return shape
-        return [shape, node.text] if node.value is node.text else [shape, node.text, node.value]
-    if type(node) is Mapping:
-        shape = anchor + ("{" if node.flow else ":")
-        if not node.was_read:
-            return shape
-        return [shape, {key: _imprint(value, seen) for key, (_, value) in node.entries.items()}]
-    if type(node) is Sequence:
-        shape = anchor + ("[" if node.flow else "-")
-        return [shape, [_imprint(item, seen) for item in node.items]] if node.was_read else shape
-    return anchor + "?"
+        if isinstance(node, Scalar):
+            return [shape, node.text] if node.value is node.text else [shape, node.text, node.value]
+        if isinstance(node, Sequence):
+            return [shape, [*map(self.imprint, node.items)]]
+        self.lines += (key.line for key, _ in node.entries.values())
+        return [shape, {name: self.imprint(value) for name, (_, value) in node.entries.items()}]
+
+
+def _shape(node: Node) -> str:
+    """What shows of a node without reading it."""
+    if isinstance(node, Scalar):
+        return node.style + ("~" if node.is_null else "w" if node.is_word else "t")
+    if isinstance(node, Mapping):
+        return "{" if node.flow else ":"
+    return "?" if isinstance(node, Opaque) else "[" if node.flow else "-"
 
 
 def _read_like(node: Node, imprint: object) -> None:

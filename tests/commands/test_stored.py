@@ -225,6 +225,28 @@ def test_a_finding_moves_with_its_line(repo):
     assert after["line"] == before["line"] + 1
 
 
+RELEASE = """\
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: web}
+spec:
+  chart: {spec: {chart: web, sourceRef: {kind: HelmRepository, name: charts}}}
+  values:
+    image: web:1
+    nodeSelector: {pool: gpu}
+"""
+
+
+@pytest.mark.parametrize("flags", [[], ["--since=HEAD"], ["--since=HEAD", "--fail-on-gaps"]])
+@pytest.mark.parametrize(
+    ("old", "new"), [("web:1", "web:2"), ("spec:\n", "# Moved\nspec:\n"), ("gpu}", "gpu} # Why")]
+)
+def test_a_gap_follows_the_edits_of_its_file(repo, flags, old, new):
+    assert "remote-chart" in report(repo.commit({"web.yaml": RELEASE}), *flags)[1]
+    change(repo, "web.yaml", old, new)
+    assert report(repo, *flags) == report(repo, *flags, "--no-cache")
+
+
 def test_a_value_that_only_kustomize_reads_counts_by_what_it_prints(repo):
     copied = (
         "resources: [../base, pool.yaml]\nreplacements:\n"
