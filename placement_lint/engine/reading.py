@@ -15,7 +15,7 @@ from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.options import Options, Progress
 from placement_lint.model.pool import Inventories
-from placement_lint.render.deployers.kinds import KINDS, WORDS
+from placement_lint.render.deployers.kinds import DEPLOYER_MARKS, KINDS, WORDS
 from placement_lint.render.request import REFERRED, Rendered
 from placement_lint.sources.documents import Contents
 from placement_lint.sources.file_names import TEMPLATE_FILES, is_noise, is_script_name
@@ -96,7 +96,7 @@ def _scan(scope: Scope, words: Vocabulary, excluded: _Test, progress: Progress |
         # only pick what to render and need not be YAML.
         named = (path for path in targets if not (is_noise(path) or _is_template(snapshot, path)))
         targets = [*named, scope.context]
-    marks = (IGNORE_MARK, *MARKS, *SHARING_MARKS, *REFERRED)
+    marks = (IGNORE_MARK, *MARKS, *SHARING_MARKS, *REFERRED, *DEPLOYER_MARKS)
     found = scan(snapshot, targets, words, excluded, progress, marks)
     if programs := [path for path in found.paths if path.endswith(".jsonnet")]:
         from placement_lint.render.jsonnet.programs import evaluate_all

@@ -1,6 +1,5 @@
 """The entry to rendering. It imports the renderers only for a tree that has work for them."""
 
-import re
 from collections.abc import Callable
 
 from placement_lint.render.deployers.kinds import DEPLOYERS, kind_of
@@ -17,12 +16,16 @@ def renderer(snapshot: Snapshot, scan: Scan, request: Request) -> Callable[[Dema
     """
     written = (document for documents in scan.documents.values() for document in documents)
     objects = [document for document in written if kind_of(document)]
-    named = ((k, [*filter(re.compile(k.files).search, scan.paths)]) for k in DEPLOYERS if k.files)
-    files = {kind: paths for kind, paths in named if paths}
+    files = {kind: paths for kind in DEPLOYERS if (paths := kind.paths_in(scan))}
     has_roots = request.mode != "never" and (
         scan.kustomizations or any(path.endswith("Chart.yaml") for path in scan.files)
     )
-    if not (objects or files or has_roots):
+    deploying = (
+        not kind.needs or any(map(snapshot.text(path).__contains__, kind.needs))
+        for kind, paths in files.items()
+        for path in paths
+    )
+    if not (objects or has_roots or any(deploying)):
         return lambda demand: Rendered()
 
     from placement_lint.render.states import Renderer

@@ -16,7 +16,7 @@ from placement_lint.sources.relevance import Vocabulary
 if TYPE_CHECKING:
     from placement_lint.terraform.project import Project
 
-REFERRED = ("ConfigMap", "Secret", "source.toolkit.fluxcd.io")
+REFERRED = ("ConfigMap", "Secret", "source.toolkit.fluxcd.io", "HelmChartConfig")
 """The scan must mark the files with these words, since a deployer may refer to their objects."""
 
 

@@ -3,7 +3,7 @@ from textwrap import dedent
 
 import pytest
 
-from placement_lint.render.deployers.kinds import KINDS, WORDS
+from placement_lint.render.deployers.kinds import DEPLOYER_MARKS, KINDS, WORDS
 from placement_lint.render.pipeline import renderer
 from placement_lint.render.request import REFERRED, Demand, Request
 from placement_lint.sources.relevance import Vocabulary
@@ -107,7 +107,7 @@ class Repository:
     ):
         self.write(files or {})
         snapshot = Snapshot(self.folder, buffers or {})
-        self.scan = scan(snapshot, targets, VOCABULARY, marks=REFERRED)
+        self.scan = scan(snapshot, targets, VOCABULARY, marks=(*REFERRED, *DEPLOYER_MARKS))
         demand = Demand(
             lambda path: Vocabulary(PLACEMENT).has_word(snapshot.text(path)),
             lambda path: "kind: NodePool" in snapshot.text(path),

@@ -165,3 +165,12 @@ def test_a_helmfile_that_cannot_be_evaluated_still_gives_its_charts_values(
 ):
     charted.render({"helmfile.yaml.gotmpl": RELEASE + '{{ if env "CI" }}{{ end }}'})
     assert (gaps(), selectors()) == (["template helmfile.yaml.gotmpl:4"], {"web": {"pool": None}})
+
+
+@pytest.mark.parametrize(
+    ("more", "pool"), [("helmDefaults: {wait: true}", "gpu"), ("a: b", "laptop")]
+)
+def test_a_helmfile_of_another_name_is_known_by_its_keys(charted, selectors, more, pool):
+    values = "    values: [nodeSelector: {pool: gpu}]"
+    charted.render({"prod.yaml": f"{more}\n{RELEASE}{values}"})
+    assert selectors() == {"web": {"pool": pool}}

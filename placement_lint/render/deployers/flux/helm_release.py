@@ -148,9 +148,7 @@ class HelmRelease(FluxObject):
                     _set(values, *entry)
                 is_first = False
             elif layer is None:
-                remedy = "Keep placement values in the repository. If it has none, accept the gap."
-                reason = f"the values in {title}, which is not in the repository"
-                yield Doubt(NotRenderedError("unknown-value", reason, reference, remedy), values)
+                yield Doubt(charts.not_here(title, reference), values)
             else:
                 yield from charts.add_layer(values, layer, title, reference)
         values.add(self.spec["values"])

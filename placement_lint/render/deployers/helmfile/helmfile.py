@@ -11,6 +11,7 @@ from placement_lint.render.deployers.deployer import Deployed, Deployer
 from placement_lint.render.deployers.fields import Fields, not_evaluated
 from placement_lint.render.deployers.helmfile.releases import ABOUT_THE_RUN, Entry
 from placement_lint.render.deployers.helmfile.state import DEFAULT, State
+from placement_lint.render.deployers.kinds import HELMFILES
 from placement_lint.render.deployers.templating.data import merged
 from placement_lint.render.deployers.templating.located import start_of
 from placement_lint.render.doubts import Doubt
@@ -31,6 +32,7 @@ _DEFAULTS = Fields(
 )
 _NESTED = Fields("path values", "selectorsInherited", unevaluated="inherits selectors")
 _IS_STATE = re.compile(r"^(?:bases|helmfiles|releases):", re.M)
+_ONLY_IN_A_STATE = re.compile(r"^(?:bases|helmDefaults|repositories):", re.M)
 _LOCAL_CHART = re.compile(r"""^[ -]*chart: *["']?([\w./-]+)""", re.M)
 _ALTERING_FLAG = re.compile(r"--set|--values|--post-renderer|^-f")
 _MOST_STATES = 2000
@@ -40,7 +42,7 @@ class Helmfile(Deployer):
     @classmethod
     def in_files(cls, paths: list[str], catalog: Catalog) -> list[Self]:
         text = catalog.repository.snapshot.text
-        found = [cls(start_of(p).document, catalog) for p in paths if _IS_STATE.search(text(p))]
+        found = [cls(start_of(p).document, catalog) for p in paths if _is_state(p, text(p))]
         included = {
             path
             for one in found
@@ -115,6 +117,13 @@ class Helmfile(Deployer):
                     yield deployed.under(doubts, consumed)
             except NotRenderedError as refusal:
                 state.gaps.append(refusal)
+
+
+def _is_state(path: str, text: str) -> bool:
+    """`helmfile -f` takes any name, but `releases` alone is also a key of some charts' values."""
+    if re.search(HELMFILES, path):
+        return bool(_IS_STATE.search(text))
+    return bool(_ONLY_IN_A_STATE.search(text)) and "chart:" in text
 
 
 def _unfollowed(part: Field) -> Iterator[Doubt]:

@@ -1,6 +1,5 @@
 """One release of a helmfile, with the templates that it inherits."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -41,9 +40,6 @@ _RELEASE = Fields(
     trackFailOnError trackFailedLogs trackKinds trackLogs trackResources trackTimeout unitTests
     updateStrategy verifyTemplate waitTemplate""",
     unevaluated="chartPath postRenderer transformers",
-)
-_GO_GETTER = re.compile(
-    r"git::(?P<url>\w+://[^/]+/[^?@]+?)(?:(?:@|//)(?P<path>[^?]*))?(?:\?.*?ref=(?P<ref>[^&]*).*)?"
 )
 _MOST_TEMPLATES = 100
 _PASSES = 6
@@ -175,8 +171,8 @@ class Entry:
 
     def _remote(self, at: Field) -> Remote | None:
         name, version = self._release["Chart"], self._release["ChartVersion"]
-        if git := _GO_GETTER.fullmatch(name):
-            return Remote.git(git["url"], git["ref"] or "", git["path"] or "", at)
+        if git := charts.from_go_getter(name, at):
+            return git
         if "://" in name:
             return Remote.chart(name, "", version, at)
         alias, _, chart = name.partition("/")
