@@ -67,7 +67,9 @@ class UnreadValue:
     key: str = ""
     """Its route within the values, such as `webhook.tolerations`."""
     near: tuple[str, ...] = ()
-    """The keys that it may have been meant for. A rendering has shown the chart to read each."""
+    """The keys that it may have been meant for. The chart is known to read each."""
+    effect: str = ""
+    """If the chart does read it, but in another shape: what the chart does with it."""
 
 
 @record

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -43,6 +44,8 @@ class Catalog:
         self.terraform = terraform
         self.repository = repository
         self.version_for = version_for
+        self.not_inflated: list[Release] = []
+        """The entries of `helmCharts` whose chart is not downloaded."""
         self.graph = Graph(repository, self._inflate)
         self.charts = Charts(repository)
         self.objects = Objects(self.graph)
@@ -91,11 +94,14 @@ class Catalog:
         inflation = Inflation(kustomization, entry, self.repository)
         chart = inflation.local_chart(self.charts)
         remote = None if chart else inflation.remote
-        values = inflation.values(chart or self.charts.downloaded(inflation.remote))
+        with suppress(NotRenderedError):  # The release says so.
+            chart = chart or self.charts.downloaded(inflation.remote)
+        values = inflation.values(chart)
         site = Site(kustomization.folder, (kustomization.path,), namespace=entry["namespace"].raw)
         name = entry["releaseName"].raw or "release-name"
         release = self.release(site, name, chart, values, remote=remote)
         release.skips_hooks = bool(entry["skipHooks"].boolean)
+        self.not_inflated += [] if chart else [release]
         return release
 
     def roots(self) -> Iterator[Job]:

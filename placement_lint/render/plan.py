@@ -59,6 +59,9 @@ class Plan:
         rendered = self._outputs.close(self._catalog.graph.secret_files)
         rendered.notices += notices
         rendered.unrendered = self._unrendered
+        for release in self._catalog.not_inflated:
+            self._unread.foresee(release)
+            self._unread.pass_over(release, is_whole=True)
         rendered.unread = self._unread.found()
         self._catalog.repository.remotes.conclude(rendered)
         for name, count in sorted(self._wanting.items()):
@@ -137,6 +140,8 @@ class Plan:
         self._outputs.consume(task.deployed.consumed)
         if not self._request.excluded(job.entry) and self._pruning.is_in_focus(job, *task.outer):
             self._outputs.do_without(job)
+            if isinstance(job, Release):
+                self._unread.foresee(job)
             for why in filter(None, (doubt.why for doubt in task.deployed.doubts)):
                 self._outputs.refuse(job.entry, why, job.files)
 
@@ -198,14 +203,14 @@ class Plan:
         It `is_lost` unless it was left out because it cannot matter.
         """
         job, doubts = task.job, task.deployed.doubts
+        if isinstance(job, Release) and is_lost and (task.deployer or job.refused):
+            self._unread.pass_over(job, is_whole=not doubts)
         if not (task.deployer and isinstance(job, Release)):
             return frozenset()
         is_layered = doubts or task.deployer.has_layers() or (job.chart and not job.remote)
         output = job.merged() if is_layered and self._pruning.is_worth_merging(job) else Output([])
         output.documents = [doubted(d, doubts) if doubts else d for d in output.documents]
         self._outputs.record(output)
-        if is_lost:
-            self._unread.pass_over(job.values.merged)
         if is_lost and job.needs_an_open_pool and self._pruning.is_in_focus(job, *task.outer):
             own = () if is_layered else (task.deployer.document,)
             named = job.remote.at if job.remote else job.named_at or task.deployer.written_at

@@ -8,6 +8,13 @@ from placement_lint.rule_api.advice import listed
 def check(value: UnreadValue) -> Iterator[Problem]:
     idle = "" if value.enabled else " Its component is switched off."
     chart = "the chart" if value.chart == "." else f"the chart {value.chart}"
+    if value.effect:
+        yield Problem(
+            value.at,
+            f"{value.key} cannot be used as it is written: {chart} {value.effect}.",
+            "Write it in the shape that the chart's values.yaml shows.",
+        )
+        return
     remedy = "Move it to a key that the templates read, or remove it."
     if len(value.near) == 1:
         remedy = f"Did you mean {value.near[0]}? The chart reads that."

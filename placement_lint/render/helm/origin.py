@@ -58,10 +58,7 @@ class HelmOrigin(LayeredOrigin):
 
     @property
     def title(self) -> str:
-        """The chart as messages name it: by its folder, if that is the user's."""
-        chart = self.chart
-        is_remote = download_of(chart.folder)
-        return f"{chart.name} {chart.metadata['version'].raw}" if is_remote else chart.folder
+        return title_of(self.chart)
 
     def in_repository(self, at: Field) -> Trace:
         """A place inside an archive cannot be shown, so the dependency's entry stands for it."""
@@ -150,6 +147,12 @@ class HelmOrigin(LayeredOrigin):
                 found = locate(best.value, field, start)
                 return Found(found.value, found.sure and best.sure)
         return None
+
+
+def title_of(chart: Chart) -> str:
+    """The chart as messages name it: by its folder, if that is the user's."""
+    is_remote = download_of(chart.folder)
+    return f"{chart.name} {chart.metadata['version'].raw}" if is_remote else chart.folder
 
 
 def _place(line: Line) -> Field:

@@ -15,6 +15,7 @@ from placement_lint.model.tree import Plain, plain
 from placement_lint.render.helm import rest
 from placement_lint.render.helm.chart import Chart
 from placement_lint.render.helm.origin import HelmOrigin, Template
+from placement_lint.render.helm.shapes import Mistyped, refused
 from placement_lint.render.helm.trials import Trials, by_slot
 from placement_lint.render.helm.uses import Uses, later_values, start_marking
 from placement_lint.render.helm.values import MergedValues, Values
@@ -53,6 +54,8 @@ class Release(Job):
     """It may well run on every node, so that a new taint is not taken to strand it."""
     skips_hooks: bool = False
     api_versions: tuple[str, ...] = ()
+    refused: list[Mistyped] = field(default_factory=list, init=False)
+    """The placement values that made helm fail, once it has."""
 
     def __post_init__(self) -> None:
         for _, part in self.chart.scopes() if self.chart else ():
@@ -130,6 +133,8 @@ class Release(Job):
                     # A deployer tells the chart of the cluster's CRDs, which `helm template` lacks.
                     self.api_versions += tuple(sorted(apis))
                     return self.start(runner, reader)()
+                if failure.kind == "failed-build" and not self.missing:
+                    self.refused = [*refused(given, trials, str(failure))]
                 raise self._at_the_release(failure)
             values = merge(chart.defaults, given)
             origin = HelmOrigin(self.site, chart, own, values, trials, printed.result(), marking())

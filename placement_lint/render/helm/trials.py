@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import reduce
 
 from placement_lint.model.tree import Plain
 from placement_lint.render.helm.keys import field_of
@@ -46,6 +47,10 @@ class Trials:
             with suppress(NotRenderedError), closing(self.runner()) as runner:
                 self._tried[key] = self.start(runner, changes).result()
         return self._tried[key]
+
+    def without(self, routes: Iterable[Route]) -> list[str] | None:
+        """Like `run`, with the chart's defaults in place of some values."""
+        return replace(self, given=reduce(_without, routes, self.given), _tried={}).run({})
 
     def readers(self, routes: list[Route]) -> dict[Route, set[Slot]]:
         """The documents that each key reaches, when all of them are set at once."""
@@ -101,6 +106,15 @@ def with_value(data: Plain, route: Route, value: Plain) -> Plain:
         ]
     entries = data if isinstance(data, dict) else {}
     return entries | {step: with_value(entries.get(step), rest, value)}
+
+
+def _without(data: Plain, route: Route) -> Plain:
+    step, rest = route[0], route[1:]
+    if isinstance(data, list):
+        return [_without(item, rest) if n == step else item for n, item in enumerate(data)]
+    if not isinstance(data, dict):
+        return data
+    return {k: _without(v, rest) if k == step else v for k, v in data.items() if rest or k != step}
 
 
 def marked(route: Route, value: Plain, text: str) -> Plain:

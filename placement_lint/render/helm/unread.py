@@ -1,4 +1,4 @@
-"""Placement values that are set for a chart, and that reach no rendered object."""
+"""Placement values that are set for a chart, and that do not reach what it renders as meant."""
 
 import re
 from collections.abc import Iterator
@@ -8,12 +8,15 @@ from functools import cache, cached_property
 from placement_lint.model.document import Field, Inherited, Origin
 from placement_lint.model.inputs import UnreadValue
 from placement_lint.model.paths import download_of
+from placement_lint.model.remote import Remote
 from placement_lint.model.tree import Span
-from placement_lint.render.helm import keys
+from placement_lint.render.helm import keys, known_charts
 from placement_lint.render.helm.chart import Chart
 from placement_lint.render.helm.keys import References
-from placement_lint.render.helm.origin import HelmOrigin
-from placement_lint.render.merging import Layered, Route
+from placement_lint.render.helm.origin import HelmOrigin, title_of
+from placement_lint.render.helm.release import Release
+from placement_lint.render.helm.shapes import Mistyped, mistyped
+from placement_lint.render.merging import Layered, Route, merge
 
 _SWITCHES = ("enabled", "enable", "create", "install", "deploy")
 _WORD = re.compile(r"[\w./-]+")
@@ -60,11 +63,22 @@ class UnreadValues:
     def __init__(self) -> None:
         self._suspects: dict[Span, _Suspect] = {}
         self._read: set[Span] = set()
+        self._certain: dict[Span, UnreadValue] = {}
+        self._foreseen: dict[Span, UnreadValue] = {}
         self._references = cache(_references)
         self._read_keys = cache(_read_keys)
 
     def found(self) -> list[UnreadValue]:
-        return [self._value(s) for span, s in self._suspects.items() if span not in self._read]
+        seen = {
+            span: self._value(s) for span, s in self._suspects.items() if span not in self._read
+        }
+        foreseen = {span: one for span, one in self._foreseen.items() if span not in self._read}
+        return [*(foreseen | seen | self._certain).values()]
+
+    def foresee(self, release: Release) -> None:
+        """Take note of what is known of the charts that it lacks."""
+        for at, value in self._slips(release):
+            self._foreseen.setdefault(at.span, value)
 
     def note(self, releases: list[Origin], is_whole: bool) -> None:
         """Unless `is_whole`, values that we cannot read may switch on what is off."""
@@ -72,9 +86,45 @@ class UnreadValues:
             if isinstance(origin, HelmOrigin):
                 self._note(origin, is_whole)
 
-    def pass_over(self, values: Layered) -> None:
+    def pass_over(self, release: Release, is_whole: bool) -> None:
         """Releases may share a file, and the chart that was not rendered may be the reader."""
-        self._read.update(v.source.trace().field.span for _, v in keys.placement_values(values))
+        values, slips = release.values.merged, {at.span for at, _ in self._slips(release)}
+        spans = (value.source.trace().field.span for _, value in keys.placement_values(values))
+        self._read.update(span for span in spans if span not in slips)
+        for one in release.refused if is_whole else ():
+            source = values.at(one.route).source.trace()
+            if release.chart and not isinstance(source, Inherited):
+                self._mistyped(source.field, title_of(release.chart), release.site.label, one)
+
+    def _mistyped(self, at: Field, chart: str, label: str, value: Mistyped) -> None:
+        found = UnreadValue(
+            at, chart, True, (label,), keys.dotted(value.route), effect=value.effect
+        )
+        self._certain.setdefault(at.span, found)
+
+    def _slips(self, release: Release) -> Iterator[tuple[Field, UnreadValue]]:
+        top, values = release.chart, release.values.merged
+        lacking: list[tuple[Route, Remote]] = (
+            [((), release.remote)] if release.remote and not top else []
+        )
+        if top and release.missing:
+            values, lacking = merge(top.defaults, values), [*_missing_dependencies(top)]
+        for scope, remote in lacking:
+            for slip in known_charts.slips(remote, values.at(scope)):
+                route = (*scope, *slip.route)
+                source = values.at(route).source.trace()
+                views = [
+                    (_in_strings(values), slip.route),
+                    *(self._views(top, route) if top else ()),
+                ]
+                if (
+                    not any(refs.name(inner) or refs.reach(inner) for refs, inner in views)
+                    and not (isinstance(source, Inherited) or _is_anchor(source.field))
+                    and _is_switched_on(top, values, route)
+                ):
+                    near = tuple(keys.dotted((*scope, *other)) for other in slip.meant)
+                    at = source.field
+                    yield at, UnreadValue(at, remote.name, True, (), keys.dotted(route), near)
 
     def _note(self, origin: HelmOrigin, is_whole: bool) -> None:
         chart, values, output = origin.chart, origin.values, _Output(origin.texts)
@@ -82,15 +132,15 @@ class UnreadValues:
         has_own = any(route and not download_of(part.folder) for route, part in chart.scopes())
         keyed = keys.placement_values(values if has_own else origin.given)
         candidates = [(route, value) for route, value in keyed if keys.says_something(value)]
-        in_values = References()
-        for _, value in values.walk() if candidates else ():
-            in_values.add(value.source.raw)  # The chart may pass a string through `tpl`.
+        in_values = _in_strings(values) if candidates else References()
         imports = any(entry["import-values"] for _, c in chart.scopes() for entry in c.declared)
         for route, value in candidates:
             use = origin.uses.by_key.get(route)
             source = origin.in_repository((origin.given.at(route) if use else value).source)
             if isinstance(source, Inherited):
                 continue
+            if wrong := mistyped(origin, route, origin.given.at(route)):
+                self._mistyped(source.field, origin.title, origin.label, wrong)
             at, views = source.field, [(in_values, route), *self._views(chart, route)]
             is_named = any(references.name(inner) for references, inner in views)
             is_reached = is_named or imports or any(refs.reach(inner) for refs, inner in views)
@@ -128,6 +178,25 @@ class UnreadValues:
             keys.dotted(route),
             tuple(map(keys.dotted, _nearest(route, read))),
         )
+
+
+def _in_strings(values: Layered) -> References:
+    """The chart may pass a string through `tpl`."""
+    references = References()
+    for _, value in values.walk():
+        references.add(value.source.raw)
+    return references
+
+
+def _missing_dependencies(top: Chart) -> Iterator[tuple[Route, Remote]]:
+    for scope, chart in top.scopes():
+        for entry in chart.declared:
+            name, version = entry["name"], chart.locked_version(entry)
+            if (alias := entry["alias"].raw or name.raw) in chart.missing:
+                yield (
+                    (*scope, alias),
+                    Remote.chart(entry["repository"].raw, name.raw, version, name),
+                )
 
 
 def _references(top: Chart, chart: Chart) -> References:
@@ -169,12 +238,12 @@ def _is_anchor(at: Field) -> bool:
     return any(holder.node is not None and holder.node.shared for holder in (at, *at.ancestors()))
 
 
-def _is_switched_on(chart: Chart, values: Layered, route: Route) -> bool:
+def _is_switched_on(chart: Chart | None, values: Layered, route: Route) -> bool:
     holders = [values.at(route[:length]) for length in range(len(route) + 1)]
     switches = [holder[name] for holder in holders for name in _SWITCHES]
-    for scope, inner in chart.scopes():
-        for alias, (_, entry) in inner.dependencies.items():
-            if route[: len(scope) + 1] == (*scope, alias):
+    for scope, inner in chart.scopes() if chart else ():
+        for entry in inner.declared:
+            if route[: len(scope) + 1] == (*scope, entry["alias"].raw or entry["name"].raw):
                 paths = [path.strip().split(".") for path in entry["condition"].raw.split(",")]
                 switches += [values.at((*scope, *path)) for path in paths]
                 switches += [values["tags"][tag.raw] for tag in entry["tags"].items()]
