@@ -5,7 +5,6 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from placement_lint.inventory.known_labels import known_labels
-from placement_lint.inventory.platforms import gke
 from placement_lint.model.gap import Gap
 from placement_lint.model.pool import EVERY_LABEL, Pool, undeclared_sources
 
@@ -25,6 +24,10 @@ def together(pools: Iterable[Pool], complete: bool = False) -> tuple[Pool, ...]:
     """The pools in order, each once, and without the labels that only others were given."""
     ordered = sorted(pools, key=lambda pool: (pool.name, pool.kind, not pool.stub))
     unique = list({_identity(pool): pool for pool in ordered}.values())
+    if not unique:
+        return ()
+    from placement_lint.inventory.platforms import gke
+
     if complete and all(gke.has_gpus(pool) for pool in unique):
         unique = list(map(gke.without_gpu_taint, unique))
     known = known_labels()

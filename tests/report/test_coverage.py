@@ -42,6 +42,11 @@ def test_gaps_that_one_step_closes_go_together_the_largest_first():
     ]
 
 
+def test_a_reason_does_not_repeat_its_kind():
+    broken = replace(BUILD, kind="unreadable", reason="unreadable: it holds binary data")
+    assert summary(with_gaps(broken))[1] == f"  unreadable: {BUILD.path}:1: it holds binary data"
+
+
 def test_a_failed_build_is_not_lost_among_larger_gaps():
     templates = [replace(TEMPLATE, line=n, remedy=f"Step {n // 2}.") for n in range(2, 42)]
     lines = summary(with_gaps(*templates, BUILD))

@@ -29,7 +29,7 @@ class Step(NamedTuple):
         """The commonest reasons, each after the places where it holds."""
         by_reason = defaultdict(list)
         for gap in self.gaps:
-            by_reason[gap.reason].append(gap)
+            by_reason[gap.reason.removeprefix(f"{self.kind}: ")].append(gap)
         ranked = sorted(by_reason.items(), key=lambda item: -len(item[1]))
         for reason, gaps in ranked[:_MOST_REASONS]:
             places = place(gaps[0]) + (f" and {len(gaps) - 1:,} more" if gaps[1:] else "")
