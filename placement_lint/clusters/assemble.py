@@ -16,7 +16,7 @@ from placement_lint.model.document import Document
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.options import Options
 from placement_lint.model.origins import deploying_files, inputs_of
-from placement_lint.model.pool import Inventories, Inventory, Pool
+from placement_lint.model.pool import Inventories, Inventory, Pool, undeclared_sources
 from placement_lint.model.workload import Workload
 from placement_lint.sources.own_files import did_you_mean
 from placement_lint.sources.scan import Scan
@@ -100,7 +100,14 @@ def clusters_of(
         if _is_wanted(options.cluster, site, sites) and (workloads or site is not strays)
     )
     settled = (with_shared_gpus(cluster, scope.snapshot, scan) for cluster in clusters)
-    return [replace(cluster, declared_elsewhere=mentions.of(cluster)) for cluster in settled]
+    known = (replace(one, listed=_is_listed(one.pools, unsure)) for one in settled)
+    return [replace(cluster, declared_elsewhere=mentions.of(cluster)) for cluster in known]
+
+
+def _is_listed(pools: Sequence[Pool], unsure: set[str]) -> bool:
+    own = [pool for pool in pools if not pool.autoscaler]
+    is_whole = all(p.listed and unsure.isdisjoint(inputs_of(p.at.document)) for p in own)
+    return bool(own) and is_whole and not undeclared_sources(pools)
 
 
 def _speaks_of(scan: Scan, marks: tuple[str, ...]) -> bool:

@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import partial
-from itertools import pairwise
+from itertools import combinations, pairwise
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from placement_lint.clusters.site import (
@@ -22,6 +23,7 @@ from placement_lint.clusters.site import (
 from placement_lint.model.document import Document
 from placement_lint.model.origins import deploying_files, destination, terraform_target
 from placement_lint.model.pool import Pool
+from placement_lint.scheduling.companions import grouped
 from placement_lint.sources.tables import table
 
 
@@ -42,6 +44,7 @@ class Folders(NamedTuple):
 
 def inferred_sites(pools: list[Pool], folders: Folders) -> list[Site]:
     """One site, unless the pools fall into several."""
+    pools = _deployed_once(pools)
     by_place = _by_folder(_Part("", "", pools), folders) if pools else ()
     parts = [part for placed in by_place for part in _by_declaration(placed)]
     if not any(part.name for part in parts):
@@ -51,6 +54,26 @@ def inferred_sites(pools: list[Pool], folders: Folders) -> list[Site]:
     if len(parts) == 1 and not _has_siblings(parts[0].folder, folders):
         sites[0].claim = partial(_as_the_only_one, sites[0].name, sites[0].claim)
     return sites
+
+
+def _deployed_once(pools: list[Pool]) -> list[Pool]:
+    """A declaration that one environment deploys in several ways shows no second cluster.
+
+    What deploys it from afar tells most, and the files of one folder all tell the same.
+    """
+
+    def declaration(pool: Pool) -> str:
+        span, environments = pool.at.trace().field.span, sorted(environments_in(_home(pool)))
+        labels = [(key, label.values) for key, label in pool.labels.items()]
+        return f"{pool} {span} {environments} {[*map(str, pool.taints)]} {labels}"
+
+    kept: set[Pool] = set()
+    for copies in grouped(pools, declaration).values():
+        written = copies[0].at.trace().field.span.path
+        by_folder = {posixpath.dirname(_home(pool)): pool for pool in reversed(copies)}
+        afar = [pool for folder, pool in by_folder.items() if not written.startswith(f"{folder}/")]
+        kept.update(afar or by_folder.values())
+    return [pool for pool in pools if pool in kept]
 
 
 def _has_siblings(folder: str, folders: Folders) -> bool:
@@ -112,13 +135,14 @@ def _is_environment(name: str) -> bool:
 
 
 def _repeat_names(siblings: Collection[list[Pool]]) -> bool:
-    """One cluster cannot have two pools of one kind and name, unless one is a patch."""
-    names = Counter(
-        name
-        for pools in siblings
-        for name in {str(pool) for pool in pools if not (pool.unknown_taints or pool.stub)}
-    )
-    return max(names.values(), default=0) > 1
+    """One cluster cannot have two pools of one kind and name, unless one is a patch.
+
+    Two among many are alternatives.
+    """
+    names = [{str(p) for p in pools if not (p.unknown_taints or p.stub)} for pools in siblings]
+    uses = Counter(name for own in names for name in own)
+    repeating = sum(any(uses[name] > 1 for name in own) for own in names)
+    return repeating * 2 >= len(names)
 
 
 def _by_folder(part: _Part, folders: Folders, shared: tuple[Pool, ...] = ()) -> Iterator[_Part]:
@@ -157,7 +181,9 @@ def _are_clusters(parent: str, children: dict[str, list[Pool]], folders: Folders
         return all(map(_is_environment, children))
     layers = [name in known["layer_folders"] for name in children]
     named = (any(map(name_pattern(name).search, folders.homes)) for name in children)
-    if all(map(_is_environment, children)) or (not any(layers) and all(named)):
+    if all(map(_is_environment, children)):
+        return True
+    if not any(layers) and all(named) and _are_alike(parent, children, folders):
         return True
     # Overlays of the same names elsewhere in the tree deploy other things to the same clusters.
     overlays = {
@@ -168,6 +194,20 @@ def _are_clusters(parent: str, children: dict[str, list[Pool]], folders: Folders
     }
     is_overlay = not set(parent.split("/")).isdisjoint(known["cluster_folders"])
     return is_overlay and not all(layers) and overlays.issuperset(children)
+
+
+def _are_alike(parent: str, children: dict[str, list[Pool]], folders: Folders) -> bool:
+    """Clusters are laid out alike, or named again elsewhere. Topics, such as `storage`, are not."""
+    inside = [
+        {f.removeprefix(top) for f in folders.every if f.startswith(top) and "/." not in f} - {""}
+        for top in (f"{parent}{child}/" for child in children)
+    ]
+    elsewhere = [home for home in folders.homes if not home.startswith(parent)]
+    is_named = all(any(map(name_pattern(child).search, elsewhere)) for child in children)
+    written = ([pool.at.trace().field.span.path for pool in pools] for pools in children.values())
+    holders = [{PurePosixPath(path).parent.name for path in paths} for paths in written]
+    is_alike = set.intersection(*holders) or any(a & b for a, b in combinations(inside, 2))
+    return bool(is_named or is_alike or not any(inside))
 
 
 def _by_file(part: _Part) -> Iterator[_Part]:

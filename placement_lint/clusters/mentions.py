@@ -9,7 +9,7 @@ from placement_lint.model.gap import Gap
 from placement_lint.model.origins import inputs_of
 from placement_lint.model.paths import parent
 from placement_lint.model.pod import Requirement
-from placement_lint.model.pool import EVERY_NODES_LABELS, Pool
+from placement_lint.model.pool import Pool
 from placement_lint.model.prose import listed
 from placement_lint.scheduling.gates.node_affinity import mismatches
 from placement_lint.scheduling.index import ClusterIndex
@@ -95,7 +95,7 @@ class Mentions:
     def _by_value(self) -> dict[str, list[Requirement]]:
         found: dict[str, list[Requirement]] = {}
         for demand in self._demands:
-            for value in demand.values:
+            for value in demand.words:
                 found.setdefault(value, []).append(demand)
         return found
 
@@ -128,12 +128,10 @@ class Mentions:
 
 
 def _unoffered(cluster: Cluster) -> Iterator[str]:
-    """The values demanded of a label that pools have, by pods whose labels no pool meets."""
-    offered = ClusterIndex(cluster).label_values
-    keys = offered.keys() - EVERY_NODES_LABELS
+    """The words of what no pool offers, for pods whose labels no pool meets."""
+    index = ClusterIndex(cluster)
     for pod in (workload.pod for workload in cluster.workloads if not workload.disabled):
-        named = (d for d in pod.demands if d.key in keys and d.operator == "In")
-        values = [v for d in named if offered[d.key].keys().isdisjoint(d.values) for v in d.values]
+        values = [word for d in pod.demands if index.near_misses.of(d) for word in d.words]
         failures = (mismatches(pod.node_selector, pod.node_terms, pool) for pool in cluster.pools)
         if values and all(any(reason.closed for reason in reasons) for reasons in failures):
             yield from values

@@ -55,6 +55,7 @@ class Draft:
     min_size: int = 0
     max_size: int | None = None
     size_at: Field | None = None
+    listed: bool = False
     one_off: bool = False
     serves: tuple[PodFilter, ...] | None = None
     machines: Machines | None = None
@@ -70,6 +71,7 @@ class Draft:
     max_pods: Field | None = None
     prefix_delegation: Field | None = None
     node_template: NodeTemplate | None = None
+    has_suffix: bool = False
 
     kubelet: Kubelet = field(default_factory=Kubelet)
     devices: dict[str, int | None] = field(default_factory=dict)
@@ -244,6 +246,7 @@ class Draft:
             max_size=self.max_size,
             platform=self.platform,
             cluster=self.cluster,
+            listed=self.listed,
             one_off=self.one_off,
             serves=self.serves,
             machines=self.machines,
@@ -260,6 +263,7 @@ class Draft:
                 self.max_pods,
                 self.prefix_delegation,
                 self.node_template,
+                self.has_suffix,
             ),
         )
 

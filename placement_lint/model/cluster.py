@@ -140,6 +140,8 @@ class Cluster:
     workloads: tuple[Workload, ...] = ()
     objects: Objects = field(default_factory=Objects)
     settings: Settings = field(default_factory=Settings)
+    listed: bool = False
+    """Its own declaration lists its pools, and nothing shows more. That is no proof."""
     openshift: bool = False
     k3s: bool = False
     """The files speak of k3s or RKE2."""

@@ -17,6 +17,7 @@ NO_SCHEDULE = "NoSchedule"
 PREFER_NO_SCHEDULE = "PreferNoSchedule"
 NO_EXECUTE = "NoExecute"
 EFFECTS = (NO_SCHEDULE, PREFER_NO_SCHEDULE, NO_EXECUTE)
+_FLAGS = ("", "true", "false", "yes", "no", "enabled")
 
 
 @record
@@ -64,6 +65,12 @@ class Requirement:
             "Gt": f"{self.key}>{values}",
             "Lt": f"{self.key}<{values}",
         }[self.operator]
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """What tells its nodes from others: its values or, for a mere flag, the key's name."""
+        named = tuple(value for value in self.values if value.lower() not in _FLAGS)
+        return named or (self.key.rpartition("/")[2],)
 
 
 Selector = tuple[Requirement, ...]

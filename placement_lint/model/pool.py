@@ -111,6 +111,8 @@ class Pool:
     """A `Node` whose labels show a managed or autoscaled pool, whose siblings may be at zero."""
     stub: bool = False
     """A `Node` with nothing but a label or two: a patch on an unknown node."""
+    listed: bool = False
+    """It is declared with the cluster itself, where the cluster's other pools are listed too."""
     one_off: bool = False
     """A command adds it to a cluster, which shows nothing of the pools that are there."""
     serves: tuple[PodFilter, ...] | None = None

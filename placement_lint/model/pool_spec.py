@@ -47,3 +47,5 @@ class PoolSpec:
     """The VPC CNI's setting for the whole cluster, where it stands beside the pool."""
     node_template: NodeTemplate | None = None
     """For a group that Cluster Autoscaler knows by its tags alone."""
+    has_suffix: bool = False
+    """The pool's name is only the start of the one that it is given when it is made."""

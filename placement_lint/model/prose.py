@@ -50,6 +50,12 @@ def is_slip(one: str, other: str) -> bool:
     return is_plain and short in (swapped, long[:at] + long[at + 1 :])
 
 
+def is_kindred_key(one: str, other: str) -> bool:
+    """Whether two keys differ by a slip, or only in the prefix of one name."""
+    names = {key.rpartition("/")[2] for key in (one, other)}
+    return is_slip(one, other) or (one != other and len(names) == 1)
+
+
 def quoted(text: str) -> str:
     """Users' text inside a sentence, where its exact characters matter."""
     return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…")

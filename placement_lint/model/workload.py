@@ -66,6 +66,8 @@ class Workload:
     """It runs on every node: a DaemonSet, or a fragment that plainly configures one."""
     node_service: str = ""
     """What every node needs this agent for, such as `storage`."""
+    device: str = ""
+    """If only the nodes with a device need it: that resource, such as `nvidia.com/gpu`."""
     long_running: bool | None = True
     """None for a fragment of unknown use."""
     replicas: int | None = 1

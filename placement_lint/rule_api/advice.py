@@ -8,7 +8,15 @@ from placement_lint.model.finding import Problem, Related
 from placement_lint.model.pod import Requirement
 from placement_lint.model.policies import title_of
 from placement_lint.model.pool import HOSTNAME, Pool, Taint
-from placement_lint.model.prose import counted, is_slip, listed, near_spelling, quoted, sentence
+from placement_lint.model.prose import (
+    counted,
+    is_kindred_key,
+    is_slip,
+    listed,
+    near_spelling,
+    quoted,
+    sentence,
+)
 from placement_lint.model.quantity import about, format_milli
 from placement_lint.model.tree import Plain
 from placement_lint.model.workload import Workload

@@ -24,7 +24,10 @@ from placement_lint.scheduling.replicas import shortfall, surge_shortfall
 from placement_lint.scheduling.resources import is_extended
 from placement_lint.scheduling.room import overcommitments, tenants
 from placement_lint.scheduling.tolerance import covers, first_tolerating, tolerates
-from placement_lint.scheduling.validation.custom_resources import misplaced_in_resource
+from placement_lint.scheduling.validation.custom_resources import (
+    misplaced_in_resource,
+    misplaced_in_values,
+)
 from placement_lint.scheduling.validation.layout import misplaced, misplaced_in_pod
 from placement_lint.scheduling.validation.taints import timer_refusal
 

@@ -15,6 +15,7 @@ from placement_lint.scheduling.cluster_state import ClusterState
 from placement_lint.scheduling.companions import Companions
 from placement_lint.scheduling.daemons import daemons_of
 from placement_lint.scheduling.limit_ranges import with_defaults
+from placement_lint.scheduling.near_misses import NearMisses
 from placement_lint.scheduling.scheduler import Scheduler, label_keys
 
 Key = TypeVar("Key", bound=Hashable)
@@ -77,6 +78,10 @@ class ClusterIndex:
                 for value in label.values or ():
                     values.setdefault(value, []).append(pool)
         return index
+
+    @cached_property
+    def near_misses(self) -> NearMisses:
+        return NearMisses(self.cluster, self.label_values)
 
     @cached_property
     def by_pod_label(self) -> dict[tuple[str, str], list[Workload]]:

@@ -75,3 +75,7 @@ def node_service(name: str, spec: Field) -> str:
         if _has_any(words, signs["names"]) or any(path.startswith(prefixes) for path in paths):
             return str(service)
     return ""
+
+
+def device_of(service: str) -> str:
+    return str(table("workloads/agents")["services"].get(service, {}).get("device", ""))

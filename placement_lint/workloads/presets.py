@@ -55,10 +55,14 @@ def _matches(setting: Field, pattern: str) -> bool:
 def _cause(row: _Row, holder: Field) -> Field | None:
     """The setting to point at, if all are as the row has them."""
     at = _setting(holder, next(iter(row["when"])))
-    conditions = ((key, pattern) for key, pattern in row["when"].items() if key)
     if at is holder or at:
-        return at if all(_matches(_setting(holder, k), p) for k, p in conditions) else None
+        return at if all(_matches(_setting(holder, k), p) for k, p in _when(row, at)) else None
     return None
+
+
+def _when(row: _Row, first: Field) -> Iterator[tuple[str, str]]:
+    same = re.escape(first.raw)
+    return ((key, pattern.replace("SAME", same)) for key, pattern in row["when"].items() if key)
 
 
 def _in_values(row: _Row, values: list[Values]) -> Iterator[tuple[Field, Field]]:
@@ -66,7 +70,7 @@ def _in_values(row: _Row, values: list[Values]) -> Iterator[tuple[Field, Field]]
     for one in named:
         if (at := _cause(row, one.at)) is not None:
             alike = (o for o in named if "chart" in row or o[2:] == one[2:])
-            if not any(_overrides(row, other.at, one.at) for other in alike):
+            if not any(_overrides(row, other.at, at) for other in alike):
                 yield one.at, at
 
 
@@ -76,7 +80,7 @@ def _overrides(row: _Row, other: Field, own: Field) -> bool:
     is_near = home != theirs and home.startswith(posixpath.dirname(theirs) + "/")
     if not is_near and _setting(other, next(iter(row["when"]))):
         return False  # It is whole by itself.
-    settings = ((_setting(other, key), pattern) for key, pattern in row["when"].items())
+    settings = ((_setting(other, key), pattern) for key, pattern in _when(row, own))
     return any(setting and not _matches(setting, pattern) for setting, pattern in settings)
 
 

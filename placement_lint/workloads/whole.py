@@ -79,6 +79,7 @@ def whole_workload(template: Field, version: Version) -> Workload:
     replicas_at = _replicas_field(template)
     replicas = _replicas(kind, replicas_at)
     agent = "DaemonSet" in (kind, owner) or owner == "Node"
+    service = agents.node_service(document.name, spec) if kind == "DaemonSet" else ""
     return Workload(
         spec,
         kind,
@@ -88,7 +89,8 @@ def whole_workload(template: Field, version: Version) -> Workload:
         blocks,
         patched=document.is_partial or document.template == "branch",
         agent=agent,
-        node_service=agents.node_service(document.name, spec) if kind == "DaemonSet" else "",
+        node_service=service,
+        device=agents.device_of(service),
         long_running=kind not in ("Job", "CronJob") and spec["restartPolicy"].raw in ("", "Always"),
         replicas=replicas,
         replicas_at=replicas_at or None,

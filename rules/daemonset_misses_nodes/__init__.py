@@ -5,13 +5,11 @@ from placement_lint.rule_api import Placement, Problem, Related, rule
 from placement_lint.rule_api.advice import adding_tolerations, listed, tolerations_for
 from placement_lint.rule_api.names import ARCH, COMPUTE_TYPE, NO_SCHEDULE, REQUIRED
 from placement_lint.rule_api.questions import first_tolerating
-from placement_lint.rule_api.values import Plain, Taint, Toleration, Workload
+from placement_lint.rule_api.values import Group, Plain, Taint, Toleration, Workload
 
 _NOT_FARGATE: Plain = {"key": COMPUTE_TYPE, "operator": "NotIn", "values": ["fargate"]}
 _BACKUPS = "volume backups"
 _STORAGE = re.compile(r"persist|^storage|claim", re.IGNORECASE)
-_FLAGS = {"", "true", "yes"}
-"""Values that name no pool."""
 
 
 @rule(
@@ -32,7 +30,7 @@ def check(placement: Placement) -> Iterator[Problem]:
 
 def _kept_off(placement: Placement) -> Iterator[Problem]:
     workload, role = placement.workload, placement.cluster.settings.role
-    closed = [(g, taint) for g, taint in placement.kept_off() if placement.selection.is_open(g)]
+    closed = [(g, taint) for g, taint in placement.kept_off() if _is_meant(placement, g)]
     apart = {group for group, taint in closed if role(taint.key) in ("control-plane", "platform")}
     if not any("windows" in demand.values for demand in placement.aims):  # Its image is Linux's.
         apart |= {group for group, taint in closed if _is_for_windows(taint)}
@@ -61,6 +59,16 @@ def _kept_off(placement: Placement) -> Iterator[Problem]:
         )
 
 
+def _is_meant(placement: Placement, group: Group) -> bool:
+    """A device's agent finds its nodes by labels that they gain as they run."""
+    device, pool = placement.workload.device, group.pool
+    if not device:
+        return placement.selection.is_open(group)
+    amounts = [one.capacity for one in pool.machines.types] if pool.machines else []
+    amounts = amounts or [pool.allocatable or {}]
+    return all(one.get(device) for one in amounts) and not pool.is_auto_mode
+
+
 def _is_needed_behind(placement: Placement, taint: Taint) -> bool:
     """Pools for batch work have no volumes to back up."""
     return placement.workload.node_service != _BACKUPS or any(
@@ -83,7 +91,9 @@ def _is_for_windows(taint: Taint) -> bool:
 def _kept_off_undeclared(placement: Placement) -> Iterator[Problem]:
     """Workloads that select nodes and tolerate a taint of the same name show that it is there."""
     workload = placement.workload
-    if placement.cluster.complete or placement.aims or not workload.document.outermost.origin:
+    if placement.cluster.complete or placement.aims or workload.device:
+        return
+    if not workload.document.outermost.origin:
         return
     users: dict[Taint, dict[str, Toleration]] = {}
     for other, toleration in _steered_by_a_taint(placement):
@@ -119,9 +129,7 @@ def _steered_by_a_taint(placement: Placement) -> Iterator[tuple[Workload, Tolera
     for demand, selecting in placement.index.by_demand.items():
         for other in selecting if demand.operator in ("In", "Exists") else ():
             for toleration in () if other.agent or other.disabled else other.pod.tolerations:
-                is_named = (
-                    toleration.key == demand.key or toleration.value in {*demand.values} - _FLAGS
-                )
+                is_named = toleration.key == demand.key or toleration.value in demand.words
                 is_pools = toleration.key == ARCH or (
                     toleration.key and role(toleration.key) in ("dedicated", "spot")
                 )

@@ -21,6 +21,7 @@ from placement_lint.rule_api.questions import (
     misplaced,
     misplaced_in_pod,
     misplaced_in_resource,
+    misplaced_in_values,
 )
 from placement_lint.rule_api.values import Misplaced, Pool, Requirement
 
@@ -43,9 +44,12 @@ def check(document: Document) -> Iterator[Problem]:
 
 
 @check.also(on=Placement)
-def _in_embedded_pod(placement: Placement) -> Iterator[Problem]:
+def _in_fragment(placement: Placement) -> Iterator[Problem]:
     """What reads such a pod spec may refuse the field, drop it, or take it in any letter case."""
-    spec = placement.workload.pod_spec
+    workload, spec = placement.workload, placement.workload.pod_spec
+    for stray in () if spec or workload.whole else misplaced_in_values(workload.at):
+        message = f"{stray.at.name} is not read here, so it does nothing for {workload}."
+        yield replace(_problem(stray, message, Severity.WARNING), fix=None)
     for stray in misplaced_in_pod(spec, spec) if spec else ():
         if stray.at:
             message = f"In this pod spec {_fault(stray)}, so it is refused or dropped in silence."

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 from functools import cache
 
-from placement_lint.rule_api import Fix, Placement, Problem, Put, Severity, rule
-from placement_lint.rule_api.advice import is_slip
+from placement_lint.rule_api import Fix, Placement, Problem, Put, Related, Severity, rule
+from placement_lint.rule_api.advice import is_slip, listed
 from placement_lint.rule_api.names import ARCH, EVERY_NODES_LABELS, HOSTNAME, OS, ZONE
 from placement_lint.rule_api.questions import label_uses
 from placement_lint.rule_api.values import Requirement
@@ -29,6 +29,12 @@ _KEYS: dict[str, tuple[str, ...]] = {
     "kubernetes.azure.com/scalesetpriority": ("spot", "regular"),
 }
 """The labels that Kubernetes and the platforms set, with their values where those are few."""
+_POOL_NAMES = (
+    "eks.amazonaws.com/nodegroup",
+    "cloud.google.com/gke-nodepool",
+    "kubernetes.azure.com/agentpool",
+    "agentpool",
+)
 _OTHER_NAMES = {"aarch64": "arm64", "x64": "amd64", "x86-64": "amd64", "x86_64": "amd64"}
 _DOMAINS = ("kubernetes.io", "node.kubernetes.io", "topology.kubernetes.io", "k8s.io")
 
@@ -64,6 +70,60 @@ def check(placement: Placement) -> Iterator[Problem]:
                 _severity(placement, demand not in soft),
                 fix=Fix((Put(at, value),)),
             )
+    yield from _without_suffix(placement)
+    yield from _unlike_the_others(placement)
+
+
+def _without_suffix(placement: Placement) -> Iterator[Problem]:
+    cluster = placement.cluster
+    for demand in placement.aims:
+        if demand.key not in _POOL_NAMES or demand.operator != "In" or len(demand.values) != 1:
+            continue
+        (value,) = demand.values
+        pools = [pool for pool in cluster.pools if demand.key in pool.labels]
+        suffixed = [pool for pool in pools if pool.spec.has_suffix]
+        others = (pool.labels[demand.key].value for pool in pools if pool not in suffixed)
+        if not suffixed or not {None, value}.isdisjoint(others):
+            continue
+        meant = next((pool for pool in suffixed if pool.name == value), None)
+        if meant or (cluster.listed and not any(f"{p.name}-" in value for p in suffixed)):
+            pool = meant or suffixed[0]
+            yield Problem(
+                demand.at,
+                f"{placement.workload} asks for {demand}, which no known node has: Terraform adds "
+                f"a suffix to the name of {'' if meant else 'a pool such as '}{pool}.",
+                "Give the pool a label of your own, and select that.",
+                _severity(placement, is_hard=True),
+                related=(Related(pool.at, "this is only the start of its name"),),
+            )
+
+
+def _unlike_the_others(placement: Placement) -> Iterator[Problem]:
+    """Where no pool has the key: a label that only this workload writes, and nearly a usual one."""
+    workload, index = placement.workload, placement.index
+    for demand in placement.aims:
+        is_known = demand.key in index.label_values or demand.key in _KEYS or _meant_key(demand.key)
+        if is_known or demand.added_by or len({*map(str, index.by_demand[demand])}) > 1:
+            continue
+        for usual, users in index.by_demand.items():
+            others = {*map(str, users)} if _is_slip_of(demand, usual) else set()
+            if len(others) > 1 and str(workload) not in others:
+                yield Problem(
+                    demand.at,
+                    f"{workload} alone selects {demand}, so it may stay Pending. "
+                    f"{listed(sorted(others), limit=2)} write {usual}.",
+                    f"If that is the nodes' label, write {usual}.",
+                    _severity(placement, is_hard=True),
+                    related=(Related(usual.at, "the usual label"),),
+                )
+                break
+
+
+def _is_slip_of(demand: Requirement, usual: Requirement) -> bool:
+    if demand.values == usual.values:
+        return is_slip(demand.key, usual.key)
+    is_single = len(demand.values) == len(usual.values) == 1
+    return demand.key == usual.key and is_single and is_slip(demand.values[0], usual.values[0])
 
 
 def _severity(placement: Placement, is_hard: bool) -> Severity:

@@ -1,14 +1,12 @@
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from placement_lint.rule_api import Field, Placement, Problem, Related, Severity, rule
 from placement_lint.rule_api.advice import closed_out, what_daemons_take
-from placement_lint.rule_api.names import EVERY_NODES_LABELS, KARPENTER, OS, ZONE
+from placement_lint.rule_api.names import OS, ZONE
 from placement_lint.rule_api.values import Group, Reason
 
 _MOST_REASONS = 5
-_FOR_ADD_ONS = re.compile(r"add-?ons?|base|bootstrap|core|critical|default|infra|system")
 
 
 @rule(
@@ -48,7 +46,8 @@ def _severity(placement: Placement) -> Severity | None:
         if _selects_tainted_pool(placement, blockers):
             return Severity.WARNING
         return Severity.NOTE if placement.aims else None
-    if blockers and all(0 < reason.gap < 1 for reason in blockers):
+    is_meant = not placement.aims or placement.selection.is_open(placement.closest)
+    if is_meant and blockers and all(0 < reason.gap < 1 for reason in blockers):
         return Severity.WARNING  # The pool would take it, but for its size.
     if not placement.aims:
         return None  # Ordinary nodes are the ones that repositories least often declare.
@@ -78,17 +77,11 @@ def _selects_tainted_pool(placement: Placement, blockers: list[Reason]) -> bool:
 
 
 def _names_no_pool(placement: Placement, blockers: list[Reason]) -> bool:
-    offered = placement.index.label_values
-    # Karpenter runs on nodes that it did not make.
-    lacks_first_pool = all(pool.autoscaler == KARPENTER for pool in placement.cluster.pools)
+    elsewhere = placement.cluster.declared_elsewhere.keys()
     return any(
-        demand.key in offered
-        and demand.key not in EVERY_NODES_LABELS
-        and offered[demand.key].keys().isdisjoint(demand.values)
-        and {"", *placement.cluster.declared_elsewhere}.isdisjoint(demand.values)
-        and not (lacks_first_pool and any(map(_FOR_ADD_ONS.fullmatch, demand.values)))
+        placement.index.near_misses.of(demand) and elsewhere.isdisjoint(demand.words)
         for reason in blockers
-        if (demand := reason.demand) and demand.operator == "In"
+        if (demand := reason.demand)
     )
 
 
@@ -96,9 +89,12 @@ def _problem(placement: Placement, group: Group, opening: str, severity: Severit
     blockers = placement.blockers(group)
     others = placement.selection.passing if placement.stranded else [group]
     message = f"{opening}: {'; '.join(reason.text for reason in blockers[:_MOST_REASONS])}."
-    values = (value for reason in blockers if reason.demand for value in reason.demand.values)
-    if gap := next(filter(None, map(placement.cluster.declared_elsewhere.get, values)), None):
+    unmet = [reason.demand for reason in blockers if reason.demand]
+    words = (word for demand in unmet for word in demand.words)
+    if gap := next(filter(None, map(placement.cluster.declared_elsewhere.get, words)), None):
         message += f" {gap.path} may declare such nodes, and was not evaluated."
+    elif meant := next(filter(None, map(placement.index.near_misses.meant_label, unmet)), ""):
+        message += f" Known nodes have {meant}."
     return replace(
         closed_out(placement, group, message),
         severity=severity,

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from placement_lint.rule_api import Placement, Problem, Related, rule
-from placement_lint.rule_api.advice import is_slip, listed, tolerations_for
+from placement_lint.rule_api.advice import is_kindred_key, is_slip, listed, tolerations_for
 from placement_lint.rule_api.names import NO_SCHEDULE
 from placement_lint.rule_api.questions import first_tolerating, tolerates
 from placement_lint.rule_api.values import Taint, Toleration
@@ -21,21 +21,25 @@ def check(placement: Placement) -> Iterator[Problem]:
         if not (own.key and is_ours) or role(own.key) in ("condition", "startup"):
             continue
         known = [taint for taint in index.taints if taint.key == own.key]
+        if not known and own.key not in index.usual_toleration_keys:
+            known = [taint for taint in index.taints if is_kindred_key(own.key, taint.key)]
         if not known:
             yield from _against_others(placement, own)
         elif not any(first_tolerating(placement.pod.tolerations, taint) for taint in known):
-            yield from _against_nodes(placement, own)
+            yield from _against_nodes(placement, own, known)
 
 
-def _against_nodes(placement: Placement, own: Toleration) -> Iterator[Problem]:
+def _against_nodes(placement: Placement, own: Toleration, known: list[Taint]) -> Iterator[Problem]:
     for group, taint in placement.kept_off():
-        if taint.key == own.key and _is_near(own, taint):
+        if taint in known and _is_near(own, taint):
             yield _problem(placement, own, taint, f"{group} is tainted {taint}")
             return
 
 
 def _is_near(own: Toleration, taint: Taint) -> bool:
     """Another value may be for another pool. A lack of NoExecute has a rule of its own."""
+    if own.key != taint.key:
+        return tolerates(replace(own, key=taint.key), taint)
     if tolerates(replace(own, value=taint.value), taint):
         return not (own.value and taint.value) or is_slip(own.value, taint.value)
     return taint.effect == NO_SCHEDULE and tolerates(replace(own, effect=NO_SCHEDULE), taint)
@@ -61,7 +65,7 @@ def _problem(placement: Placement, own: Toleration, taint: Taint, sign: str) -> 
     return Problem(
         own.at,
         f"{placement.workload} tolerates {own}, but {sign}, so it is kept off the nodes meant.",
-        "Match the taint's value and effect:",
+        "Match the taint:",
         paste=tolerations_for([taint]),
         related=(Related(taint.at, "this is what it has to match"),),
     )

@@ -1,10 +1,13 @@
+import re
 from collections.abc import Iterator
 
 from placement_lint.rule_api import Fix, Placement, Problem, Put, Related, Severity, rule
 from placement_lint.rule_api.advice import listed, selector_for
 from placement_lint.rule_api.names import OS
 from placement_lint.rule_api.questions import is_extended, tolerates
-from placement_lint.rule_api.values import Taint, Toleration
+from placement_lint.rule_api.values import Taint, Toleration, Workload
+
+_STEERING = re.compile(r"node_?(selector|affinity|name)", re.IGNORECASE)
 
 
 @rule("toleration-without-placement", on=Placement)
@@ -51,6 +54,14 @@ def _is_steered(placement: Placement) -> bool:
     )
 
 
+def _is_all_of_a_release(workload: Workload) -> bool:
+    """Every layer of its values is merged here, and none selects nodes for any of its pods."""
+    document = workload.document
+    if not document.origin or document.kind or document.is_partial or workload.disabled:
+        return False
+    return not any(_STEERING.search(str(at.name)) and at.data for at in document.top.walk())
+
+
 def _problem(
     placement: Placement,
     toleration: Toleration,
@@ -64,6 +75,7 @@ def _problem(
     selector = selector_for(pools, taints[0], index) if pools else None
     remedy = "Remove the toleration or, if the pod belongs there, select those nodes"
     remedy += ":" if selector else " by a label that only they carry, such as:"
+    is_all_known = workload.complete or bool(pools and _is_all_of_a_release(workload))
     written = workload.written("nodeSelector")
     edits = tuple(Put(written[key], value) for key, value in (selector or {}).items())
     return Problem(
@@ -71,7 +83,7 @@ def _problem(
         f"{workload} tolerates {listed(map(str, aimless))}, but nothing sends it to those nodes, "
         "so it can land on any other.",
         remedy,
-        Severity.WARNING if workload.complete and dedicated and evident else Severity.NOTE,
+        Severity.WARNING if is_all_known and dedicated and evident else Severity.NOTE,
         paste={"nodeSelector": selector or {toleration.key: toleration.value or "true"}},
         related=tuple(Related(t.at, f"{index.taints[t][0]} has the taint") for t in taints[:1]),
         fix=Fix(edits) if edits and workload.complete else None,

@@ -163,3 +163,23 @@ def test_given_nodes_are_not_counted_again_for_what_joins_no_cluster(repo):
     repo.write({".placement-lint.yaml": "clusters: {a: {paths: [a/**]}}", "web.yaml": ON_GPU})
     outcome = repo.write({"pool.yaml": OPEN_GPU}).run("check", "--nodes", "pool.yaml")
     assert "Nodes of a: 1 NodePool from pool.yaml" in outcome.out
+
+
+def test_topics_with_a_pool_each_are_one_cluster(repo):
+    repo.write({"labs/ml/pool/a.yaml": TAINTED_GPU, "labs/ml/serve/web.yaml": ON_GPU})
+    repo.write({"labs/scaling/spot/a.yaml": node_pool("spot"), "labs/scaling/load/a.yaml": ON_GPU})
+    assert names(repo) == [""]
+
+
+def test_two_alternatives_among_many_files_are_one_cluster(repo):
+    repo.write({f"pools/{name}.yaml": node_pool(name) for name in ("a", "b", "c", "d")})
+    assert names(repo.write({"pools/a-arm.yaml": node_pool("a")})) == [""]
+
+
+def test_a_pool_that_two_applications_deploy_shows_no_second_cluster(repo):
+    for name in ("pools", "everything"):
+        top = {"apiVersion": "argoproj.io/v1alpha1", "kind": "Application"}
+        spec = {"source": {"repoURL": "https://git.example/infra", "path": "nodes"}}
+        repo.write({f"argo/{name}.yaml": yaml(top | {"metadata": {"name": name}, "spec": spec})})
+    repo.write({"nodes/gpu.yaml": TAINTED_GPU, "web.yaml": ON_GPU})
+    assert [(f["path"], f["clusters"]) for f in repo.findings()] == [("web.yaml", [])]

@@ -49,6 +49,7 @@ def beside_others(made: list[Site], others: list[Site]) -> list[Site]:
     unmatched = list(made)
     for site in named:
         twins = _going_by({site.name, *(pool.cluster for pool in site.pools)} - {""}, made)
+        twins = twins or _sharing_most(set(site.name.split("/")), made)
         if len(twins) == 1 and twins[0] in unmatched:
             unmatched.remove(twins[0])
             site.pools, site.aliases = [*site.pools, *twins[0].pools], twins[0].aliases
@@ -70,6 +71,12 @@ def _going_by(names: set[str], made: list[Site]) -> list[Site]:
         or [site for site in made if site.aliases & names]
         or [site for site in made if site.aliases & environments_in(" ".join(names))]
     )
+
+
+def _sharing_most(steps: set[str], made: list[Site]) -> list[Site]:
+    """For a cluster that goes by a path, such as `account-2/clusters/prod`."""
+    most = max((len(site.aliases & steps) for site in made), default=0)
+    return [site for site in made if len(site.aliases & steps) == most > 0]
 
 
 def _either(own: Claim, terraforms: Claim, document: Document) -> int:

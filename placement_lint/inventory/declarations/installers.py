@@ -82,7 +82,7 @@ def _rke(top: Field, _: Neighbours) -> Iterator[Pool]:
     for node in top["nodes"].items():
         name, roles = node["hostname_override"] or node["address"], node["role"]
         draft = _draft(name, "RKE node", name.raw, ("cattle.io/",))
-        draft.min_size = draft.max_size = 1
+        draft.min_size, draft.max_size, draft.listed = 1, 1, True
         draft.cluster = top["cluster_name"].text or "".join(folders[-1:])
         draft.label(HOSTNAME, name, name.text)
         for role in roles.strings:
@@ -104,7 +104,7 @@ def _k0sctl(top: Field, _: Neighbours) -> Iterator[Pool]:
             continue
         name = host["hostname"] or host.at("ssh.address") or role
         draft = _draft(name, "k0s host", name.raw, ("node.k0sproject.io/",))
-        draft.min_size = draft.max_size = 1
+        draft.min_size, draft.max_size, draft.listed = 1, 1, True
         draft.cluster = top.at("metadata.name").text or ""
         flags = host["installFlags"]
         if role.raw != "worker":

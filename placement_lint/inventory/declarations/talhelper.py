@@ -31,7 +31,7 @@ def _read(top: Field, neighbours: Neighbours) -> Iterator[Pool]:
 def _node(top: Field, node: Field, neighbours: Neighbours) -> Pool:
     hostname, leads = node["hostname"], node["controlPlane"]
     role = top["controlPlane" if leads.boolean else "worker"]
-    draft = Draft(hostname or node, talos.KIND, hostname.raw or node.dotted)
+    draft = Draft(hostname or node, talos.KIND, hostname.raw or node.dotted, listed=True)
     draft.cluster = top["clusterName"].text or ""
     draft.label(OS, draft.at, "linux")
     if address := node["ipAddress"].text:

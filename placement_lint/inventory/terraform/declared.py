@@ -22,10 +22,13 @@ class Declared:
     """The setting of its cluster's VPC CNI add-on."""
 
     def draft(self, kind: str, *names: Field, part: str = "") -> Draft:
-        """`names` may give the pool's name. `part` is the nested block that declares it."""
+        """`names` may give a name, or else a prefix. `part` is the nested block that has it."""
         if self.label is None:
             name = f"{self.address}.{part}" if part else self.address
             return Draft(self.values, kind, name, cluster=self.cluster_name)
         at = next((field for field in names if field.text), None)
         name = at.raw if at else f"{self.label.raw}.{part}" if part else self.label.raw
-        return Draft(at or self.label, kind, name.rstrip("-_") or name, cluster=self.cluster_name)
+        draft = Draft(at or self.label, kind, name.rstrip("-_") or name, cluster=self.cluster_name)
+        draft.listed = bool(part) or self.cluster is not None
+        draft.has_suffix = at is not None and at is not names[0] and not names[0].unknown
+        return draft

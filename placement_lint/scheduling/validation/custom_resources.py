@@ -1,4 +1,4 @@
-"""Placement fields where the schema of a well-known custom resource has none."""
+"""Placement fields where the schema of a well-known custom resource, or a chart, has none."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from placement_lint.model.document import Document, Field
 from placement_lint.scheduling.validation.layout import Misplaced
 
 _FIELDS = ("affinity", "nodeSelector", "tolerations", "topologySpreadConstraints")
+_STRIMZI = ("affinity", "tolerations", "topologySpreadConstraints")
 # For each kind: the wrong places, the fields, and their home below the place's first group.
 _LAYOUTS = {
     ("helm.toolkit.fluxcd.io", "HelmRelease"): (r"(spec)(\.chart(\.spec)?)?", _FIELDS, "values"),
@@ -14,7 +15,7 @@ _LAYOUTS = {
     ("postgresql.cnpg.io", "Pooler"): (r"(spec)(\.template)?", _FIELDS, "template.spec"),
     ("kafka.strimzi.io", "KafkaNodePool"): (
         r"(spec)((\.storage|\.resources)?(\.pod)?|\.template)",
-        ("affinity", "tolerations", "topologySpreadConstraints"),
+        _STRIMZI,
         "template.pod",
     ),
     ("elasticsearch.k8s.elastic.co", "Elasticsearch"): (
@@ -22,9 +23,31 @@ _LAYOUTS = {
         _FIELDS,
         "podTemplate.spec",
     ),
+    ("kafka.strimzi.io", "Kafka"): (
+        r"(spec\.(?:kafka|zookeeper|entityOperator|cruiseControl|kafkaExporter))(\.pod|\.template)?",
+        _STRIMZI,
+        "template.pod",
+    ),
+    ("kafka.strimzi.io", "KafkaConnect"): (r"(spec)(\.pod|\.template)?", _STRIMZI, "template.pod"),
+    ("keda.sh", "ScaledJob"): (
+        r"(spec)(\.jobTargetRef(\.template)?)?",
+        _FIELDS,
+        "jobTargetRef.template.spec",
+    ),
+    ("serving.knative.dev", "Service"): (r"(spec)(\.template)?", _FIELDS, "template.spec"),
+    ("actions.summerwind.dev", "RunnerDeployment"): (
+        r"(spec)(\.template)?",
+        _FIELDS,
+        "template.spec",
+    ),
+    ("tekton.dev", "TaskRun"): (r"(spec)", _FIELDS, "podTemplate"),
+    ("ceph.rook.io", "CephCluster"): (r"(spec)(\.placement)?", ("tolerations",), "placement.all"),
     ("kibana.k8s.elastic.co", "Kibana"): (r"(spec)(\.podTemplate)?", _FIELDS, "podTemplate.spec"),
 }
 _DEEPEST = 4
+_TRAITLETS = ("kubespawner_override", "KubeSpawner", "KubernetesBuildExecutor")
+"""Settings of Python classes, which ignore a name that they do not have."""
+_OWN_LAYOUT = re.compile(r"affinit|placement|schedul", re.IGNORECASE)
 
 
 def misplaced_in_resource(document: Document) -> Iterator[Misplaced]:
@@ -35,6 +58,18 @@ def misplaced_in_resource(document: Document) -> Iterator[Misplaced]:
             if written and (place := re.fullmatch(wrong, holder.dotted)):
                 base = next(at for at in (holder, *holder.ancestors()) if at.dotted == place[1])
                 yield from (Misplaced(holder[name], name, base.at(home)) for name in written)
+
+
+def misplaced_in_values(holder: Field) -> Iterator[Misplaced]:
+    """In the mapping that holds a fragment's fields."""
+    if holder.name in _TRAITLETS and holder["nodeSelector"].data:
+        yield Misplaced(holder["nodeSelector"], "node_selector", holder)
+    # A chart that has this key takes a word, such as `hard`, or settings of its own.
+    terms, document = holder["podAntiAffinity"], holder.document
+    is_values = "values" in holder.route or (document.origin and not document.kind)
+    has_terms = any(key.endswith("DuringExecution") for key in terms.entries())
+    if has_terms and is_values and not _OWN_LAYOUT.search(holder.dotted):
+        yield Misplaced(terms, "podAntiAffinity", holder["affinity"])
 
 
 def _mappings(at: Field, depth: int) -> Iterator[Field]:

@@ -30,7 +30,7 @@ spec:
                 matchExpressions:
                   - {key: pool, operator: In, values: [search]}
       tolerations:
-        - {key: dedicatd, value: search, effect: NoSchedule}
+        - {key: dedicated, value: searches, effect: NoSchedule}
       containers:
         - name: search
           image: registry.example/search:1.4

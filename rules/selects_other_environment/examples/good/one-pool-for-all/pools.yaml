@@ -1,0 +1,9 @@
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata: {name: staging}
+spec:
+  template:
+    metadata:
+      labels: {pool: staging}
+    spec:
+      nodeClassRef: {kind: EC2NodeClass, name: default}

@@ -1,0 +1,174 @@
+"""What a partial inventory, or no more than the other workloads, shows to be a mistake."""
+
+import pytest
+
+from tests.charts import application
+from tests.manifests import (
+    TAINTED_GPU,
+    deployment,
+    documents,
+    node_group,
+    node_pool,
+    taint,
+    yaml,
+)
+
+STRANDED, MISSPELLED = ["no-eligible-node"], ["misspelled-node-label"]
+TALOS = """
+    clusterName: home
+    endpoint: https://10.0.0.1:6443
+    allowSchedulingOnControlPlanes: true
+    nodes:
+      - {hostname: one, ipAddress: 10.0.0.1, controlPlane: true, installDisk: a}
+      - {hostname: two, ipAddress: 10.0.0.2, controlPlane: false, installDisk: a}
+    """
+EKS = """
+    module "eks" {
+      source  = "terraform-aws-modules/eks/aws"
+      version = "20.0.0"
+      cluster_name = "shop"
+      eks_managed_node_groups = { batch = { %s } }
+    }
+    """
+
+
+def rules(repo, *texts):
+    return [f["rule"] for f in repo.write({"a.yaml": documents(*texts)}).findings()]
+
+
+@pytest.mark.parametrize(
+    ("selector", "found"),
+    [
+        ({"workload": "batch"}, STRANDED),
+        ({"example.com/ssd": "true"}, STRANDED),
+        ({"fast": "true"}, []),
+        ({"workload": "web"}, []),
+    ],
+)
+def test_a_pool_has_the_value_under_another_key(repo, selector, found):
+    assert rules(repo, node_pool("batch", ssd="true"), deployment(nodeSelector=selector)) == found
+
+
+def test_a_clouds_pools_that_meet_most_selectors_are_taken_to_be_all(repo):
+    repo.write({"cluster.yaml": node_group("web", 3)})
+    lost, met = (
+        deployment(nodeSelector={"disk": "ssd"}),
+        deployment("b", nodeSelector={"pool": "web"}),
+    )
+    assert rules(repo, lost) == []
+    assert rules(repo, lost, met) == STRANDED
+    assert rules(repo.write({"label.sh": "kubectl label node a disk=ssd"}), lost, met) == []
+
+
+def test_a_flag_is_mentioned_by_its_key(repo):
+    pool, lost = node_pool("batch", ssd="false"), deployment(nodeSelector={"ssd": "true"})
+    assert rules(repo.write({"label.sh": "kubectl label node a gpu=true"}), pool, lost) == STRANDED
+    assert rules(repo.write({"label.sh": "kubectl label node a ssd=true"}), pool, lost) == []
+
+
+@pytest.mark.parametrize(("hostname", "found"), [("three", STRANDED), ("two", [])])
+def test_a_hostname_that_is_not_listed(repo, hostname, found):
+    repo.write({"talconfig.yaml": TALOS})
+    assert rules(repo, deployment(nodeSelector={"kubernetes.io/hostname": hostname})) == found
+
+
+@pytest.mark.parametrize(
+    ("replicas", "found"), [(1, []), (2, ["rollout-deadlock"]), (3, ["replicas-do-not-fit"])]
+)
+def test_one_pod_for_each_listed_node(repo, replicas, found):
+    term = {
+        "topologyKey": "kubernetes.io/hostname",
+        "labelSelector": {"matchLabels": {"app": "web"}},
+    }
+    apart = {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
+    repo.write({"talconfig.yaml": TALOS})
+    assert rules(repo, deployment(replicas=replicas, affinity=apart)) == found
+
+
+@pytest.mark.parametrize(
+    ("setting", "name", "found"),
+    [
+        ("", "batch", MISSPELLED),
+        ("", "retired", MISSPELLED),
+        ("", "batch-20250101", []),
+        ("use_name_prefix = false", "batch", []),
+    ],
+)
+def test_terraform_adds_a_suffix_to_a_groups_name(repo, setting, name, found):
+    repo.write({"main.tf": EKS % setting})
+    assert rules(repo, deployment(nodeSelector={"eks.amazonaws.com/nodegroup": name})) == found
+
+
+@pytest.mark.parametrize(
+    ("selector", "found"),
+    [
+        ({"node_pool": "monitoring"}, MISSPELLED),
+        ({"node-pool": "montoring"}, MISSPELLED),
+        ({"node-pool": "monitoring-2"}, []),
+    ],
+)
+def test_a_selector_that_is_nearly_the_usual_one(repo, selector, found):
+    others = [deployment(name, nodeSelector={"node-pool": "monitoring"}) for name in "ab"]
+    assert rules(repo, *others, deployment(nodeSelector=selector)) == found
+    assert rules(repo, others[0], deployment(nodeSelector=selector)) == []
+
+
+@pytest.mark.parametrize(
+    ("key", "is_near"), [("dedicatd", True), ("example.com/dedicated", True), ("team", False)]
+)
+def test_a_toleration_with_nearly_the_taints_key(repo, key, is_near):
+    agent = deployment(kind="DaemonSet", tolerations=[taint(f"{key}=ml:NoSchedule")])
+    assert rules(repo, TAINTED_GPU, agent) == ["toleration-misses-taint"] * is_near
+
+
+@pytest.mark.parametrize(
+    ("machine", "tainted", "is_missed"),
+    [
+        ("g5.xlarge", "team=ml", True),
+        ("g5.xlarge", "nvidia.com/gpu=true", False),
+        ("m5.large", "team=ml", False),
+    ],
+)
+def test_a_device_plugin_is_needed_where_the_device_is(repo, machine, tainted, is_missed):
+    group = node_group("ml", 3, machine, taints=[taint(f"{tainted}:NoSchedule")])
+    found = rules(repo, group, application({}, "nvidia-device-plugin"))
+    assert found == ["daemonset-misses-nodes"] * is_missed
+
+
+@pytest.mark.parametrize(("role", "is_agent"), [("Agent", True), ("Aggregator", False)])
+def test_a_chart_that_is_an_agent_only_if_told(repo, role, is_agent):
+    found = rules(repo, TAINTED_GPU, application({"role": role}, "vector"))
+    assert found == ["daemonset-misses-nodes"] * is_agent
+
+
+def test_a_release_tolerates_a_pool_and_selects_none(repo):
+    pools = TAINTED_GPU, node_pool("general")
+    values = {"server": {"tolerations": [taint("dedicated=ml:NoSchedule")]}}
+    assert rules(repo, *pools, application(values)) == ["toleration-without-placement"]
+    values["global"] = {"nodeSelector": {"pool": "gpu"}}
+    assert rules(repo, *pools, application(values)) == []
+
+
+TERMS = {"requiredDuringSchedulingIgnoredDuringExecution": [{"topologyKey": "zone"}]}
+
+
+@pytest.mark.parametrize(
+    ("values", "is_misplaced"),
+    [
+        ({"server": {"podAntiAffinity": TERMS}}, True),
+        ({"server": {"affinity": {"podAntiAffinity": TERMS}}}, False),
+        ({"placement": {"all": {"podAntiAffinity": TERMS}}}, False),
+        ({"server": {"podAntiAffinity": "hard"}}, False),
+        ({"config": {"KubeSpawner": {"nodeSelector": {"pool": "a"}}}}, True),
+        ({"config": {"KubeSpawner": {"node_selector": {"pool": "a"}}}}, False),
+    ],
+)
+def test_a_field_where_values_do_not_have_it(repo, values, is_misplaced):
+    assert rules(repo, application(values)) == ["misplaced-field"] * is_misplaced
+
+
+def test_a_kafkas_tolerations_belong_in_its_pod_template(repo):
+    top = {"apiVersion": "kafka.strimzi.io/v1beta2", "kind": "Kafka", "metadata": {"name": "a"}}
+    fields = {"affinity": {"podAntiAffinity": TERMS}}
+    assert rules(repo, yaml(top | {"spec": {"kafka": {"template": fields}}})) == ["misplaced-field"]
+    assert rules(repo, yaml(top | {"spec": {"kafka": {"template": {"pod": fields}}}})) == []
