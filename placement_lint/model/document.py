@@ -116,6 +116,8 @@ class Document:
     quotable: bool = True
     template: Literal["", "literal", "branch"] = ""
     syntax: Syntax = "yaml"
+    presumed: bool = False
+    """A layer that could not be read is taken to leave it as it is."""
 
     @property
     def path(self) -> str:

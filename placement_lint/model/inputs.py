@@ -68,6 +68,8 @@ class UnreadValue:
     """Its route within the values, such as `webhook.tolerations`."""
     near: tuple[str, ...] = ()
     """The keys that it may have been meant for. The chart is known to read each."""
+    dependencies: tuple[str, ...] = ()
+    """Those of the chart, if the value is under none of them, and no rendering has told more."""
     effect: str = ""
     """If the chart does read it, but in another shape: what the chart does with it."""
 

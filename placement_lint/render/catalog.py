@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from placement_lint.model.document import Field
@@ -104,19 +105,21 @@ class Catalog:
         self.not_inflated += [] if chart else [release]
         return release
 
+    @cached_property
+    def root_charts(self) -> list[Chart]:
+        files = self.repository.scan.files
+        return self.charts.roots([parent(p) for p in files if f"/{p}".endswith("/Chart.yaml")])
+
     def roots(self) -> Iterator[Job]:
         """Each root kustomization; each chart on its defaults, and on each environment's file."""
         repository = self.repository
         for root in self.graph.roots():
             yield Build(Site(root.folder, (root.path,)), root.wrapped)
-        folders, environments = [], dict[str, list[str]]()
+        environments = dict[str, list[str]]()
         for path in repository.scan.files:
-            name = posixpath.basename(path)
-            if name == "Chart.yaml":
-                folders.append(parent(path))
-            elif _ENVIRONMENT.fullmatch(name):
+            if _ENVIRONMENT.fullmatch(posixpath.basename(path)):
                 environments.setdefault(parent(path), []).append(path)
-        for chart in self.charts.roots(folders):
+        for chart in self.root_charts:
             for path in ("", *environments.get(chart.folder, ())):
                 values = Values.starting_at(chart.metadata)
                 if path:

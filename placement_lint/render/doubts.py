@@ -30,11 +30,13 @@ class Doubt:
     """With `values`, it is a layer of them that cannot be read, and that is added at this point.
 
     What the later layers set then stands, and so does what a template spells out. `why` is None
-    if the gap is reported elsewhere.
+    if the gap is reported elsewhere. Unless it `hides`, it is presumed to set no placement, and
+    only keeps an error from being proven.
     """
 
     why: NotRenderedError | None
     values: Values | None = None
+    hides: bool = True
 
     def __post_init__(self) -> None:
         merged = self.values.merged.walk() if self.values else ()
@@ -54,7 +56,9 @@ class Doubt:
 
 
 def doubted(document: Document, doubts: Many[Doubt]) -> Document:
-    return replace(document, root=_doubted(document.top, doubts) or document.root)
+    hiding = [doubt for doubt in doubts if doubt.hides]
+    root = _doubted(document.top, hiding) if hiding else None
+    return replace(document, root=root or document.root, presumed=len(hiding) < len(doubts))
 
 
 def _doubted(field: Field, doubts: Many[Doubt]) -> Node | None:

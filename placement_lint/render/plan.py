@@ -5,10 +5,10 @@ Argo CD makes of it. A root is rendered on its own only if nothing turned out to
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
-from placement_lint.model.document import Document
+from placement_lint.model.document import Document, Field
 from placement_lint.model.errors import PlacementLintError
 from placement_lint.model.inputs import UnrenderedRelease
 from placement_lint.model.prose import counted
@@ -62,6 +62,8 @@ class Plan:
         for release in self._catalog.not_inflated:
             self._unread.foresee(release)
             self._unread.pass_over(release, is_whole=True)
+        for file in self._loose_values() if self._request.mode != "never" else ():
+            self._unread.foresee_loose(file, self._catalog.root_charts)
         rendered.unread = self._unread.found()
         self._catalog.repository.remotes.conclude(rendered)
         for name, count in sorted(self._wanting.items()):
@@ -70,6 +72,15 @@ class Plan:
             rendered.about_gaps.append(notice)
         rendered.notices += rendered.about_gaps
         return rendered
+
+    def _loose_values(self) -> Iterator[Field]:
+        """The files that may be a chart's values, and that nothing is known to give to one."""
+        if any(chart.dependencies or chart.missing for chart in self._catalog.root_charts):
+            scan, catalog = self._work.repository.scan, self._catalog
+            jobs = (*(task.job for task in self._tasks.roots), *catalog.not_inflated)
+            taken = self._deployed.union(scan.manifests, *(job.files for job in jobs))
+            for path in sorted(scan.documents.keys() - taken):
+                yield from (document.top for document in scan.documents[path][:1])
 
     def _merge_all(self, tasks: list[Task]) -> None:
         """What can be done with no program, and without reading a folder as a deployer would."""
@@ -213,8 +224,9 @@ class Plan:
         self._outputs.record(output)
         if is_lost and job.needs_an_open_pool and self._pruning.is_in_focus(job, *task.outer):
             own = () if is_layered else (task.deployer.document,)
+            is_certain = not any(doubt.hides for doubt in doubts)
             named = job.remote.at if job.remote else job.named_at or task.deployer.written_at
-            self._unrendered.append(job.unrendered(named, (*output.documents, *own), not doubts))
+            self._unrendered.append(job.unrendered(named, (*output.documents, *own), is_certain))
         return frozenset(at.span.path for at in output.consumed if at.parent is None)
 
 

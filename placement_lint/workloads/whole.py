@@ -87,7 +87,7 @@ def whole_workload(template: Field, version: Version) -> Workload:
         title,
         pod,
         blocks,
-        patched=document.is_partial or document.template == "branch",
+        patched=document.is_partial or document.presumed or document.template == "branch",
         agent=agent,
         node_service=service,
         device=agents.device_of(service),

@@ -20,6 +20,9 @@ def check(value: UnreadValue) -> Iterator[Problem]:
         remedy = f"Did you mean {value.near[0]}? The chart reads that."
     elif value.near:
         remedy = f"Move it to the keys that the chart reads: {listed(value.near, limit=8)}."
+    elif value.dependencies:
+        names = listed(value.dependencies, limit=8)
+        remedy = f"A dependency gets only the values under its own name: {names}. {remedy}"
     yield Problem(
         value.at,
         f"{value.key} reaches nothing that {chart} renders, so it has no effect on where pods "

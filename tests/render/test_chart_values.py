@@ -150,3 +150,67 @@ def test_no_row_of_the_table_sends_a_value_to_a_key_that_is_unread():
             assert not row["unread"].keys() & {
                 key for keys in row["unread"].values() for key in keys
             }
+
+
+def wrapper(values, **more):
+    entry = f"{{name: certs, repository: '{CHARTS}', version: 1.0.0}}"
+    files = {
+        "Chart.yaml": f"apiVersion: v2\nname: a\nversion: 1.0.0\ndependencies: [{entry}]",
+        "values.yaml": str(values),
+        **{f"templates/{name}.yaml": text for name, text in more.items()},
+    }
+    return {f"wrapper/{name}": text for name, text in files.items()}
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (wrapper(SELECTING), ["nodeSelector"]),
+        (wrapper({"cert": SELECTING}, a=SETTINGS), ["cert.nodeSelector"]),
+        (wrapper({"certs": SELECTING, "global": SELECTING}), []),
+        (wrapper({"apps": SELECTING}, a=SETTINGS + PASSED_ON), []),
+        (wrapper(SELECTING, a='{{ include "certs.all" . }}'), []),
+        (wrapper("nodeSelector: &a {pool: gpu}\ncerts: {nodeSelector: *a}"), []),
+        (wrapper("certs: {nodeSelector: &a {pool: gpu}}\nnodeSelector: *a"), ["nodeSelector"]),
+    ],
+    ids=["top", "misspelled", "nested", "own", "library", "anchor", "alias"],
+)
+def test_a_missing_dependency_gets_only_what_is_under_its_name(repo, helm, files, expected):
+    repo.render(files)
+    assert [(v.key, v.dependencies) for v in repo.result.unread] == [
+        (k, ("certs",)) for k in expected
+    ]
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ({"certs": {}, **SELECTING}, ["nodeSelector"]),
+        ({"certs": {}, "webhook": SELECTING}, ["webhook.nodeSelector"]),
+        ({"certs": {"proxy": SELECTING}}, ["certs.proxy.nodeSelector"]),
+        ({"certs": {"webhook": SELECTING}}, []),
+        (SELECTING, []),
+        ({"certs": {}, "image": "of another chart", **SELECTING}, []),
+    ],
+)
+def test_a_loose_file_is_held_to_the_chart_whose_dependency_it_names(repo, helm, values, expected):
+    cached_chart()
+    repo.render(wrapper({}) | {"config/prod.yaml": str(values)})
+    assert (list(unread(repo)), repo.standing) == (expected, ["config/prod.yaml"])
+
+
+@pytest.mark.parametrize(
+    ("data", "gaps"),
+    [("", []), ("  settings: {{ toYaml .Values.apps | quote }}", ["failed-build"])],
+    ids=["a password", "settings too"],
+)
+def test_a_secret_that_cannot_be_made_hides_no_pod(repo, helm, data, gaps):
+    secret = (
+        'apiVersion: v1\nkind: Secret\nstringData:\n  a: {{ required "it" .Values.a }}\n' + data
+    )
+    checksum = '# {{ include (print .Template.BasePath "/secret.yaml") . | sha256sum }}\n'
+    files = chart_files() | {"templates/secret.yaml": secret}
+    cached_chart(files | {"templates/check.yaml": checksum + files["templates/check.yaml"]})
+    repo.render({"app.yaml": application(SELECTING)})
+    assert [gap.kind for gap in repo.result.gaps] == gaps
+    assert any(d.kind == "Deployment" for d in repo.result.documents) == (not gaps)

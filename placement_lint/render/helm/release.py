@@ -54,6 +54,8 @@ class Release(Job):
     """It may well run on every node, so that a new taint is not taken to strand it."""
     skips_hooks: bool = False
     api_versions: tuple[str, ...] = ()
+    has_lost_templates: bool = False
+    """Some were left out, since they need a missing dependency."""
     refused: list[Mistyped] = field(default_factory=list, init=False)
     """The placement values that made helm fail, once it has."""
 
@@ -64,7 +66,8 @@ class Release(Job):
         self.entry = self.site.entry_points[-1]
         self.missing = self.chart.lacking if self.chart else ()
         if self.chart and self.missing:
-            self.chart = rest.renderable(self.chart)
+            whole, self.chart = self.chart, rest.renderable(self.chart)
+            self.has_lost_templates |= self.chart.size < whole.size
         self.files = frozenset(self.values.files).union(self.chart.paths if self.chart else ())
         self.programs = ("helm", "kustomize") if self.post_renderers else ("helm",)
         patches = [patch.body for wrapper in self.post_renderers for patch in wrapper.patches]
@@ -133,6 +136,9 @@ class Release(Job):
                     # A deployer tells the chart of the cluster's CRDs, which `helm template` lacks.
                     self.api_versions += tuple(sorted(apis))
                     return self.start(runner, reader)()
+                if emptied := rest.past_a_failure(chart, str(failure)):
+                    self.chart = emptied
+                    return self.start(runner, reader)()
                 if failure.kind == "failed-build" and not self.missing:
                     self.refused = [*refused(given, trials, str(failure))]
                 raise self._at_the_release(failure)
@@ -187,7 +193,8 @@ class Release(Job):
     def below(self) -> Iterator[Job]:
         """Its subcharts, if its own templates may have failed for want of a dependency."""
         if self.chart and self.missing:
-            part = replace(self, chart=rest.renderable(self.chart, needs_defaults=True))
+            chart = rest.renderable(self.chart, needs_defaults=True)
+            part = replace(self, chart=chart, has_lost_templates=True)
             if part.files != self.files and not part.refusal:
                 yield part
 

@@ -1,9 +1,10 @@
-"""What can still be rendered of a chart that lacks a dependency."""
+"""What can still be rendered of a chart that lacks a dependency, or a secret."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from placement_lint.model.paths import download_of
 from placement_lint.render.helm.chart import Chart, Dependency
 from placement_lint.render.merging import Layered
 
@@ -11,6 +12,11 @@ _DEFINITION = re.compile(r"""\{\{-?\s*(?:define|block)\s+"([^"]+)\"""")
 _USE = re.compile(r"""\b(?:include|template)\s+"([^"]+)\"""")
 _COMMENT = re.compile(r"\{\{-?\s*/\*.*?\*/", re.S)
 _PLACING = re.compile(r"containers|toleration|node_?selector|affinity", re.I)
+_KIND = re.compile(r"^kind: *(.*?)\s*$", re.M)
+_BESIDE_THE_POINT = re.compile(r"(?:Cluster)?Role(?:Binding)?|HTTPRoute|Ingress|Secret")
+_MAY_HOLD_SETTINGS = re.compile(
+    r"\bdefine\b|^(?:stringD|d)ata:.*\b(?:to(?:Yaml|Json)|tpl)\b", re.M | re.S
+)
 
 
 def renderable(chart: Chart, needs_defaults: bool = False) -> Chart:
@@ -35,6 +41,35 @@ def renderable(chart: Chart, needs_defaults: bool = False) -> Chart:
         )
 
     return rest(chart)
+
+
+def past_a_failure(top: Chart, complaint: str) -> Chart | None:
+    """The chart with the failing templates emptied, if they are a download's and cannot matter.
+
+    Such a template asks for a password or a host name, or looks into the cluster. It is not left
+    out, since a pod's template may take its checksum.
+    """
+
+    def is_dispensable(text: str) -> bool:
+        kinds = _KIND.findall(text)
+        is_plain = not (_PLACING.search(text) or _MAY_HOLD_SETTINGS.search(text))
+        return bool(kinds) and all(map(_BESIDE_THE_POINT.fullmatch, kinds)) and is_plain
+
+    def emptied(chart: Chart, title: str) -> Chart:
+        files = {
+            name: chart.files[name]._replace(read=bytes)
+            for name, text in _manifests(chart)
+            if download_of(chart.folder)
+            and f"{title}/{name}:" in complaint
+            and is_dispensable(text)
+        }
+        below = {a: Dependency(emptied(c, a), at) for a, (c, at) in chart.dependencies.items()}
+        if not files and all(below[a].chart is c for a, (c, _) in chart.dependencies.items()):
+            return chart
+        return replace(chart, files=chart.files | files, dependencies=below)
+
+    others = emptied(top, top.name)
+    return None if others is top else others
 
 
 def prints_anything(chart: Chart) -> bool:

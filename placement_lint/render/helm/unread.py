@@ -1,24 +1,22 @@
 """Placement values that are set for a chart, and that do not reach what it renders as meant."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
 from placement_lint.model.document import Field, Inherited, Origin
 from placement_lint.model.inputs import UnreadValue
 from placement_lint.model.paths import download_of
-from placement_lint.model.remote import Remote
 from placement_lint.model.tree import Span
-from placement_lint.render.helm import keys, known_charts
+from placement_lint.render.helm import foresight, keys
 from placement_lint.render.helm.chart import Chart
 from placement_lint.render.helm.keys import References
 from placement_lint.render.helm.origin import HelmOrigin, title_of
+from placement_lint.render.helm.readers import Readers, in_strings, is_anchor, is_switched_on
 from placement_lint.render.helm.release import Release
 from placement_lint.render.helm.shapes import Mistyped, mistyped
-from placement_lint.render.merging import Layered, Route, merge
+from placement_lint.render.merging import Layered, Route
 
-_SWITCHES = ("enabled", "enable", "create", "install", "deploy")
 _WORD = re.compile(r"[\w./-]+")
 
 
@@ -65,7 +63,7 @@ class UnreadValues:
         self._read: set[Span] = set()
         self._certain: dict[Span, UnreadValue] = {}
         self._foreseen: dict[Span, UnreadValue] = {}
-        self._references = cache(_references)
+        self._readers = Readers()
         self._read_keys = cache(_read_keys)
 
     def found(self) -> list[UnreadValue]:
@@ -77,8 +75,13 @@ class UnreadValues:
 
     def foresee(self, release: Release) -> None:
         """Take note of what is known of the charts that it lacks."""
-        for at, value in self._slips(release):
-            self._foreseen.setdefault(at.span, value)
+        for value in foresight.in_release(release, self._readers):
+            self._foreseen.setdefault(value.at.span, value)
+
+    def foresee_loose(self, values: Field, charts: list[Chart]) -> None:
+        """For a values file that nothing is known to deploy."""
+        for value in foresight.in_loose_file(values, charts, self._readers):
+            self._foreseen.setdefault(value.at.span, value)
 
     def note(self, releases: list[Origin], is_whole: bool) -> None:
         """Unless `is_whole`, values that we cannot read may switch on what is off."""
@@ -88,7 +91,8 @@ class UnreadValues:
 
     def pass_over(self, release: Release, is_whole: bool) -> None:
         """Releases may share a file, and the chart that was not rendered may be the reader."""
-        values, slips = release.values.merged, {at.span for at, _ in self._slips(release)}
+        values = release.values.merged
+        slips = {value.at.span for value in foresight.in_release(release, self._readers)}
         spans = (value.source.trace().field.span for _, value in keys.placement_values(values))
         self._read.update(span for span in spans if span not in slips)
         for one in release.refused if is_whole else ():
@@ -102,37 +106,13 @@ class UnreadValues:
         )
         self._certain.setdefault(at.span, found)
 
-    def _slips(self, release: Release) -> Iterator[tuple[Field, UnreadValue]]:
-        top, values = release.chart, release.values.merged
-        lacking: list[tuple[Route, Remote]] = (
-            [((), release.remote)] if release.remote and not top else []
-        )
-        if top and release.missing:
-            values, lacking = merge(top.defaults, values), [*_missing_dependencies(top)]
-        for scope, remote in lacking:
-            for slip in known_charts.slips(remote, values.at(scope)):
-                route = (*scope, *slip.route)
-                source = values.at(route).source.trace()
-                views = [
-                    (_in_strings(values), slip.route),
-                    *(self._views(top, route) if top else ()),
-                ]
-                if (
-                    not any(refs.name(inner) or refs.reach(inner) for refs, inner in views)
-                    and not (isinstance(source, Inherited) or _is_anchor(source.field))
-                    and _is_switched_on(top, values, route)
-                ):
-                    near = tuple(keys.dotted((*scope, *other)) for other in slip.meant)
-                    at = source.field
-                    yield at, UnreadValue(at, remote.name, True, (), keys.dotted(route), near)
-
     def _note(self, origin: HelmOrigin, is_whole: bool) -> None:
         chart, values, output = origin.chart, origin.values, _Output(origin.texts)
         # The defaults of a download are many and never at fault, unlike a local subchart's.
         has_own = any(route and not download_of(part.folder) for route, part in chart.scopes())
         keyed = keys.placement_values(values if has_own else origin.given)
         candidates = [(route, value) for route, value in keyed if keys.says_something(value)]
-        in_values = _in_strings(values) if candidates else References()
+        in_values = in_strings(values) if candidates else References()
         imports = any(entry["import-values"] for _, c in chart.scopes() for entry in c.declared)
         for route, value in candidates:
             use = origin.uses.by_key.get(route)
@@ -141,30 +121,22 @@ class UnreadValues:
                 continue
             if wrong := mistyped(origin, route, origin.given.at(route)):
                 self._mistyped(source.field, origin.title, origin.label, wrong)
-            at, views = source.field, [(in_values, route), *self._views(chart, route)]
+            at, views = source.field, [(in_values, route), *self._readers.views(chart, route)]
             is_named = any(references.name(inner) for references, inner in views)
             is_reached = is_named or imports or any(refs.reach(inner) for refs, inner in views)
             is_read = use != "unread" if use else is_reached and output.shows(value)
-            if is_read or _is_anchor(at):
+            if is_read or is_anchor(at):
                 self._read.add(at.span)
                 continue
             if use and is_named and not any(refs.spell_out(inner) for refs, inner in views):
                 is_named = _is_documented(chart, route)
-            suspect = _Suspect(at, origin, route, is_named, _is_switched_on(chart, values, route))
+            suspect = _Suspect(at, origin, route, is_named, is_switched_on(chart, values, route))
             if not (is_whole or all(suspect.gravity)):
                 self._read.add(at.span)
             known = self._suspects.setdefault(at.span, suspect)
             suspect.renderings = [*known.renderings, origin.label]
             known.renderings = suspect.renderings
             self._suspects[at.span] = max(known, suspect, key=lambda one: one.gravity)
-
-    def _views(self, top: Chart, route: Route) -> Iterator[tuple[References, Route]]:
-        """The code of each chart that sees the value, with the route by which it does."""
-        for scope, chart in top.scopes():
-            if "global" in route:
-                yield self._references(top, chart), route[route.index("global") :]
-            elif route[: len(scope)] == scope and len(route) > len(scope):
-                yield self._references(top, chart), route[len(scope) :]
 
     def _value(self, suspect: _Suspect) -> UnreadValue:
         origin, route = suspect.origin, suspect.route
@@ -178,35 +150,6 @@ class UnreadValues:
             keys.dotted(route),
             tuple(map(keys.dotted, _nearest(route, read))),
         )
-
-
-def _in_strings(values: Layered) -> References:
-    """The chart may pass a string through `tpl`."""
-    references = References()
-    for _, value in values.walk():
-        references.add(value.source.raw)
-    return references
-
-
-def _missing_dependencies(top: Chart) -> Iterator[tuple[Route, Remote]]:
-    for scope, chart in top.scopes():
-        for entry in chart.declared:
-            name, version = entry["name"], chart.locked_version(entry)
-            if (alias := entry["alias"].raw or name.raw) in chart.missing:
-                yield (
-                    (*scope, alias),
-                    Remote.chart(entry["repository"].raw, name.raw, version, name),
-                )
-
-
-def _references(top: Chart, chart: Chart) -> References:
-    """Those of a chart's own templates, and of the named ones that it can include."""
-    references = References()
-    for _, other in top.scopes():
-        for text in other.templates.values():
-            if other is chart or "define" in text:
-                references.add(text)
-    return references
 
 
 def _read_keys(origin: HelmOrigin, name: str) -> list[Route]:
@@ -231,20 +174,3 @@ def _is_documented(chart: Chart, route: Route) -> bool:
     is_spelled_right = keys.field_of(route[-1]) == route[-1]
     names = holder.entries()
     return route[-1] in names or (is_spelled_right and any(map(keys.field_of, names)))
-
-
-def _is_anchor(at: Field) -> bool:
-    """Whether the value is there to be used elsewhere, through a YAML alias."""
-    return any(holder.node is not None and holder.node.shared for holder in (at, *at.ancestors()))
-
-
-def _is_switched_on(chart: Chart | None, values: Layered, route: Route) -> bool:
-    holders = [values.at(route[:length]) for length in range(len(route) + 1)]
-    switches = [holder[name] for holder in holders for name in _SWITCHES]
-    for scope, inner in chart.scopes() if chart else ():
-        for entry in inner.declared:
-            if route[: len(scope) + 1] == (*scope, entry["alias"].raw or entry["name"].raw):
-                paths = [path.strip().split(".") for path in entry["condition"].raw.split(",")]
-                switches += [values.at((*scope, *path)) for path in paths]
-                switches += [values["tags"][tag.raw] for tag in entry["tags"].items()]
-    return not any(switch.source.boolean is False for switch in switches)

@@ -174,3 +174,10 @@ def test_a_helmfile_of_another_name_is_known_by_its_keys(charted, selectors, mor
     values = "    values: [nodeSelector: {pool: gpu}]"
     charted.render({"prod.yaml": f"{more}\n{RELEASE}{values}"})
     assert selectors() == {"web": {"pool": pool}}
+
+
+@pytest.mark.parametrize(("key", "pool"), [("secrets", "laptop"), ("values", None)])
+def test_only_absent_secrets_are_presumed_to_set_no_placement(charted, selectors, gaps, key, pool):
+    charted.render({"helmfile.yaml": f"{RELEASE}    {key}: [gone.yaml]"})
+    assert (selectors(), gaps()) == ({"web": {"pool": pool}}, ["missing-file helmfile.yaml:4"])
+    assert charted.only().presumed == bool(pool)

@@ -218,7 +218,9 @@ class Entry:
                 entry = self._filled(entry)
             return [entry] if entry.is_mapping else [*self._read(entry, values)]
         except NotRenderedError as refusal:
-            self._doubts.append(Doubt(refusal, values))
+            # Secrets that are kept elsewhere would otherwise hide nearly every release.
+            is_secret = refusal.kind == "missing-file" and entry.route[-2:-1] == ("secrets",)
+            self._doubts.append(Doubt(refusal, values, hides=not is_secret))
             return []
 
     def _read(self, entry: Field, values: Values | None) -> Iterator[Field]:
