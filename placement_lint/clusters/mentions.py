@@ -106,7 +106,7 @@ class Mentions:
     def _text(self, path: str) -> str:
         """Empty for most manifests, so that a stored result does not hang on all their words."""
         snapshot = self._scope.snapshot
-        if is_manifest_name(path) and not _NAMES_NODES.search(path):
+        if is_manifest_name(path) and not (is_terraform_name(path) or _NAMES_NODES.search(path)):
             opened = snapshot.open(path)
             return opened.whole() if opened.matches(_NAMES_NODES.pattern) else ""
         return snapshot.text(path)

@@ -29,7 +29,7 @@ def with_shared_gpus(cluster: Cluster, snapshot: Snapshot, scan: Scan) -> Cluste
 
     def settled(pool: Pool) -> Pool:
         labels = (pool.labels[key] for key in _CHOOSES_A_CONFIG if key in pool.labels)
-        spans = (label.at.span for label in labels if label.value != "all-disabled")
+        spans = (label.at.trace().field.span for label in labels if label.value != "all-disabled")
         where = in_a_file or next(((span.path, span.line) for span in spans), None)
         if not (where and pool.machines and _has_gpus(pool)):
             return pool

@@ -16,6 +16,7 @@ from placement_lint.sources.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from placement_lint.commands.stored import StoredCheck
+    from placement_lint.sources.revision import Revision
 
 
 def run_check(options: Options, reports: Iterable[Output] = ()) -> Result:
@@ -35,7 +36,7 @@ def run_check(options: Options, reports: Iterable[Output] = ()) -> Result:
 
 def _check(snapshot: Snapshot, options: Options) -> Result:
     stored = _stored(snapshot, options)
-    if stored and (result := stored.find(None, snapshot)):
+    if stored and (result := stored.find(snapshot)):
         return result
 
     from placement_lint.commands.result import concluded
@@ -49,20 +50,14 @@ def _check(snapshot: Snapshot, options: Options) -> Result:
     analysis = analyse(snapshot, options, load_config(snapshot, options.config, options.version))
     result = concluded(lint(analysis), lint)
     if stored:
-        stored.keep(None, result, recording)
+        stored.keep(result, recording)
     return result
 
 
 def _compare(snapshot: Snapshot, options: Options) -> Result:
-    """Two states that give the same answers are the same, whatever else has changed.
-
-    So beside the result of this very change, that of any change to nothing read is stored.
-    """
+    """Two states that look alike to a check are the same, whatever else has changed."""
     from placement_lint import changes
-    from placement_lint.commands.result import concluded, result_of
     from placement_lint.engine.config import load_config
-    from placement_lint.engine.pipeline import analyse, lint
-    from placement_lint.sources.recording import Recording, agrees
 
     config = load_config(snapshot, options.config, options.version)
     revision = changes.revision_of(snapshot, options, config)
@@ -70,27 +65,39 @@ def _compare(snapshot: Snapshot, options: Options) -> Result:
     stored = _stored(snapshot, options) if is_plain else None
     may_be_same = changes.shows_all(revision, options)
     states = revision.current, revision.snapshot
-    if stored and may_be_same and (result := stored.find(None, *states)):
+    if stored and may_be_same and (result := stored.find(*states)):
         return replace(result, diff=PlacementDiff(revision.label))
-    outline = revision.outline() if stored else None
-    if stored and (result := stored.find(outline, *states)):
+    if stored and (result := stored.find_change(revision.outline(), *states)):
         return result
+    return _compare_afresh(revision, options, stored, may_be_same)
 
-    today, then = map(Recording, states)
+
+def _compare_afresh(
+    revision: "Revision", options: Options, stored: "StoredCheck | None", may_be_same: bool
+) -> Result:
+    """Stores the result of this very change, and that of any later one which alters nothing."""
+    from placement_lint import changes
+    from placement_lint.commands.result import concluded, result_of
+    from placement_lint.engine.config import load_config
+    from placement_lint.engine.pipeline import analyse, lint
+    from placement_lint.sources.recording import Recording, agrees
+
+    today, then = Recording(revision.current), Recording(revision.snapshot)
     compare = changes.comparer(replace(revision, snapshot=then))
     analysis = analyse(today, options, load_config(today, options.config, options.version))
-    if may_be_same and not analysis.nodes.has_plan and agrees(states[1], today.answers):
+    has_plan = analysis.nodes.has_plan
+    if may_be_same and not has_plan and agrees(revision.snapshot, today.calls):
         review = changes.unchanged(lint(analysis), revision)
     else:
         review = compare(analysis)
     result = concluded(review, compare)
-    if stored and then.answers:
-        stored.keep(outline, result, today, then)
+    if stored and then.calls:
+        stored.keep_change(revision.outline(), result, today, then)
     is_calm = review.analysis is analysis and not (review.diff and review.diff.moves)
-    if stored and is_calm and not analysis.nodes.has_plan:
+    if stored and is_calm and not has_plan:
         # Any edit makes a gap in its file a new one.
         under_gaps = {gap.path for gap in review.gaps if options.fail_on_gaps}
-        stored.keep(None, result_of(changes.unchanged(review, revision)), today, but=under_gaps)
+        stored.keep(result_of(changes.unchanged(review, revision)), today, but=under_gaps)
     return result
 
 

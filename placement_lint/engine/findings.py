@@ -61,12 +61,12 @@ def digest(text: str) -> str:
 
 
 class Locator:
-    """A finding gets its source lines and its fix only if it `is_shown`, by rule and severity."""
+    """A finding gets its source lines and its fix only if it `is_quoted`, by rule and severity."""
 
     def __init__(
-        self, scope: Scope, is_shown: Callable[[str, Severity], bool] = lambda *_: True
+        self, scope: Scope, is_quoted: Callable[[str, Severity], bool] = lambda *_: True
     ) -> None:
-        self._scope, self._is_shown = scope, is_shown
+        self._scope, self._is_quoted = scope, is_quoted
         self._excerpts = Excerpts(scope.snapshot)
         self._editor = cache(self._open_editor)
 
@@ -104,8 +104,8 @@ class Locator:
         renderings = sorted({label for one in alike for label in _renderings(one)} - {"."})
         subjects = [one.subject for one in alike]
         workloads = sorted({s.workload.key for s in subjects if isinstance(s, Placement)})
-        is_shown = self._is_shown(worst.rule.id, problem.severity)
-        location = self._excerpts.locate(trace.field) if is_shown else unquoted(trace.field)
+        is_quoted = self._is_quoted(worst.rule.id, problem.severity)
+        location = self._excerpts.locate(trace.field) if is_quoted else unquoted(trace.field)
         if isinstance(worst.subject, Unreadable):
             location = self._excerpts.in_context(location)
         agreed = all(one.problem.paste == problem.paste for one in alike)
@@ -126,14 +126,16 @@ class Locator:
             advice,
             location,
             "" if paste is None else emit.snippet(paste, trace.field.document.syntax),
-            self._related([worst, *alike], location) if is_shown else (),
+            self._related([worst, *alike], location) if is_quoted else (),
             clusters=tuple(
                 sorted(
                     {s.cluster.name for s in subjects if isinstance(s, Placement | Survey)} - {""}
                 )
             ),
             renderings=tuple(renderings),
-            fix=self._fix(problem.fix, trace.field) if is_shown and trace.sure and agreed else None,
+            fix=self._fix(problem.fix, trace.field)
+            if is_quoted and trace.sure and agreed
+            else None,
             identity=identity_of(trace.field),
             workloads=tuple(workloads),
             harm=max(one.problem.harm for one in alike),

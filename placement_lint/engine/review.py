@@ -37,14 +37,14 @@ class Review:
     diff: PlacementDiff | None = None
 
     def shows(self, finding: Finding) -> bool:
-        return self.analysis.options.shows(finding.severity) or finding.rule in self.rules.selected
+        return _shows(self.analysis.options, self.rules, finding.rule, finding.severity)
 
 
 def review(analysis: Analysis, rules: Rules, problems: list[RuleProblem]) -> Review:
     scope, options = analysis.scope, analysis.options
     baseline = _baseline(scope, options)
     ignores = Ignores(scope.snapshot, analysis.scan.marked[IGNORE_MARK])
-    locator = Locator(scope, partial(_is_shown, options, rules))
+    locator = Locator(scope, partial(_is_quoted, options, rules))
 
     gaps = gaps_of(analysis)
     under_gaps = cache(lambda: {path for gap in gaps for path in gap.files})
@@ -76,10 +76,13 @@ def review(analysis: Analysis, rules: Rules, problems: list[RuleProblem]) -> Rev
     )
 
 
-def _is_shown(options: Options, rules: Rules, rule: str, severity: Severity) -> bool:
-    """A comparison places anew what it reports. A hidden finding may have its fix made."""
-    is_listed = options.shows(severity) or rule in rules.selected
-    return options.fixing or (is_listed and options.since is None)
+def _shows(options: Options, rules: Rules, rule: str, severity: Severity) -> bool:
+    return options.shows(severity) or rule in rules.selected
+
+
+def _is_quoted(options: Options, rules: Rules, rule: str, severity: Severity) -> bool:
+    """A comparison places anew what it reports. Fixes are weighed against all findings."""
+    return options.fixing or (_shows(options, rules, rule, severity) and options.since is None)
 
 
 def _baseline(scope: Scope, options: Options) -> Baseline | None:

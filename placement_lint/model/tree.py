@@ -26,7 +26,7 @@ class Span(NamedTuple):
         return self.path == other.path and self[1:3] <= other[1:3] and other[3:5] <= self[3:5]
 
 
-# Nodes are not frozen, since that would double the cost of parsing. Only the parser writes to them.
+# Nodes are not frozen, since that would double the cost of parsing. Only their maker alters them.
 # `shared` marks an anchored node that an alias uses: editing it would change other places too.
 # `was_read` tells the cache what a result depends on. Of a node that was not read, it may depend
 # on the type, and on whether it `is_null` or `is_word`.

@@ -39,7 +39,6 @@ class Repository:
         self.aliases: dict[str, str] = {}
         """What each name that led through a link stands for, both as absolute paths."""
         self.real = cache(self._real)
-        self.read = cache(snapshot.read_bytes)
         self.objects = cache(self._objects)
         self.embedded = cache(embedded_documents)
         self.is_folder = cache(self._is_folder)
@@ -55,7 +54,7 @@ class Repository:
         """Paths lead where they do in this one, and files hold what they do in the snapshot."""
         other = copy(self)
         other.snapshot, other.scan = self.snapshot.over(snapshot), scan
-        other.read, other.objects = cache(other.snapshot.read_bytes), cache(other._objects)
+        other.objects = cache(other._objects)
         return other
 
     def runner(self) -> Runner:

@@ -49,8 +49,7 @@ def reruns_of(runs: Runs, opened: Mapping[str, Text], imprints: Imprints) -> Rer
     inputs: dict[tuple[str, bytes | Text], int] = {}
     printed: dict[str, int] = {}
     reruns = []
-    for key, (program, arguments, files, links) in runs.on_copies.items():
-        copies = (file for file in files.values() if isinstance(file, Text))
+    for (key, copies), (program, arguments, files, links) in runs.on_copies.items():
         if all(opened.get(copy.path, copy) is copy for copy in copies):
             given = tuple(inputs.setdefault(pair, len(inputs)) for pair in files.items())
             texts, failure = runs.outcomes.get(key, _UNFINISHED)

@@ -82,8 +82,9 @@ class Runner:
         digests = sorted((name, self._digest(file)) for name, file in given.files.items())
         version = identity(program, self._memory) if self._results.folder else None
         key = key_of(_FORMAT, program, version, arguments, digests, sorted(given.links.items()))
-        if self._results.folder and any(isinstance(file, Text) for file in given.files.values()):
-            self._runs.on_copies.setdefault(key, given)
+        copies = tuple(file for file in given.files.values() if isinstance(file, Text))
+        if copies and self._results.folder:
+            self._runs.on_copies.setdefault((key, copies), given)
         if key not in self._started:
             outcome = self._runs.outcomes.get(key) or self._stored(key)
             if outcome is None:

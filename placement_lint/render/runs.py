@@ -26,9 +26,12 @@ class Outcome(NamedTuple):
 
 @dataclass
 class Runs:
-    """By the key of each. Overlays repeat most of their base, so equal texts are kept once."""
+    """Overlays repeat most of their base, so equal texts are kept once.
 
-    on_copies: dict[str, Run] = field(default_factory=dict)
+    A run goes by its key, and by its files too, since two checkouts may hold the same.
+    """
+
+    on_copies: dict[tuple[str, tuple[Text, ...]], Run] = field(default_factory=dict)
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     _texts: dict[str, str] = field(default_factory=dict)
     _printed: dict[tuple[str, str], Text] = field(default_factory=dict)

@@ -64,10 +64,10 @@ class Tasks:
         files: dict[Kind, list[str]],
     ) -> None:
         self._scan, self._request, self._objects = scan, request, objects
-        self._watched = Recording(snapshot)
+        self._recording = Recording(snapshot)
         self._versions: dict[tuple[tuple[str, ...], str], Version] = {}
         results = Results(cache_folder(request.cache_dir) if request.keeps_results else None)
-        repository = Repository(self._watched, scan, request.cache_dir, request.withheld, results)
+        repository = Repository(self._recording, scan, request.cache_dir, request.withheld, results)
         self.catalog = Catalog(repository, self._version_for, request.terraform)
         self.traced = cache(written)
         self.of = cache(self._expand)
@@ -82,7 +82,7 @@ class Tasks:
     @property
     def questions(self) -> int:
         """How much it has asked of the files and the config. That grows as it is followed."""
-        return sum(map(len, self._watched.answers.values())) + len(self._versions)
+        return sum(map(len, self._recording.calls.values())) + len(self._versions)
 
     def hold_for(
         self, snapshot: Snapshot, scan: Scan, request: Request, objects: list[Document]
@@ -96,7 +96,7 @@ class Tasks:
             and _settings(request) == _settings(self._request)
             and (objects, _layout(scan)) == (self._objects, _layout(self._scan))
             and all(request.version_for(*asked) == got for asked, got in self._versions.items())
-            and agrees(snapshot, self._watched.answers)
+            and agrees(snapshot, self._recording.calls)
         )
 
     def _version_for(self, files: Iterable[str], destination: str) -> Version:

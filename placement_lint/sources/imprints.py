@@ -5,7 +5,7 @@ move, unless the result names one of them.
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Container
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -15,51 +15,54 @@ from placement_lint.sources.documents import Contents
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.text import QUESTIONS, Question, Text
 
-_WITH_TREES = ("contents", "as_template", "documents")
-
 
 class Imprint(NamedTuple):
     answers: str
-    lines: int
-    """A hash of the lines on which its keys and values start."""
+    lines: int | None
+    """A hash of the lines on which its keys and values start, if those may not move."""
 
 
 class Imprints:
-    """Thousands of texts are asked the same few `questions`, so an imprint gives their numbers."""
+    """Thousands of texts are asked the same few `questions`, so an imprint gives their numbers.
 
-    def __init__(self, questions: Iterable[list[Any]] = ()) -> None:
-        self._questions: list[Question] = [tuple(map(_from_data, one)) for one in questions]
+    `pointed_into` are the paths of the texts of which a result gives a line.
+    """
+
+    def __init__(self, questions: str = "[]", pointed_into: Container[str | None] = ()) -> None:
+        self._questions: list[Question] = [tuple(map(_from_data, q)) for q in json.loads(questions)]
         self._numbers = {question: number for number, question in enumerate(self._questions)}
+        self._pointed_into = pointed_into
 
-    def questions(self) -> list[list[Any]]:
-        return [[*map(_as_data, question)] for question in self._numbers]
+    def questions(self) -> str:
+        return json.dumps([[*map(_as_data, question)] for question in self._numbers])
 
     def of(self, text: Text) -> Imprint | None:
         """None if any other text might give another result."""
+        return self._imprint(text, text.path in self._pointed_into)
+
+    def fits(self, text: Text, earlier: Imprint | None) -> bool:
+        """Reads a copy of the text as the other was read, and compares what that leaves."""
+        if earlier is None:
+            return False
+        text = text.unread_copy()
+        for number, trees in json.loads(earlier.answers):
+            name, *arguments = self._questions[number]
+            documents = _documents(QUESTIONS[name](text, *arguments))
+            for document, tree in zip(documents, trees, strict=False) if documents else ():
+                _read_like(document.root, tree)
+        return self._imprint(text, earlier.lines is not None) == earlier
+
+    def _imprint(self, text: Text, has_lines: bool) -> Imprint | None:
         if text.was_read_whole:
             return None
         trees, answers = _Trees(), []
         for question, answer in text.answers.items():
-            if question[0] in _WITH_TREES:
-                if not _is_flawless(answer):
-                    return None
-                answer = [trees.imprint(document.root) for document in _documents(answer)]
+            if not _is_flawless(answer):
+                return None
+            if (documents := _documents(answer)) or isinstance(answer, Contents):
+                answer = [trees.imprint(document.root) for document in documents]
             answers.append((self._numbers.setdefault(question, len(self._numbers)), answer))
-        return Imprint(json.dumps(answers), hash(tuple(trees.lines)))
-
-    def fits(self, text: Text, earlier: Imprint | None, lines_count: bool = False) -> bool:
-        """Reads a copy of the text as the other was read, and compares what that leaves."""
-        if earlier is None or text.refusal:
-            return False
-        text = Text(text.path, text.content)
-        for number, trees in json.loads(earlier.answers):
-            name, *arguments = self._questions[number]
-            answer = QUESTIONS[name](text, *arguments)
-            if name in _WITH_TREES:
-                for document, tree in zip(_documents(answer), trees, strict=False):
-                    _read_like(document.root, tree)
-        own = self.of(text)
-        return own == earlier if lines_count else own is not None and own.answers == earlier.answers
+        return Imprint(json.dumps(answers), hash(tuple(trees.lines)) if has_lines else None)
 
 
 def _as_data(argument: object) -> object:
@@ -77,11 +80,14 @@ def _vocabulary(terms: str) -> Vocabulary:
     return Vocabulary(**json.loads(terms))
 
 
-def _documents(answer: Contents | list[Document]) -> list[Document]:
-    return answer.documents if isinstance(answer, Contents) else answer
+def _documents(answer: object) -> list[Document]:
+    """Those in an answer. Any other answer is plain data."""
+    if isinstance(answer, Contents):
+        return answer.documents
+    return answer if isinstance(answer, list) and answer and type(answer[0]) is Document else []
 
 
-def _is_flawless(answer: Contents | list[Document]) -> bool:
+def _is_flawless(answer: object) -> bool:
     """What is amiss with a text is told in its own words, and at its own lines."""
     if isinstance(answer, Contents) and (answer.errors or answer.gaps or answer.literal_parts):
         return False

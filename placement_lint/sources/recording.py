@@ -8,7 +8,7 @@ from placement_lint.model.errors import PlacementLintError
 from placement_lint.sources.snapshot import FileKind, RefusedFileError, Snapshot
 from placement_lint.sources.text import Text, digest_of
 
-Answers = dict[str, dict[str, str]]
+Calls = dict[str, dict[str, str]]
 """For each of a snapshot's methods, and each path that it was given, the gist of its answer."""
 
 OPEN = "open"
@@ -20,15 +20,15 @@ class Recording(Snapshot):
     def __init__(self, below: Snapshot) -> None:
         super().__init__(below.directory, below.buffers, below.memory)
         self._below = below
-        self.answers: Answers = {}
+        self.calls: Calls = {}
 
     @property
     def opened(self) -> Mapping[str, Text]:
         return self._opened
 
-    def _ask(self, question: str, path: str) -> Any:
-        gists = self.answers.setdefault(question, {})
-        answer, gist = _answer(self._below, question, path)
+    def _call(self, method: str, path: str) -> Any:
+        gists = self.calls.setdefault(method, {})
+        answer, gist = _answer(self._below, method, path)
         if gists.setdefault(path, gist) != gist:
             gists[path] = _UNSTEADY
         if isinstance(answer, _REFUSALS):
@@ -36,48 +36,48 @@ class Recording(Snapshot):
         return answer
 
     def tracked(self, root: Path) -> Iterable[str]:
-        return list(self._ask("tracked", str(root)))
+        return list(self._call("tracked", str(root)))
 
     def real(self, path: str) -> str:
-        return str(self._ask("real", path))
+        return str(self._call("real", path))
 
     def kind(self, path: str, follow: bool = False) -> FileKind | None:
-        kind: FileKind | None = self._ask("final kind" if follow else "kind", path)
+        kind: FileKind | None = self._call("final kind" if follow else "kind", path)
         return kind
 
     def target(self, link: str) -> str:
-        return str(self._ask("target", link))
+        return str(self._call("target", link))
 
     def entries(self, folder: str) -> dict[str, FileKind]:
-        return dict(self._ask("entries", folder))
+        return dict(self._call("entries", folder))
 
     def read_file(self, path: str) -> bytes:
-        return bytes(self._ask("read_file", path))
+        return bytes(self._call("read_file", path))
 
     def _open(self, path: str) -> Text:
-        text: Text = self._ask(OPEN, path)
+        text: Text = self._call(OPEN, path)
         return text
 
 
-def agrees(snapshot: Snapshot, answers: Answers) -> bool:
-    return edited(snapshot, answers) == []
+def agrees(snapshot: Snapshot, calls: Calls) -> bool:
+    return edited(snapshot, calls) == []
 
 
-def edited(snapshot: Snapshot, answers: Answers) -> list[str] | None:
-    """The opened files whose content differs. None if any other answer does."""
+def edited(snapshot: Snapshot, calls: Calls) -> list[str] | None:
+    """The opened files whose content differs. None if any other call ends otherwise."""
     paths = []
-    for question, gists in answers.items():
+    for method, gists in calls.items():
         for path, gist in gists.items():
-            if _answer(snapshot, question, path)[1] != gist:
-                if question != OPEN:
+            if _answer(snapshot, method, path)[1] != gist:
+                if method != OPEN:
                     return None
                 paths.append(path)
     return paths
 
 
-def _answer(snapshot: Snapshot, question: str, path: str) -> tuple[object, str]:
+def _answer(snapshot: Snapshot, method: str, path: str) -> tuple[object, str]:
     try:
-        match question:
+        match method:
             case "open":
                 text = snapshot.open(path)
                 return text, text.digest
@@ -91,10 +91,10 @@ def _answer(snapshot: Snapshot, question: str, path: str) -> tuple[object, str]:
                 files = sorted(snapshot.tracked(Path(path)))
                 return files, digest_of(ascii(files).encode())
             case "kind" | "final kind":
-                kind = snapshot.kind(path, follow=question == "final kind")
+                kind = snapshot.kind(path, follow=method == "final kind")
                 return kind, kind or ""
             case _:
-                found = snapshot.real(path) if question == "real" else snapshot.target(path)
+                found = snapshot.real(path) if method == "real" else snapshot.target(path)
                 return found, found
     except _REFUSALS as refusal:
         return refusal, f"refused: {getattr(refusal, 'strerror', None) or refusal}"

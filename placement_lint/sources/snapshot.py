@@ -137,7 +137,7 @@ class Snapshot:
         return data
 
     def text(self, path: str) -> str:
-        """The file's text; empty if it is refused."""
+        """All of the file, on which a stored result then depends; empty if it is refused."""
         try:
             return decode(self.read_bytes(path))
         except RefusedFileError:

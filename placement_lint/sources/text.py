@@ -63,7 +63,7 @@ class Text:
         self._text = content if isinstance(content, str) else decode(content)
         # Most files are their own text, and need not be held twice.
         is_plain = isinstance(content, bytes) and self._text.encode(errors="replace") == content
-        self.path, self.content, self.refusal = path, self._text if is_plain else content, refusal
+        self.path, self._content, self.refusal = path, self._text if is_plain else content, refusal
         self.answers: dict[Question, Any] = {}
         self.was_read_whole = bool(refusal)
         self._scanned: Contents | None = None
@@ -72,13 +72,16 @@ class Text:
     @property
     def data(self) -> bytes:
         """Only for fixes, and for a program whose run the cache can repeat."""
-        content = self.content
+        content = self._content
         return content.encode(errors="replace") if isinstance(content, str) else content
 
     @property
     def digest(self) -> str:
         self._digest = self._digest or digest_of(self.data)
         return self._digest
+
+    def unread_copy(self) -> "Text":
+        return Text(self.path, self._content, self.refusal)
 
     def whole(self) -> str:
         self.was_read_whole = True
@@ -87,7 +90,7 @@ class Text:
     @_question
     def is_locked(self) -> bool:
         """Whether git-crypt has encrypted it."""
-        return isinstance(self.content, bytes) and self.content.startswith(_GIT_CRYPT)
+        return isinstance(self._content, bytes) and self._content.startswith(_GIT_CRYPT)
 
     @_question
     def has(self, word: str) -> bool:

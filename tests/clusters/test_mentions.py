@@ -9,6 +9,7 @@ from tests.manifests import deployment, node_pool
     ("path", "text", "severity"),
     [
         ("main.tf", 'labels = { pool = "batch" }', "note"),
+        ("prod.tfvars.json", '{"groups": {"labels": {"pool": "batch"}}}', "note"),
         ("pools/values.yaml", "nodePools:\n  - name: batch", "note"),
         ("a.yaml", "apiVersion: v1\nkind: ConfigMap\ndata: {pools: batch}", "note"),
         ("a.yaml", "apiVersion: batch/v1\nkind: Job\nmetadata: {name: batch}", "warning"),

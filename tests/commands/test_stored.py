@@ -260,6 +260,18 @@ def test_a_value_that_only_kustomize_reads_counts_by_what_it_prints(repo):
     assert first != report(repo) == report(repo, "--no-cache")
 
 
+def test_an_edit_to_one_of_two_equal_checkouts_is_seen(repo):
+    patch = "- {op: add, path: /spec/template/spec/nodeSelector, value: {pool: gpu}}\n"
+    patching = "resources: [web.yaml]\npatches: [{path: patch.yaml, target: {kind: Deployment}}]\n"
+    for name in ("prod", "staging"):
+        files = {"web.yaml": HEALTHY, "patch.yaml": patch, "kustomization.yaml": patching}
+        repo.write({f"{name}/{file}": text for file, text in files.items()}).git("init", name)
+    flags = ["--min-severity=warning", "--complete-inventory"]
+    first = report(repo.write({"pool.yaml": node_pool("gpu")}), *flags)
+    change(repo, "staging/patch.yaml", "gpu", "cpu")
+    assert first != report(repo, *flags) == report(repo, *flags, "--no-cache")
+
+
 def test_an_edit_that_breaks_a_build_is_seen(repo):
     assert "failed-build" not in report(repo.write(QUIET))[1]
     change(repo, "prod/kustomization.yaml", "newTag", "newtags")

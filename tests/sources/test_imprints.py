@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from placement_lint.sources.imprints import Imprints
@@ -20,7 +18,7 @@ def fits(edited, reader=read, original=POD):
     text, imprints = Text("pod.yaml", original.encode()), Imprints()
     reader(text)
     imprint = imprints.of(text)
-    stored = Imprints(json.loads(json.dumps(imprints.questions())))
+    stored = Imprints(imprints.questions())
     return stored.fits(Text("pod.yaml", edited.encode()), imprint)
 
 
@@ -52,6 +50,15 @@ def test_what_was_not_read_may_differ(old, new):
 )
 def test_what_was_read_or_shows_without_reading_may_not(old, new):
     assert not fits(POD.replace(old, new))
+
+
+def test_lines_may_not_move_in_a_text_that_the_result_points_into():
+    text, imprints = Text("pod.yaml", POD), Imprints(pointed_into={"pod.yaml"})
+    read(text)
+    imprint = imprints.of(text)
+    stored = Imprints(imprints.questions())
+    assert stored.fits(Text("pod.yaml", f"{POD}# Last\n"), imprint)
+    assert not stored.fits(Text("pod.yaml", f"# First\n{POD}"), imprint)
 
 
 def test_a_text_that_was_read_whole_has_no_imprint():

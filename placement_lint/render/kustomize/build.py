@@ -15,20 +15,21 @@ from placement_lint.render.repository import Repository
 from placement_lint.render.runner import Runner
 from placement_lint.render.runs import BUILT
 from placement_lint.render.tracing import Site
+from placement_lint.sources.text import Text
 
 
 class Build(Job):
     """`wrapper` includes what is built, and holds what a deploying object adds to it.
 
-    `finish` has the last say on the text of each object that has a variable. `above` are the
-    kustomizations that include it and failed to build, outermost first.
+    `finish` may give an object another text. `above` are the kustomizations that include it and
+    failed to build, outermost first.
     """
 
     def __init__(
         self,
         site: Site,
         wrapper: Kustomization,
-        finish: Callable[[str], str] | None = None,
+        finish: Callable[[Text], str | None] = lambda printed: None,
         above: Sequence[Kustomization] = (),
     ) -> None:
         family = wrapper.family()
@@ -73,8 +74,8 @@ class Build(Job):
 
         def wait() -> Output:
             origin = KustomizeOrigin(self.site, histories)
-            texts = ((BUILT, self._finished(text, reader)) for text in printed.result())
-            output = Output.of(texts, origin, reader)
+            finished = ((t, self._finish(reader.printed(BUILT, t))) for t in printed.result())
+            output = Output.of(((BUILT, new or text) for text, new in finished), origin, reader)
             doubts = Doubts(histories, reader.vocabulary, self._above, rest.unreplaced)
             output.documents = doubts.applied(output.documents, origin)
             for chart in charts.values():
@@ -88,10 +89,6 @@ class Build(Job):
             return output
 
         return wait
-
-    def _finished(self, text: str, reader: Reader) -> str:
-        printed = reader.printed(BUILT, text)
-        return self._finish(printed.whole()) if self._finish and printed.has("${") else text
 
     def _account_for_patches(
         self, output: Output, origin: KustomizeOrigin, rest: Rest, reader: Reader

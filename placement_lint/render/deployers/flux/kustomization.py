@@ -17,6 +17,7 @@ from placement_lint.render.kustomize.build import Build
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.sources.gitignore import IgnoreFile, is_ignored
 from placement_lint.sources.scan import KUSTOMIZATION_NAMES
+from placement_lint.sources.text import Text
 
 _SPEC = Fields(
     evaluated="""commonMetadata components ignoreMissingComponents kubeConfig namePrefix nameSuffix
@@ -111,7 +112,7 @@ class Kustomization(FluxObject):
 
         return is_left_out
 
-    def _substitution(self, found: list[Data | None]) -> Callable[[str], str] | None:
+    def _substitution(self, found: list[Data | None]) -> Callable[[Text], str | None]:
         post_build = self.spec["postBuild"]
         layers = [*(data or {} for data in found), post_build["substitute"].entries()]
         values = {
@@ -120,8 +121,8 @@ class Kustomization(FluxObject):
             for name, at in layer.items()
         }
         if not values and not found and post_build["substituteStrategy"].raw != "Always":
-            return None
-        return Variables(values, complete=None not in found).substitute
+            return lambda printed: None
+        return Variables(values, complete=None not in found).filled
 
 
 def _with_string(entry: Field) -> Field:

@@ -4,6 +4,8 @@ import re
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from placement_lint.sources.text import Text
+
 _VARIABLE = re.compile(r"\$(\$?)\{(#?)([A-Za-z_]\w*)((?:[^{}$]|\$\{\w+\}|\$(?!\{))*+)\}")
 _DEFAULT = re.compile(r"(?::?[=-]|:[?+])(.*)", re.S)  # Unlike a shell, Flux takes these alike.
 _SUBSTRING = re.compile(r":(\d{1,4})(?::(\d{1,4}))?")
@@ -22,8 +24,12 @@ class Variables(NamedTuple):
     values: dict[str, str | None]
     complete: bool
 
+    def filled(self, printed: Text) -> str | None:
+        """None for an object that has no variable."""
+        return self.substitute(printed.whole()) if printed.has("${") else None
+
     def substitute(self, text: str) -> str:
-        if "${" not in text or _OPTED_OUT.search(text):
+        if _OPTED_OUT.search(text):
             return text
         return _VARIABLE.sub(self._expand, text)
 
