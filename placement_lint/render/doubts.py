@@ -39,6 +39,8 @@ class Doubt:
     hides: bool = True
 
     def __post_init__(self) -> None:
+        if self.values:
+            self.values.is_doubted = True
         merged = self.values.merged.walk() if self.values else ()
         self._weaker = {value.source.node for _, value in merged}
 

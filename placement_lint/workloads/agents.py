@@ -72,7 +72,8 @@ def node_service(name: str, spec: Field) -> str:
     paths = [volume.at("hostPath.path").raw for volume in spec["volumes"].items()]
     for service, signs in table("workloads/agents")["services"].items():
         prefixes = tuple(signs["host_paths"])
-        if _has_any(words, signs["names"]) or any(path.startswith(prefixes) for path in paths):
+        names = (*signs["names"], *signs.get("images", ()))
+        if _has_any(words, names) or any(path.startswith(prefixes) for path in paths):
             return str(service)
     return ""
 

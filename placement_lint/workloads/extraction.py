@@ -19,7 +19,7 @@ from placement_lint.scheduling.validation.layout import TEMPLATES, misplaced, po
 from placement_lint.sources.relevance import Vocabulary
 from placement_lint.sources.tables import table
 from placement_lint.workloads import objects, policies
-from placement_lint.workloads.fragments import FragmentFinder, is_judged
+from placement_lint.workloads.fragments import FragmentFinder, is_judged, without_echoes
 from placement_lint.workloads.kustomizations import Kustomizations
 from placement_lint.workloads.layers import in_kustomized_namespace, with_other_layers
 from placement_lint.workloads.placement_keys import Spellings
@@ -148,7 +148,7 @@ class Extractor:
             [w for d in defaults for w in self.workloads(d)],
             self._kustomizations,
         )
-        found.workloads = list(filter(is_judged, found.workloads))
+        found.workloads = without_echoes([*filter(is_judged, found.workloads)])
         found.workloads = with_releases(found.workloads, releases, self.workloads)
         found.documents += (inner for document in documents for inner in self._seen[document][1])
         blocks += (block for w in found.workloads if not w.live for block in w.blocks)

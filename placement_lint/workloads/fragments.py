@@ -226,6 +226,24 @@ def is_judged(workload: Workload) -> bool:
     )
 
 
+def without_echoes(workloads: list[Workload]) -> list[Workload]:
+    """Less the copies of such values that the chart prints into a ConfigMap."""
+
+    def identity(one: Workload) -> object:
+        origin = one.document.outermost.origin
+        return origin and (origin.label, one.pod.demands, one.pod.tolerations)
+
+    def is_given(one: Workload) -> bool:
+        return isinstance(one.document.outermost.origin, BesideRendering)
+
+    given = {identity(one) for one in workloads if is_given(one)}
+    return [
+        one
+        for one in workloads
+        if not (given and one.document.host) or is_given(one) or identity(one) not in given
+    ]
+
+
 def key_path(holder: Field) -> str:
     """The route from the top of the file's document, through any strings."""
     host = holder.document.host

@@ -279,3 +279,34 @@ def test_a_chart_that_fails_is_a_gap_at_its_release(repo, name, added, remedy):
     (gap,) = [g for g in json.loads(out)["coverage"]["gaps"] if g["kind"] == "failed-build"]
     assert (gap["path"], gap["line"]) == ("app.yaml", 7)
     assert remedy in gap["remedy"]
+
+
+def test_values_that_a_chart_copies_into_a_config_map_draw_one_finding(repo):
+    settings = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: hub}\ndata:\n  hub.yaml: |\n"
+    printed = "    {{- toYaml .Values.users | nindent 4 }}\n"
+    cached_chart(chart_files() | {"templates/hub.yaml": settings + printed})
+    users = {"users": {"nodeSelector": {"pool": "gone"}}}
+    (finding,) = findings(repo.write({"app.yaml": application(EVERYWHERE | users)}))
+    assert place(finding) == "app.yaml:10 warning no-eligible-node"
+    assert "ConfigMap" not in finding["message"]
+
+
+def test_values_for_a_pod_that_an_absent_secret_switches_on_are_judged(repo):
+    agent = "{{ if .Values.key }}\n" + template("agent", ".agent") + "{{ end }}"
+    cached_chart(chart_files() | {"templates/agent.yaml": agent})
+    helmfile = f"""
+        repositories: [{{name: theirs, url: "{CHARTS}"}}]
+        releases:
+          - {{name: certs, chart: theirs/certs, version: 1.0.0, values: [a.yaml], secrets: [b]}}
+        """
+    values = json.dumps(EVERYWHERE | {"agent": {"nodeSelector": {"pool": "gone"}}})
+    (finding,) = findings(repo.write({"helmfile.yaml": helmfile, "a.yaml": values}))
+    assert place(finding) == "a.yaml:1 warning no-eligible-node"
+
+
+def test_a_backup_agent_is_known_by_its_image(repo):
+    agent = DEPLOYMENT.replace("Deployment", "DaemonSet").replace("image: main", "image: velero")
+    claim = "      volumes: [{name: a, persistentVolumeClaim: {claimName: a}}]\n"
+    database = DEPLOYMENT.replace("other", "dedicated") + claim
+    repo.write({"a.yaml": f"{agent}---\n{database}", "nodes.yaml": NODE})
+    assert "daemonset-misses-nodes" in [finding["rule"] for finding in repo.findings()]

@@ -214,3 +214,11 @@ def test_a_secret_that_cannot_be_made_hides_no_pod(repo, helm, data, gaps):
     repo.render({"app.yaml": application(SELECTING)})
     assert [gap.kind for gap in repo.result.gaps] == gaps
     assert any(d.kind == "Deployment" for d in repo.result.documents) == (not gaps)
+
+
+def test_a_loose_file_is_held_to_the_table_though_the_chart_passes_all_values_on(repo, helm):
+    passing = {"templates/all.yaml": SETTINGS + "  a: {{ toJson .Values | quote }}"}
+    cached_chart(chart_files("ingress-nginx") | passing, "ingress-nginx")
+    files = {name: text.replace("certs", "ingress-nginx") for name, text in wrapper({}).items()}
+    repo.render(files | {"config/prod.yaml": str({"ingress-nginx": SELECTING})})
+    assert list(unread(repo)) == ["ingress-nginx.nodeSelector"]

@@ -1,6 +1,6 @@
 """Placement values that are sure to be unread, though their chart is not rendered with them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from placement_lint.model.document import Field, Inherited
 from placement_lint.model.inputs import UnreadValue
@@ -8,6 +8,7 @@ from placement_lint.model.paths import download_of
 from placement_lint.model.remote import Remote
 from placement_lint.render.helm import keys, known_charts, rest
 from placement_lint.render.helm.chart import Chart
+from placement_lint.render.helm.keys import References
 from placement_lint.render.helm.origin import title_of
 from placement_lint.render.helm.readers import Readers, in_strings, is_anchor, is_switched_on
 from placement_lint.render.helm.release import Release
@@ -19,11 +20,10 @@ _KNOWN_FOR_EACH_STRANGER = 4
 
 def in_release(release: Release, readers: Readers) -> Iterator[UnreadValue]:
     """Nothing for one whose chart we have whole: a rendering tells more."""
-    top, given = release.chart, release.values.merged
+    top, given = release.whole_chart, release.values.merged
     if top and release.missing:
         values = _Values(top, merge(top.defaults, given), readers)
-        find = values.slips if release.has_lost_templates else values.unread
-        yield from find(_dependencies(top, only_missing=True))
+        yield from values.unread(_dependencies(top, only_missing=True))
     elif release.remote and not top:
         yield from _Values(None, given, readers).slips({(): release.remote})
 
@@ -32,8 +32,6 @@ def in_loose_file(file: Field, charts: list[Chart], readers: Readers) -> list[Un
     """Those that are unread in every chart that the file seems to be for."""
     found = [
         [*_Values(chart, Layered(file), readers).unread(_dependencies(chart, only_missing=False))]
-        if rest.renderable(chart).size == chart.size
-        else []
         for chart in charts
         if _is_for(file, chart, readers)
     ]
@@ -79,7 +77,8 @@ class _Values:
         for scope, remote in charts.items():
             for slip in known_charts.slips(remote, self._values.at(scope)):
                 route = (*scope, *slip.route)
-                if at := self._unreached(route):
+                above = self._readers.above(self._top, route, len(scope)) if self._top else ()
+                if at := self._unreached(route, above):
                     near = tuple(keys.dotted((*scope, *other)) for other in slip.meant)
                     yield UnreadValue(at, remote.name, True, (), keys.dotted(route), near)
 
@@ -90,22 +89,24 @@ class _Values:
         if not top or any(e["import-values"] for _, chart in top.scopes() for e in chart.declared):
             return
         unseen = [(*scope, alias) for scope, chart in top.scopes() for alias in chart.missing]
+        borrowing = rest.borrowing(top)
         for route, value in keys.placement_values(self._values):
-            is_open = "global" in route or any(route[: len(scope)] == scope for scope in unseen)
-            if not is_open and keys.says_something(value) and (at := self._unreached(route)):
+            is_open = "global" in route or any(route[: len(s)] == s for s in (*unseen, *borrowing))
+            if is_open or not keys.says_something(value):
+                continue
+            if at := self._unreached(route, self._readers.views(top, route)):
                 is_outside = route[:1] not in dependencies
                 inner = tuple(str(r[0]) for r in dependencies if is_outside and len(r) == 1)
                 key = keys.dotted(route)
                 yield UnreadValue(at, title_of(top), True, (), key, dependencies=inner)
 
-    def _unreached(self, route: Route) -> Field | None:
+    def _unreached(self, route: Route, code: Iterable[tuple[References, Route]]) -> Field | None:
         """Where the value is written, if no code that we have could read it."""
         top, strings = self._top, in_strings(self._values)
         source = self._values.at(route).source.trace()
         views = [(strings, route[start:]) for start in range(len(route))]
-        views += self._readers.views(top, route) if top else ()
         at = source.field
-        if any(code.name(inner) or code.reach(inner) for code, inner in views):
+        if any(refs.name(inner) or refs.reach(inner) for refs, inner in (*views, *code)):
             return None
         if isinstance(source, Inherited) or download_of(at.span.path) or is_anchor(at):
             return None

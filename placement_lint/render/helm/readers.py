@@ -14,6 +14,13 @@ _SWITCHES = ("enabled", "enable", "create", "install", "deploy")
 class Readers:
     def __init__(self) -> None:
         self.references = cache(_references)
+        self._own = cache(_own_references)
+
+    def above(self, top: Chart, route: Route, depth: int) -> Iterator[tuple[References, Route]]:
+        """Like `views`, for the own code of the charts above the one at that depth of the route."""
+        for scope, chart in top.scopes():
+            if len(scope) < depth and route[: len(scope)] == scope:
+                yield self._own(chart), route[len(scope) :]
 
     def views(self, top: Chart, route: Route) -> Iterator[tuple[References, Route]]:
         """The code of each chart that sees the value, with the route by which it does."""
@@ -24,10 +31,18 @@ class Readers:
                 yield self.references(top, chart), route[len(scope) :]
 
 
+def _own_references(chart: Chart) -> References:
+    references = References()
+    for text in chart.templates.values():
+        references.add(text)
+    references.routes.discard(())  # Passing on all its values, it picks out none of a dependency's.
+    return references
+
+
 def _references(top: Chart, chart: Chart) -> References:
     """Those of a chart's own templates, and of the named ones that it can include."""
     references = References()
-    for _, other in top.scopes():
+    for _, other in top.scopes() if chart.templates else ():
         for text in other.templates.values():
             if other is chart or "define" in text:
                 references.add(text)

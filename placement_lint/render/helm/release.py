@@ -54,8 +54,8 @@ class Release(Job):
     """It may well run on every node, so that a new taint is not taken to strand it."""
     skips_hooks: bool = False
     api_versions: tuple[str, ...] = ()
-    has_lost_templates: bool = False
-    """Some were left out, since they need a missing dependency."""
+    whole_chart: Chart | None = None
+    """With the templates that `chart` is rendered without."""
     refused: list[Mistyped] = field(default_factory=list, init=False)
     """The placement values that made helm fail, once it has."""
 
@@ -64,10 +64,10 @@ class Release(Job):
             for dependency, at in part.dependencies.values():
                 self.site = self.site.naming(dependency.folder, at["name"] or at)
         self.entry = self.site.entry_points[-1]
+        self.whole_chart = self.whole_chart or self.chart
         self.missing = self.chart.lacking if self.chart else ()
         if self.chart and self.missing:
-            whole, self.chart = self.chart, rest.renderable(self.chart)
-            self.has_lost_templates |= self.chart.size < whole.size
+            self.chart = rest.renderable(self.chart)
         self.files = frozenset(self.values.files).union(self.chart.paths if self.chart else ())
         self.programs = ("helm", "kustomize") if self.post_renderers else ("helm",)
         patches = [patch.body for wrapper in self.post_renderers for patch in wrapper.patches]
@@ -156,8 +156,8 @@ class Release(Job):
             else:
                 output.releases.append(origin)
             if is_others:
-                later = later_values(self.site, values, own, origin.uses, reader.vocabulary)
-                output.documents += later
+                uses = origin.uses.in_doubt() if self.values.is_doubted else origin.uses
+                output.documents += later_values(self.site, values, own, uses, reader.vocabulary)
             return output
 
         return wait
@@ -193,8 +193,7 @@ class Release(Job):
     def below(self) -> Iterator[Job]:
         """Its subcharts, if its own templates may have failed for want of a dependency."""
         if self.chart and self.missing:
-            chart = rest.renderable(self.chart, needs_defaults=True)
-            part = replace(self, chart=chart, has_lost_templates=True)
+            part = replace(self, chart=rest.renderable(self.chart, needs_defaults=True))
             if part.files != self.files and not part.refusal:
                 yield part
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from placement_lint.model.paths import download_of
 from placement_lint.render.helm.chart import Chart, Dependency
-from placement_lint.render.merging import Layered
+from placement_lint.render.merging import Layered, Route
 
 _DEFINITION = re.compile(r"""\{\{-?\s*(?:define|block)\s+"([^"]+)\"""")
 _USE = re.compile(r"""\b(?:include|template)\s+"([^"]+)\"""")
@@ -41,6 +41,16 @@ def renderable(chart: Chart, needs_defaults: bool = False) -> Chart:
         )
 
     return rest(chart)
+
+
+def borrowing(top: Chart) -> list[Route]:
+    """The scopes of the charts that include what a missing dependency defines."""
+    sound = _sound_names(top)
+    return [
+        scope
+        for scope, chart in top.scopes()
+        if any(not _uses(text) <= sound for _, text in _manifests(chart))
+    ]
 
 
 def past_a_failure(top: Chart, complaint: str) -> Chart | None:

@@ -33,6 +33,10 @@ class Uses(NamedTuple):
     by_key: Mapping[Route, Use] = {}
     feeding: Mapping[Printed, list[Route]] = {}
 
+    def in_doubt(self) -> "Uses":
+        """A value that we lack, such as an API key, may switch on the pod that reads the unread."""
+        return self._replace(by_key={k: use for k, use in self.by_key.items() if use != "unread"})
+
 
 def start_marking(trials: Trials, runner: Runner, given: Layered) -> Callable[[], Uses]:
     """A value that cannot be marked is left out. All are, if the chart fails on the marks."""

@@ -25,6 +25,8 @@ class Values:
     sources: list[Field] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     """The layers that are asked for and could not be read."""
+    is_doubted: bool = False
+    """A further layer cannot be read, and the chart is rendered without it."""
 
     @classmethod
     def starting_at(cls, at: Field) -> "Values":
