@@ -4,55 +4,26 @@ Each has a `kind`, its `name`, and its `flags`. `rest` is there if a variable ma
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from placement_lint.inventory.declarations.commands import COMMANDS
-from placement_lint.model.document import Document, is_literal
+from placement_lint.model.document import Document, Field, is_literal
 from placement_lint.model.tree import Mapping, Node, Scalar, Span
-
-_PIECE = r"""(?:"[^"]*+")|'[^']*+'|\$\([^()]*+\)|\\[^\r\n]|[^\s"'\\;|&<>()]"""
-_WORD = re.compile(rf"(?:\\\r?\n|[ \t])*+((?!#)(?:{_PIECE})++)")
-_ASSIGNMENT = re.compile(r"^[ \t]*(?:export |local |readonly )?(\w+)[ \t]*[:?+]?=(.*)", re.M)
-_PLAIN = re.compile(r"""[ \t]*(["']?)([\w./:=,-]+)\1\s*(?:#.*)?""")
-_VARIABLE = re.compile(r"\$(?:\{(\w+)\}|\((\w+)\)|(\w+))")
+from placement_lint.sources.shell import commands
 
 
 def commands_in(text: str, path: str) -> list[Document]:
-    constants = _constants(text)
-    return [
-        _document(kind, list(_words(text, path, found.end(), constants)), _span(text, path, found))
-        for kind, pattern in COMMANDS.items()
-        for found in re.finditer(pattern, text)
-        if not re.search(
-            r"#|\becho\b", text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
-        )
-    ]
+    return [found for words, _ in commands(path, text) for found in _documents(words)]
 
 
-def _constants(text: str) -> dict[str, str]:
-    """The variables that are set once, to plain text."""
-    assignments = _ASSIGNMENT.findall(text)
-    times = Counter(name for name, _ in assignments)
-    plain = ((name, _PLAIN.fullmatch(value)) for name, value in assignments if times[name] == 1)
-    return {name: value[2] for name, value in plain if value}
-
-
-def _span(text: str, path: str, found: re.Match[str], group: int = 0) -> Span:
-    def position(offset: int) -> tuple[int, int]:
-        return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
-
-    return Span(path, *position(found.start(group)), *position(found.end(group)))
-
-
-def _words(text: str, path: str, start: int, constants: dict[str, str]) -> Iterator[Scalar]:
-    def filled(variable: re.Match[str]) -> str:
-        return constants.get(variable[variable.lastindex or 0], "${unknown}")
-
-    while found := _WORD.match(text, start):
-        word = _VARIABLE.sub(filled, re.sub("[\"']", "", found[1]))
-        yield Scalar(_span(text, path, found, 1), word, word)
-        start = found.end()
+def _documents(words: list[Field]) -> Iterator[Document]:
+    """The command may follow a wrapper, such as `retry 3`."""
+    line = "\n".join(word.raw.replace("\n", " ") for word in words).lstrip("@")
+    for kind, pattern in COMMANDS.items() if not line.startswith(("echo", "printf")) else ():
+        if found := re.search(f"(?m)^{pattern}$".replace(" ", "\n"), line):
+            first, last = (line.count("\n", 0, offset) for offset in found.span())
+            at = Span(*words[first].span[:3], *words[last].span[3:])
+            yield _document(kind, [Scalar(w.span, w.raw, w.raw) for w in words[last + 1 :]], at)
 
 
 def _document(kind: str, words: list[Scalar], at: Span) -> Document:

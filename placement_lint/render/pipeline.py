@@ -21,7 +21,7 @@ def renderer(snapshot: Snapshot, scan: Scan, request: Request) -> Callable[[Dema
         scan.kustomizations or any(path.endswith("Chart.yaml") for path in scan.files)
     )
     deploying = (
-        not kind.needs or any(map(snapshot.text(path).__contains__, kind.needs))
+        not kind.needs or snapshot.open(path).has_which(kind.needs)
         for kind, paths in files.items()
         for path in paths
     )

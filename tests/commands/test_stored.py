@@ -110,9 +110,9 @@ def test_an_unchanged_tree_is_not_read_again(repo, monkeypatch, name):
 
 
 def test_nor_is_it_for_a_commit_that_changes_nothing_which_is_read(repo, monkeypatch):
-    repo.commit(TREE).write({"plain.yaml": f"# Edited\n{BLANKET}"})
+    repo.commit({**TREE, "README.md": "Shop\n"}).write({"plain.yaml": f"# Edited\n{BLANKET}"})
     assert repo.found("--since=HEAD") == []
-    repo.commit().write({"notes.md": "More\n"})
+    repo.commit().write({"notes.md": "More\n", "README.md": "The shop\n"})
     monkeypatch.delattr(reading, "load")
     assert repo.run("check", "--since=HEAD").out.startswith("No workload moves")
 

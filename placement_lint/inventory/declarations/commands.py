@@ -13,10 +13,11 @@ from placement_lint.model.pool import Pool
 
 _GKE_POOL, _AKS_POOL, _EKS_GROUP = "GKE pool", "AKS pool", "EKS group"
 COMMANDS = {
-    _GKE_POOL: r"gcloud +(?:(?:alpha|beta|--\S+) +)*container +node-pools +create(?![\w-])",
-    _AKS_POOL: r"az +aks +nodepool +add\b",
-    _EKS_GROUP: r"eksctl +create +(?:nodegroup|ng)\b",
+    _GKE_POOL: r"gcloud (?:(?:alpha|beta|--.+) )*container node-pools create",
+    _AKS_POOL: "az aks nodepool add",
+    _EKS_GROUP: "eksctl create (?:nodegroup|ng)",
 }
+"""A space parts two words."""
 
 
 def _draft(top: Field, kind: str, name: Field, cluster: Field, labels: Field) -> Draft:

@@ -55,7 +55,7 @@ def test_the_labels_and_taints_are_read(repo, name):
         f"# {GCLOUD} --node-taints=dedicated=ml:NoSchedule",
         f"echo {GCLOUD} --node-taints=dedicated=ml:NoSchedule",
         f"{GCLOUD} --node-taints=$TAINTS",
-        f"T=a\nT=b\n{GCLOUD} --node-taints=dedicated=$T:NoSchedule",
+        f"T=a\nif x; then\n  T=b\nfi\n{GCLOUD} --node-taints=dedicated=$T:NoSchedule",
         f"{GCLOUD}; other --node-taints=dedicated=ml:NoSchedule",
         "gcloud container node-pools create",
         "gcloud container node-pools create 'gpu",

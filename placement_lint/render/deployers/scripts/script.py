@@ -19,12 +19,12 @@ from placement_lint.render.deployers.assembling import with_value
 from placement_lint.render.deployers.deployer import Deployed, Deployer
 from placement_lint.render.deployers.kinds import HELM_COMMANDS
 from placement_lint.render.deployers.scripts.arguments import Arguments, arguments_of
-from placement_lint.render.deployers.scripts.shell import commands
 from placement_lint.render.deployers.templating.located import start_of
 from placement_lint.render.doubts import Doubt
 from placement_lint.render.helm.values import Values
 from placement_lint.render.refusal import NotRenderedError
 from placement_lint.render.tracing import Site
+from placement_lint.sources.shell import commands
 
 _SETTING = re.compile(r"((?:\\.|[^=,\\])++)=(\{[^}]*+\}|(?:\\.|[^,\\])*+)")
 _IN_A_REPOSITORY = re.compile(r"(\w[\w.-]*)/(\w[\w.-]*)")
@@ -46,11 +46,11 @@ class Script(Deployer):
     @classmethod
     def in_files(cls, paths: list[str], catalog: Catalog) -> list[Self]:
         """A command that several files repeat counts once, and rather not in a README."""
-        text = catalog.repository.snapshot.text
+        ranked = sorted(paths, key=lambda path: path.endswith(".md"))
         found = {
-            path: [*_helm_commands(path, text(path))]
-            for path in sorted(paths, key=lambda path: path.endswith(".md"))
-            if any(map(text(path).__contains__, HELM_COMMANDS))
+            text.path: [*_helm_commands(text.path, text.whole())]
+            for text in map(catalog.repository.snapshot.open, ranked)
+            if text.has_which(HELM_COMMANDS)
         }
         added = {path: _repositories(own) for path, own in found.items()}
         anywhere = {name: url for own in reversed(added.values()) for name, url in own.items()}
