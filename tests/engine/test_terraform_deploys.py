@@ -417,3 +417,24 @@ def test_a_chart_of_crds_is_no_workload(repo, chart, workloads):
     main = release("", REMOTE.replace('chart = "web"', f'chart = "{chart}"'))
     outcome = repo.write(POOLS | {"main.tf": main}).run("check", "--format=json")
     assert outcome.json["coverage"]["workloads"] == workloads
+
+
+@needs_helm
+def test_a_public_module_gives_its_chart_the_clusters_name(repo, cache):
+    asking = '# {{ required "a name" .Values.clusterName }}\n' + TEMPLATE
+    cached_chart(
+        {n.removeprefix("chart/"): t for n, t in CHART.items()} | {"templates/web.yaml": asking},
+        "web",
+    )
+    main = f"""
+        module "a" {{
+          source = "aws-ia/eks-blueprints-addons/aws"
+          cluster_name = module.eks.cluster_name
+          enable_aws_load_balancer_controller = true
+          aws_load_balancer_controller = {{
+            repository = "{CHARTS}", chart = "web", chart_version = "1.0.0"
+          }}
+        }}
+        """
+    out = repo.write(POOLS | {"main.tf": main}).run("check").out
+    assert "1 of 1 workload" in out and "failed-build" not in out

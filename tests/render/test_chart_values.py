@@ -222,3 +222,10 @@ def test_a_loose_file_is_held_to_the_table_though_the_chart_passes_all_values_on
     files = {name: text.replace("certs", "ingress-nginx") for name, text in wrapper({}).items()}
     repo.render(files | {"config/prod.yaml": str({"ingress-nginx": SELECTING})})
     assert list(unread(repo)) == ["ingress-nginx.nodeSelector"]
+
+
+def test_a_wrappers_own_values_do_not_make_a_key_a_documented_one(repo, helm):
+    loosely = "{{ if .Values }}{{ with .Values.check }}{{ .nodeSelector }}{{ end }}{{ end }}"
+    cached_chart(chart_files() | {"templates/_helpers.tpl": loosely})
+    repo.render(wrapper({"certs": {"gone": SELECTING}}))
+    assert [(v.key, v.enabled) for v in repo.result.unread] == [("certs.gone.nodeSelector", True)]

@@ -168,9 +168,14 @@ def _nearest(route: Route, read: list[Route]) -> list[Route]:
     return sorted(filter(keys.is_shared, read), key=len)[:1] or read
 
 
-def _is_documented(chart: Chart, route: Route) -> bool:
-    """Whether the defaults have the key, or another placement key beside it."""
-    holder = chart.defaults.at(route[:-1])
+def _is_documented(top: Chart, route: Route) -> bool:
+    """Whether the defaults have the key, or another placement key beside it.
+
+    Those of a wrapper do not count for somebody else's chart: they are what is being judged.
+    """
+    others = ((s, c) for s, c in top.scopes() if download_of(c.folder) or c.packed)
+    scope, chart = next(((s, c) for s, c in others if route[: len(s)] == s), ((), top))
+    holder = chart.defaults.at(route[len(scope) : -1])
     is_spelled_right = keys.field_of(route[-1]) == route[-1]
     names = holder.entries()
     return route[-1] in names or (is_spelled_right and any(map(keys.field_of, names)))

@@ -31,6 +31,12 @@ locals {
     aws_gateway_api_controller            = ["aws-application-networking-system", "oci://public.ecr.aws/aws-application-networking-k8s", "aws-gateway-controller-chart", "v0.0.18"]
     bottlerocket_update_operator          = ["brupop-bottlerocket-aws", "https://bottlerocket-os.github.io/bottlerocket-update-operator/", "bottlerocket-update-operator", "1.3.0"]
   }
+  # Without the cluster's name these charts fail, or leave out their pods.
+  named = {
+    aws_load_balancer_controller = [{ name = "clusterName", value = var.cluster_name }]
+    cluster_autoscaler           = [{ name = "autoDiscovery.clusterName", value = var.cluster_name }]
+    karpenter                    = [{ name = "settings.clusterName", value = var.cluster_name }]
+  }
   built_in = {
     for key, row in local.charts : key => merge(
       zipmap(["namespace", "repository", "chart", "chart_version"], row), var[key]
@@ -47,7 +53,7 @@ resource "helm_release" "this" {
   version       = lookup(each.value, "chart_version", null)
   repository    = lookup(each.value, "repository", null)
   values        = lookup(each.value, "values", null)
-  set           = lookup(each.value, "set", null)
+  set           = concat(lookup(local.named, each.key, []), lookup(each.value, "set", []))
   set_sensitive = lookup(each.value, "set_sensitive", null)
   postrender    = lookup(each.value, "postrender", null)
 }
