@@ -11,7 +11,6 @@ from placement_lint.model.cluster import Cluster
 from placement_lint.model.pod import Requirement
 from placement_lint.model.pool import (
     EVERY_NODES_LABELS,
-    HOSTNAME,
     KARPENTER,
     Pool,
     undeclared_sources,
@@ -29,17 +28,18 @@ class NearMisses:
     ) -> None:
         self._cluster, self._pools, self._offered = cluster, cluster.pools, offered
 
-    def of(self, demand: Requirement) -> bool:
+    def of(self, demand: Requirement, is_agent: bool = False) -> bool:
+        """Agents are often deployed ahead of the nodes that they are for."""
         if demand.operator != "In" or self._is_met(demand):
             return False
         if demand.key in EVERY_NODES_LABELS:
-            return demand.key == HOSTNAME and self._cluster.listed
+            return self._cluster.listed and not is_agent
         # Karpenter runs on nodes that it did not make.
         if not self._has_first_pool and any(map(_FOR_ADD_ONS.fullmatch, demand.values)):
             return False
         if demand.key in self._offered:
             return "" not in demand.values
-        return bool(self.meant_label(demand)) or self._explain_the_others
+        return bool(self.meant_label(demand)) or (self._explain_the_others and not is_agent)
 
     def meant_label(self, demand: Requirement) -> str:
         """For a key that no pool has: a label with the value that is sought, as `key=value`."""

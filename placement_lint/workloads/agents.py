@@ -50,7 +50,10 @@ def use_of(holder: Field) -> tuple[bool, bool | None]:
         return mode in known["agent_modes"], True
     words = _context(holder).replace("daemon-set", "daemonset")
     services = (name for service in known["services"].values() for name in service["names"])
-    if _has_any(words, (*known["names"], *services)):
+    has_replicas = any(
+        (holder[key].integer or 0) > 1 for key in table("workloads/fragments")["replica_keys"]
+    )
+    if not has_replicas and _has_any(words, (*known["names"], *services)):
         return True, True
     return False, False if _has_any(words, known["job_names"]) else None
 

@@ -54,7 +54,7 @@ def check(placement: Placement) -> Iterator[Problem]:
                 f"{workload} names the node label {use.key}, but the one that nodes have is {key}. "
                 + ("It stays Pending." if use.needed else "No node matches the rule."),
                 f"Write {key}, unless you set that label yourself.",
-                _severity(placement, use.hard),
+                _severity(placement),
                 fix=use.rewritten(key),
             )
     soft = [demand for term in pod.preferred_terms for demand in term.labels]
@@ -67,7 +67,7 @@ def check(placement: Placement) -> Iterator[Problem]:
                 at,
                 f"{workload} asks for {demand}, which no node has: nodes spell it {value}.",
                 f"Write {value}.",
-                _severity(placement, demand not in soft),
+                _severity(placement),
                 fix=Fix((Put(at, value),)),
             )
     yield from _without_suffix(placement)
@@ -93,7 +93,7 @@ def _without_suffix(placement: Placement) -> Iterator[Problem]:
                 f"{placement.workload} asks for {demand}, which no known node has: Terraform adds "
                 f"a suffix to the name of {'' if meant else 'a pool such as '}{pool}.",
                 "Give the pool a label of your own, and select that.",
-                _severity(placement, is_hard=True),
+                _severity(placement),
                 related=(Related(pool.at, "this is only the start of its name"),),
             )
 
@@ -113,7 +113,7 @@ def _unlike_the_others(placement: Placement) -> Iterator[Problem]:
                     f"{workload} alone selects {demand}, so it may stay Pending. "
                     f"{listed(sorted(others), limit=2)} write {usual}.",
                     f"If that is the nodes' label, write {usual}.",
-                    _severity(placement, is_hard=True),
+                    _severity(placement),
                     related=(Related(usual.at, "the usual label"),),
                 )
                 break
@@ -126,8 +126,8 @@ def _is_slip_of(demand: Requirement, usual: Requirement) -> bool:
     return demand.key == usual.key and is_single and is_slip(demand.values[0], usual.values[0])
 
 
-def _severity(placement: Placement, is_hard: bool) -> Severity:
-    return Severity.WARNING if is_hard and not placement.workload.disabled else Severity.NOTE
+def _severity(placement: Placement) -> Severity:
+    return Severity.NOTE if placement.workload.disabled else Severity.WARNING
 
 
 @cache

@@ -49,8 +49,9 @@ def _severity(placement: Placement) -> Severity | None:
     is_meant = not placement.aims or placement.selection.is_open(placement.closest)
     if is_meant and blockers and all(0 < reason.gap < 1 for reason in blockers):
         return Severity.WARNING  # The pool would take it, but for its size.
-    if not placement.aims:
-        return None  # Ordinary nodes are the ones that repositories least often declare.
+    if not placement.aims:  # Ordinary nodes are the ones that repositories least often declare.
+        is_sure = placement.cluster.listed and placement.workload.complete
+        return Severity.WARNING if is_sure and not placement.workload.agent else None
     near_miss = (
         _selects_tainted_pool(placement, blockers)
         or _names_no_pool(placement, blockers)
@@ -79,7 +80,8 @@ def _selects_tainted_pool(placement: Placement, blockers: list[Reason]) -> bool:
 def _names_no_pool(placement: Placement, blockers: list[Reason]) -> bool:
     elsewhere = placement.cluster.declared_elsewhere.keys()
     return any(
-        placement.index.near_misses.of(demand) and elsewhere.isdisjoint(demand.words)
+        placement.index.near_misses.of(demand, placement.workload.agent)
+        and elsewhere.isdisjoint(demand.words)
         for reason in blockers
         if (demand := reason.demand)
     )

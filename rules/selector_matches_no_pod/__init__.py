@@ -1,6 +1,7 @@
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from placement_lint.rule_api import Document, Placement, Problem, Related, Severity, rule
+from placement_lint.rule_api import Document, Field, Placement, Problem, Related, Severity, rule
 from placement_lint.rule_api.advice import listed, near_spelling, title_of
 from placement_lint.rule_api.names import REVISION
 from placement_lint.rule_api.questions import may_look_in, meets, selects
@@ -20,8 +21,10 @@ _EFFECTS = {
     "anti-affinity": "repels nothing",
     "spread": "spreads nothing",
 }
+_NAME_KEYS = ("app", "app.kubernetes.io/name", "k8s-app", "name")
+_OVERRIDES = ("nameOverride", "fullnameOverride", "releaseName", "chart", *_NAME_KEYS)
 _KINDRED_KEYS = (
-    ("app", "app.kubernetes.io/name", "k8s-app", "name"),
+    _NAME_KEYS,
     ("component", "app.kubernetes.io/component"),
     ("release", "app.kubernetes.io/instance"),
 )
@@ -31,7 +34,10 @@ _KINDRED_KEYS = (
 @rule("selector-matches-no-pod", on=Placement, supersedes=("no-eligible-node",))
 def check(placement: Placement) -> Iterator[Problem]:
     pod = placement.pod
-    if "labels" in pod.unknown or placement.workload.live:
+    if placement.workload.live:
+        return
+    if "labels" in pod.unknown:
+        yield from _copied_from_another(placement)
         return
     yield from _idle_budgets(placement)
     rules: list[Sequence[PodTerm | Spread]] = [pod.affinity, pod.anti_affinity, pod.spreads]
@@ -46,7 +52,7 @@ def _judge(placement: Placement, kind: str, constraint: PodTerm | Spread) -> Pro
     at, subject = constraint.at["labelSelector"], f"The {kind} of {workload}"
     strands = placement.stranded_by(constraint.at) and kind == "affinity"
     harm = placement.severity if strands else Severity.WARNING
-    severity = harm if constraint.required and workload.complete else Severity.NOTE
+    severity = harm if workload.complete else Severity.NOTE
     own: Plain = {
         "labelSelector": {"matchLabels": {k: v for k, v in pod.labels.items() if v != REVISION}}
     }
@@ -71,7 +77,7 @@ def _judge(placement: Placement, kind: str, constraint: PodTerm | Spread) -> Pro
             (Related(other.document.top.at("metadata.namespace"), "it runs here"),),
             strands=strands,
         )
-    near = _near_own(selector, pod)
+    near = _near_own(selector, pod) or _for_its_own(placement, kind, constraint, selector)
     return Problem(
         at,
         f"{subject} looks for {wanted}, which matches neither its own pods nor any known ones, "
@@ -83,6 +89,51 @@ def _judge(placement: Placement, kind: str, constraint: PodTerm | Spread) -> Pro
         own if near else None,
         strands=strands and bool(near),
     )
+
+
+def _for_its_own(
+    placement: Placement, kind: str, constraint: PodTerm | Spread, selector: Selector
+) -> str:
+    """The pod's name label, if the rule must be about its replicas, whatever name it seeks."""
+    pod, scale = placement.pod, placement.scale
+    key = next((key for key in _NAME_KEYS if key in pod.labels), "")
+    sought = [value for demand in selector if demand.key in _NAME_KEYS for value in demand.values]
+    if not (key and sought) or kind == "affinity":
+        return ""
+    if isinstance(constraint, PodTerm):
+        is_only_rule = len(pod.anti_affinity) == 1 and not (pod.spreads or constraint.namespaces)
+        is_elsewhere = any(value in name for name in _names(placement) for value in sought)
+        if is_elsewhere or not is_only_rule or (scale.most or scale.wanted or 0) < 2:
+            return ""
+    return f"{key}={pod.labels[key]}"
+
+
+def _names(placement: Placement) -> set[str]:
+    """What the releases and resources whose pods are not known are called."""
+    unknown = (str(one) for one in placement.cluster.workloads if not one.whole)
+    return {name for title in unknown for name in re.findall(r"[\w-]+", title)}
+
+
+def _copied_from_another(placement: Placement) -> Iterator[Problem]:
+    """A spread counts the pods that it selects, so it has to select its own."""
+    workload = placement.workload
+    for spread in () if workload.disabled else placement.pod.spreads:
+        for demand in spread.selector or ():
+            if demand.key not in _NAME_KEYS or len(demand.values) != 1:
+                continue
+            (name,) = demand.values
+            written = (at.raw for at in workload.document.top.walk() if _names_its_pods(at))
+            own = " ".join((str(workload), workload.name, *written)).lower()
+            if not any(word in own for word in name.split("-")) and name in _names(placement):
+                yield Problem(
+                    demand.at,
+                    f"The spread of {workload} counts the pods of {name}, so it spreads nothing.",
+                    "Select its own pods.",
+                )
+
+
+def _names_its_pods(at: Field) -> bool:
+    return at.name in _OVERRIDES and "labelSelector" not in at.route
 
 
 def _rewritten(placement: Placement, kind: str, term: PodTerm | Spread) -> Problem | None:
@@ -106,7 +157,6 @@ def _rewritten(placement: Placement, kind: str, term: PodTerm | Spread) -> Probl
                 f"pod's own kind, {key}={entry.raw}, and no longer {key}={meant.raw}.",
                 "Write the term with matchExpressions, which Kustomize leaves alone, or set the "
                 "label under labels with includeTemplates and without includeSelectors.",
-                Severity.WARNING if term.required else Severity.NOTE,
                 related=(Related(meant, "this is overwritten"),),
             )
     return None
@@ -163,16 +213,16 @@ def _idle_budgets(placement: Placement) -> Iterator[Problem]:
 
 
 def _misspelled(placement: Placement, budget: Budget) -> Problem | None:
-    """One demand is off. It is a slip if the budget has the workload's name, or a near key."""
+    """It is a slip if the budget has the workload's name, or is one near key off."""
     workload, labels, own = placement.workload, placement.pod.labels, budget.at.document
     unmet = [
         demand for demand in budget.selector or () if not meets(demand, labels.get(demand.key))
     ]
-    if own.namespace != workload.document.namespace or len(unmet) != 1:
+    if own.namespace != workload.document.namespace or not unmet:
         return None
-    (demand,) = unmet
+    demand, *others = unmet
     is_namesake = own.name.removesuffix("-pdb").removeprefix("pdb-") == workload.name
-    meant = _meant(demand, placement) if demand.operator == "In" else ""
+    meant = _meant(demand, placement) if demand.operator == "In" and not others else ""
     if not (meant or is_namesake):
         return None
     # An operator's pods may have labels much like those of the operator itself.

@@ -14,6 +14,7 @@ from tests.manifests import (
 )
 
 STRANDED, MISSPELLED = ["no-eligible-node"], ["misspelled-node-label"]
+IDLE = ["selector-matches-no-pod"]
 TALOS = """
     clusterName: home
     endpoint: https://10.0.0.1:6443
@@ -172,3 +173,49 @@ def test_a_kafkas_tolerations_belong_in_its_pod_template(repo):
     fields = {"affinity": {"podAntiAffinity": TERMS}}
     assert rules(repo, yaml(top | {"spec": {"kafka": {"template": fields}}})) == ["misplaced-field"]
     assert rules(repo, yaml(top | {"spec": {"kafka": {"template": {"pod": fields}}}})) == []
+
+
+def test_every_listed_node_is_tainted(repo):
+    repo.write({"main.tf": EKS % 'taints = [{ key = "team", effect = "NO_SCHEDULE" }]'})
+    assert rules(repo, deployment()) == STRANDED
+    assert rules(repo, deployment(kind="DaemonSet")) == []
+    assert rules(repo, deployment(), node_pool("general")) == []
+
+
+def test_no_listed_node_has_the_architecture(repo):
+    repo.write({"main.tf": EKS % 'instance_types = ["m5.large"]'})
+    on_arm = {"kubernetes.io/arch": "arm64"}
+    assert rules(repo, deployment(nodeSelector=on_arm)) == STRANDED
+    assert rules(repo, deployment(kind="DaemonSet", nodeSelector=on_arm)) == []
+
+
+def spread(name):
+    selector = {"matchLabels": {"app": name}}
+    rule = {"maxSkew": 1, "topologyKey": "zone", "whenUnsatisfiable": "ScheduleAnyway"}
+    return {"topologySpreadConstraints": [rule | {"labelSelector": selector}]}
+
+
+def test_a_spread_that_was_copied(repo):
+    other = application({}, "queue")
+    assert rules(repo, deployment(**spread("nginx"))) == IDLE
+    assert rules(repo, other, application(spread("queue"))) == IDLE
+    assert rules(repo, other, application(spread("certs"))) == []
+    assert rules(repo, other, application(spread("queue") | {"nameOverride": "queue"})) == []
+
+
+@pytest.mark.parametrize(
+    ("replicas", "name", "found"), [(2, "nginx", IDLE), (1, "nginx", []), (2, "queue", [])]
+)
+def test_a_soft_anti_affinity_that_was_copied(repo, replicas, name, found):
+    term = {"topologyKey": "zone", "labelSelector": {"matchLabels": {"app": name}}}
+    soft = {
+        "preferredDuringSchedulingIgnoredDuringExecution": [{"weight": 1, "podAffinityTerm": term}]
+    }
+    web = deployment(replicas=replicas, affinity={"podAntiAffinity": soft})
+    assert rules(repo, web, application({}, "queue")) == found
+
+
+def test_a_part_of_an_agents_chart_that_has_replicas_is_no_agent(repo):
+    part = {"replicas": 2, "tolerations": [taint("dedicated=ml:NoSchedule")]}
+    found = rules(repo, TAINTED_GPU, node_pool("general"), application({"clusterAgent": part}))
+    assert found == ["toleration-without-placement"]
