@@ -38,7 +38,7 @@ class NearMisses:
         if not self._has_first_pool and any(map(_FOR_ADD_ONS.fullmatch, demand.values)):
             return False
         if demand.key in self._offered:
-            return "" not in demand.values
+            return "" not in demand.values and not undeclared_sources(self._pools)
         return bool(self.meant_label(demand)) or (self._explain_the_others and not is_agent)
 
     def meant_label(self, demand: Requirement) -> str:

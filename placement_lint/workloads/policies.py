@@ -33,7 +33,14 @@ VALUES_KEYS = (
 )
 """The ends of the keys, or else the values, that `presets.toml` looks for."""
 
-_OPERATED = ("Cluster", "postgresql", "OperatorConfiguration", "KnativeServing", "IstioOperator")
+_OPERATED = (
+    "Cluster",
+    "postgresql",
+    "OperatorConfiguration",
+    "KnativeEventing",
+    "KnativeServing",
+    "IstioOperator",
+)
 _KEDA_MOST = 100
 _VALIDATED: dict[str, BlockKind] = {
     "PodDisruptionBudget": "budget",

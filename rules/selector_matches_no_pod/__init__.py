@@ -22,11 +22,12 @@ _EFFECTS = {
     "spread": "spreads nothing",
 }
 _NAME_KEYS = ("app", "app.kubernetes.io/name", "k8s-app", "name")
+_RELEASE_KEYS = ("release", "app.kubernetes.io/instance")
 _OVERRIDES = ("nameOverride", "fullnameOverride", "releaseName", "chart", *_NAME_KEYS)
 _KINDRED_KEYS = (
     _NAME_KEYS,
     ("component", "app.kubernetes.io/component"),
-    ("release", "app.kubernetes.io/instance"),
+    _RELEASE_KEYS,
 )
 """Keys that say the same of a pod. A term that is copied from another chart has the wrong one."""
 
@@ -78,6 +79,8 @@ def _judge(placement: Placement, kind: str, constraint: PodTerm | Spread) -> Pro
             strands=strands,
         )
     near = _near_own(selector, pod) or _for_its_own(placement, kind, constraint, selector)
+    if _is_supposed(workload.document) and _seeks_another_release(selector, pod):
+        near = ""
     return Problem(
         at,
         f"{subject} looks for {wanted}, which matches neither its own pods nor any known ones, "
@@ -172,8 +175,17 @@ def _candidates(placement: Placement, selector: Selector) -> Iterable[Workload]:
 
 def _has_namespace(document: Document) -> bool:
     """One that is not written could be any. So could a chart's, rendered with Helm's default."""
-    supposed = document.origin is not None and not document.origin.namespace
-    return document.namespace not in ("", "default" if supposed else "")
+    return document.namespace not in ("", "default" if _is_supposed(document) else "")
+
+
+def _is_supposed(document: Document) -> bool:
+    """No deployer says what its release is called, or where it goes."""
+    return document.origin is not None and not document.origin.namespace
+
+
+def _seeks_another_release(selector: Selector, pod: Pod) -> bool:
+    named = (demand for demand in selector if demand.key in _RELEASE_KEYS)
+    return any(not meets(demand, pod.labels.get(demand.key)) for demand in named)
 
 
 def _in_reach(placement: Placement, constraint: PodTerm | Spread, other: Workload) -> bool:

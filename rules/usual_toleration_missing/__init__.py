@@ -89,7 +89,7 @@ def _usual(placement: Placement, demand: Requirement) -> Iterator[Problem]:
             continue
         having = [w for w in peers.values() if any(t.key == taint.key for t in w.pod.tolerations)]
         slip = _slip(placement, taint)
-        is_plain = _is_named_for(taint, demand) or demand.key == HOSTNAME
+        is_plain = demand.key in (taint.key, HOSTNAME)
         # What reads a config may add tolerations of its own.
         needed = 1 if is_plain and own.document.host is None else _SEVERAL - bool(slip)
         if len(having) >= needed and _goes_with(placement, demand, taint):
@@ -140,13 +140,9 @@ def _slip(placement: Placement, taint: Taint) -> Toleration | None:
     return None
 
 
-def _is_named_for(taint: Taint, demand: Requirement) -> bool:
-    return taint.key == demand.key or (taint.value != "true" and taint.value in demand.values)
-
-
 def _goes_with(placement: Placement, demand: Requirement, taint: Taint) -> bool:
     """A toleration that workloads carry wherever they run says nothing of these nodes."""
-    if _is_named_for(taint, demand):
+    if taint.key == demand.key or taint.value in demand.words:
         return True
     pods = placement.index.pods
     tolerating = [

@@ -244,7 +244,8 @@ def test_karpenter_runs_on_a_pool_that_it_did_not_make(repo, value, found):
 @pytest.mark.parametrize(
     ("selector", "tolerated", "is_missed"),
     [
-        ({"pool": "batch"}, "jobs=batch", True),
+        ({"pool": "batch"}, "pool=batch", True),
+        ({"pool": "batch"}, "jobs=batch", False),
         (ON_ONE_NODE, "storage=true", True),
         ({"pool": "batch"}, "jobs=true", False),
     ],

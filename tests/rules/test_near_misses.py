@@ -219,3 +219,16 @@ def test_a_part_of_an_agents_chart_that_has_replicas_is_no_agent(repo):
     part = {"replicas": 2, "tolerations": [taint("dedicated=ml:NoSchedule")]}
     found = rules(repo, TAINTED_GPU, node_pool("general"), application({"clusterAgent": part}))
     assert found == ["toleration-without-placement"]
+
+
+@pytest.mark.parametrize("key", ["podAntiAffinity", "additionalPodAntiAffinity"])
+def test_cloudnative_pg_has_its_own_name_for_an_anti_affinity(repo, key):
+    top = {"apiVersion": "postgresql.cnpg.io/v1", "kind": "Cluster", "metadata": {"name": "a"}}
+    found = rules(repo, yaml(top | {"spec": {"affinity": {key: TERMS}}}))
+    assert found == ["misplaced-field"] * (key == "podAntiAffinity")
+
+
+def test_the_value_may_be_on_the_nodes_of_an_undeclared_karpenter(repo):
+    lost, group = deployment(nodeSelector={"pool": "gpu"}), node_group("web", 3)
+    assert rules(repo, group, lost) == STRANDED
+    assert rules(repo, group + "karpenter: {version: 1.0.0}\n", lost) == []

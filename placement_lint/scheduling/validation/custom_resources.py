@@ -44,6 +44,12 @@ _LAYOUTS = {
     ("ceph.rook.io", "CephCluster"): (r"(spec)(\.placement)?", ("tolerations",), "placement.all"),
     ("kibana.k8s.elastic.co", "Kibana"): (r"(spec)(\.podTemplate)?", _FIELDS, "podTemplate.spec"),
 }
+_RENAMED = {
+    ("postgresql.cnpg.io", "Cluster"): {
+        "spec.affinity.podAffinity": "additionalPodAffinity",
+        "spec.affinity.podAntiAffinity": "additionalPodAntiAffinity",
+    },
+}
 _DEEPEST = 4
 _TRAITLETS = ("kubespawner_override", "KubeSpawner", "KubernetesBuildExecutor")
 """Settings of Python classes, which ignore a name that they do not have."""
@@ -51,6 +57,9 @@ _OWN_LAYOUT = re.compile(r"affinit|placement|schedul", re.IGNORECASE)
 
 
 def misplaced_in_resource(document: Document) -> Iterator[Misplaced]:
+    for route, name in _RENAMED.get((document.group, document.kind), {}).items():
+        if (at := document.top.at(route)).data and at.parent is not None:
+            yield Misplaced(at, name, at.parent)
     if layout := _LAYOUTS.get((document.group, document.kind)):
         wrong, names, home = layout
         for holder in _mappings(document.top["spec"], _DEEPEST):
