@@ -8,7 +8,7 @@ from placement_lint.rule_api.questions import first_tolerating
 from placement_lint.rule_api.values import Group, Plain, Taint, Toleration, Workload
 
 _NOT_FARGATE: Plain = {"key": COMPUTE_TYPE, "operator": "NotIn", "values": ["fargate"]}
-_BACKUPS = "volume backups"
+_BACKUPS, _LOGS = "volume backups", "log collection"
 _STORAGE = re.compile(r"persist|^storage|claim", re.IGNORECASE)
 
 
@@ -24,7 +24,8 @@ def check(placement: Placement) -> Iterator[Problem]:
         return  # Else it may well run on ordinary nodes that no file declares.
     if workload.node_service and not workload.disabled:
         yield from [*_kept_off(placement)] or _kept_off_undeclared(placement)
-    if workload.is_daemon_set:
+    # The charts of metrics agents keep them off Fargate, and those of log agents do not.
+    if workload.is_daemon_set or (workload.node_service == _LOGS and not workload.disabled):
         yield from _on_fargate(placement)
 
 

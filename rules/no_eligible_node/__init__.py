@@ -3,7 +3,7 @@ from dataclasses import replace
 
 from placement_lint.rule_api import Field, Placement, Problem, Related, Severity, rule
 from placement_lint.rule_api.advice import closed_out, what_daemons_take
-from placement_lint.rule_api.names import OS, ZONE
+from placement_lint.rule_api.names import CONTROL_PLANE, OS, ZONE
 from placement_lint.rule_api.values import Group, Reason
 
 _MOST_REASONS = 5
@@ -55,6 +55,7 @@ def _severity(placement: Placement) -> Severity | None:
     near_miss = (
         _selects_tainted_pool(placement, blockers)
         or _names_no_pool(placement, blockers)
+        or _is_for_another_distribution(placement)
         or (placement.asks_for(placement.closest) and _too_large(placement, [placement.closest]))
     )
     return Severity.WARNING if near_miss else Severity.NOTE
@@ -84,6 +85,16 @@ def _names_no_pool(placement: Placement, blockers: list[Reason]) -> bool:
         and elsewhere.isdisjoint(demand.words)
         for reason in blockers
         if (demand := reason.demand)
+    )
+
+
+def _is_for_another_distribution(placement: Placement) -> bool:
+    """The control plane's label is `true` on k3s and RKE2, and empty elsewhere."""
+    offered = placement.index.label_values.get(CONTROL_PLANE, {}).keys()
+    return any(
+        offered and demand.values and offered.isdisjoint(demand.values)
+        for demand in placement.aims
+        if demand.key == CONTROL_PLANE and not (placement.cluster.k3s and "true" in demand.values)
     )
 
 

@@ -232,3 +232,17 @@ def test_the_value_may_be_on_the_nodes_of_an_undeclared_karpenter(repo):
     lost, group = deployment(nodeSelector={"pool": "gpu"}), node_group("web", 3)
     assert rules(repo, group, lost) == STRANDED
     assert rules(repo, group + "karpenter: {version: 1.0.0}\n", lost) == []
+
+
+def test_the_control_plane_label_of_another_distribution(repo):
+    repo.write({"talconfig.yaml": TALOS, "up.sh": "kubectl label node a role=control-plane"})
+    key = "node-role.kubernetes.io/control-plane"
+    assert rules(repo, deployment(nodeSelector={key: "true"})) == STRANDED
+    assert rules(repo, deployment(nodeSelector={key: ""})) == []
+
+
+def test_a_log_agents_values_open_fargate_to_it(repo):
+    fargate = node_group("web", 3) + "fargateProfiles: [{name: a, selectors: [{namespace: a}]}]\n"
+    everywhere = application({"tolerations": [{"operator": "Exists"}]}, "fluent-bit")
+    assert rules(repo, fargate, everywhere) == ["daemonset-misses-nodes"]
+    assert rules(repo, fargate, application({}, "fluent-bit")) == []
