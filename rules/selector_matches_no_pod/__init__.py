@@ -63,8 +63,11 @@ def _judge(placement: Placement, kind: str, constraint: PodTerm | Spread) -> Pro
     if selects(selector, pod.labels) and _in_reach(placement, constraint, workload):
         return _rewritten(placement, kind, constraint) if kind != "spread" else None
     matching = [w for w in _candidates(placement, selector) if selects(selector, w.pod.labels)]
-    if any(_in_reach(placement, constraint, other) for other in matching):
-        return None
+    if counted := [other for other in matching if _in_reach(placement, constraint, other)]:
+        if kind != "spread" or not _for_its_own(placement, kind, constraint, selector):
+            return None
+        message = f"{subject} counts the pods of {min(counted, key=str)}, so it {_EFFECTS[kind]}."
+        return Problem(at, message, "Select its own pods:", severity, own)
     wanted = listed(map(str, selector))
     if matching and isinstance(constraint, PodTerm):
         other = min(matching, key=str)

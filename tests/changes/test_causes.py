@@ -96,7 +96,7 @@ def test_each_victim_of_one_line_is_named(repo):
 )
 def test_losing_the_last_pool_is_a_warning_where_no_rule_would_give_one(repo, victim):
     repo.commit({"pools.yaml": GPU, **victim})
-    repo.write({"pools.yaml": TAINTED_GPU.replace("pool: gpu", "tier: gpu")})
+    repo.write({"pools.yaml": TAINTED_GPU.replace("pool: gpu", "tier: gpu").replace("gpu", "ml")})
     assert repo.found() == []
     (finding,) = repo.findings(*SINCE)
     assert (finding["path"], finding["severity"]) == ("pools.yaml", "warning")

@@ -198,6 +198,7 @@ def spread(name):
 def test_a_spread_that_was_copied(repo):
     other = application({}, "queue")
     assert rules(repo, deployment(**spread("nginx"))) == IDLE
+    assert rules(repo, deployment("queue"), deployment(**spread("queue"))) == IDLE
     assert rules(repo, other, application(spread("queue"))) == IDLE
     assert rules(repo, other, application(spread("certs"))) == []
     assert rules(repo, other, application(spread("queue") | {"nameOverride": "queue"})) == []

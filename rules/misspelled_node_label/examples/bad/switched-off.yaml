@@ -1,0 +1,4 @@
+worker:
+  enabled: false
+  nodeSelector:
+    kubernetes.io/os: Linux
