@@ -25,6 +25,7 @@ from placement_lint.sources.tables import table
 from placement_lint.workloads.extraction import Extract
 
 OPENSHIFT_MARKS = ("openshift.io", "openshift-")
+_FOR_ONE_WORKLOAD = ("HorizontalPodAutoscaler", "PodDisruptionBudget", "ScaledObject")
 _K3S_MARKS = ("k3s", "rke2")
 _LOCAL_MARKS = ("k3s", "local-path", "microk8s")
 MARKS = (*OPENSHIFT_MARKS, *dict.fromkeys((*_K3S_MARKS, *_LOCAL_MARKS)))
@@ -90,8 +91,15 @@ def clusters_of(
     sure = [p for p in read if not unsure or unsure.isdisjoint(inputs_of(p.at.document))]
     mentions = Mentions(scope, scan.paths, demands, sure)
 
+    stray_renderings = {workload.document.origin for workload in members[strays]} - {None}
+
+    def is_shared(document: Document) -> bool:
+        """What joins no cluster is in all, unless it is about workloads that it came with."""
+        is_theirs = document.kind in _FOR_ONE_WORKLOAD and document.origin in stray_renderings
+        return homes(document) == [strays] and not is_theirs
+
     def belongs_to(site: Site) -> Callable[[Document], bool]:
-        return lambda document: site in homes(document) or homes(document) == [strays]
+        return lambda document: site in homes(document) or is_shared(document)
 
     vouched = options.complete_inventory
     clusters = (

@@ -8,7 +8,8 @@ from placement_lint.rule_api.questions import first_tolerating
 from placement_lint.rule_api.values import Group, Plain, Taint, Toleration, Workload
 
 _NOT_FARGATE: Plain = {"key": COMPUTE_TYPE, "operator": "NotIn", "values": ["fargate"]}
-_BACKUPS, _LOGS = "volume backups", "log collection"
+_LOGS = "log collection"
+_FOR_VOLUMES = ("Longhorn volumes", "volume backups")
 _STORAGE = re.compile(r"persist|^storage|claim", re.IGNORECASE)
 
 
@@ -71,8 +72,8 @@ def _is_meant(placement: Placement, group: Group) -> bool:
 
 
 def _is_needed_behind(placement: Placement, taint: Taint) -> bool:
-    """Pools for batch work have no volumes to back up."""
-    return placement.workload.node_service != _BACKUPS or any(
+    """Pools for batch work have no volumes to serve or to back up."""
+    return placement.workload.node_service not in _FOR_VOLUMES or any(
         not other.agent and other.long_running is not False and _may_keep_data(other)
         for other in placement.index.by_toleration_key.get(taint.key, ())
         if first_tolerating(other.pod.tolerations, taint)

@@ -8,6 +8,7 @@ from ruamel.yaml import YAML
 
 from placement_lint.model.remote import Remote
 from tests.charts import CHARTS, application, cached, cached_chart, chart_files, template
+from tests.manifests import budget, deployment
 
 pytestmark = [
     pytest.mark.usefixtures("cache"),
@@ -304,9 +305,25 @@ def test_values_for_a_pod_that_an_absent_secret_switches_on_are_judged(repo):
     assert place(finding) == "a.yaml:1 warning no-eligible-node"
 
 
-def test_a_backup_agent_is_known_by_its_image(repo):
-    agent = DEPLOYMENT.replace("Deployment", "DaemonSet").replace("image: main", "image: velero")
+@pytest.mark.parametrize("image", ["velero", "longhorn-manager"])
+@pytest.mark.parametrize("has_data", [True, False])
+def test_an_agent_for_volumes_is_needed_where_pods_keep_data(repo, image, has_data):
+    agent = DEPLOYMENT.replace("Deployment", "DaemonSet").replace("image: main", f"image: {image}")
     claim = "      volumes: [{name: a, persistentVolumeClaim: {claimName: a}}]\n"
-    database = DEPLOYMENT.replace("other", "dedicated") + claim
+    database = DEPLOYMENT.replace("other", "dedicated") + claim * has_data
     repo.write({"a.yaml": f"{agent}---\n{database}", "nodes.yaml": NODE})
-    assert "daemonset-misses-nodes" in [finding["rule"] for finding in repo.findings()]
+    assert (
+        "daemonset-misses-nodes" in [finding["rule"] for finding in repo.findings()]
+    ) == has_data
+
+
+def test_the_budget_of_a_rendering_that_joins_no_cluster_stays_with_it(repo):
+    files = {
+        "a/kustomization.yaml": "resources: [web.yaml]",
+        "a/web.yaml": deployment(),
+        "b/kustomization.yaml": "resources: [web.yaml, budget.yaml]",
+        "b/web.yaml": deployment(replicas=3),
+        "b/budget.yaml": budget(minAvailable=1),
+        ".placement-lint.yaml": "clusters: {a: {paths: [a/**]}}",
+    }
+    assert repo.write(files).findings() == []

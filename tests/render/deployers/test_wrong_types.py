@@ -34,6 +34,17 @@ spec:
   values: {a: [b]}
   postRenderers: [{kustomize: {patches: [{patch: a, target: {kind: a}}]}}]
 """,
+    "k3s.yaml": """apiVersion: helm.cattle.io/v1
+kind: HelmChart
+spec: {chart: a, repo: b, set: {a: b}, valuesContent: "a: b", valuesSecrets: [{name: a}]}
+""",
+    "operator.yaml": """apiVersion: helm.fluxcd.io/v1
+kind: HelmRelease
+spec: {chart: {git: a, path: b}, valuesFrom: [{secretKeyRef: {name: a}}], values: {a: b}}
+""",
+    "fleet.yaml": """helm: {chart: a, repo: b, values: {a: b}, valuesFiles: [a], valuesFrom: [a]}
+targetCustomizations: [{name: a, helm: {version: a}, kustomize: {dir: a}}]
+""",
     "helmfile.yaml": """environments: {a: {values: [{a: b}]}}
 helmfiles: [{path: a, values: [{a: b}]}]
 templates: {a: {labels: {a: b}, valuesTemplate: [{a: "{{ .Values.a }}"}]}}
