@@ -90,12 +90,11 @@ def _names_no_pool(placement: Placement, blockers: list[Reason]) -> bool:
 
 def _is_for_another_distribution(placement: Placement) -> bool:
     """The control plane's label is `true` on k3s and RKE2, and empty elsewhere."""
-    offered = placement.index.label_values.get(CONTROL_PLANE, {}).keys()
-    return any(
-        offered and demand.values and offered.isdisjoint(demand.values)
-        for demand in placement.aims
-        if demand.key == CONTROL_PLANE and not (placement.cluster.k3s and "true" in demand.values)
-    )
+    by_value = placement.index.label_values.get(CONTROL_PLANE, {})
+    # A kind cluster is for trying out what runs elsewhere.
+    offered = {v for v, pools in by_value.items() if any(p.kind != "kind node" for p in pools)}
+    demands = (demand for demand in placement.aims if demand.key == CONTROL_PLANE)
+    return bool(offered) and any(d.values and offered.isdisjoint(d.values) for d in demands)
 
 
 def _problem(placement: Placement, group: Group, opening: str, severity: Severity) -> Problem:
@@ -104,7 +103,8 @@ def _problem(placement: Placement, group: Group, opening: str, severity: Severit
     message = f"{opening}: {'; '.join(reason.text for reason in blockers[:_MOST_REASONS])}."
     unmet = [reason.demand for reason in blockers if reason.demand]
     words = (word for demand in unmet for word in demand.words)
-    if gap := next(filter(None, map(placement.cluster.declared_elsewhere.get, words)), None):
+    gap = next(filter(None, map(placement.cluster.declared_elsewhere.get, words)), None)
+    if gap and severity is Severity.NOTE:
         message += f" {gap.path} may declare such nodes, and was not evaluated."
     elif meant := next(filter(None, map(placement.index.near_misses.meant_label, unmet)), ""):
         message += f" Known nodes have {meant}."
