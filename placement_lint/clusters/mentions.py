@@ -40,6 +40,7 @@ _OUR_OWN = re.compile(r'"(findings|check_name|placementLint/v1)":')
 # Pools are often called by ordinary words, such as `batch`, which these have for other reasons.
 _OTHER_SUBJECT = re.compile(
     r"""[\s"-]*(apiVersion|chart|image|path|releaseName|\w*(?i:namespace|nameOverride))"?:"""
+    r"""|[\s-]*name: *["']?\w+ \w"""  # The title of a task or of a step.
     r"|\s*(//|(echo|printf|print|console\.log)\b[^|>]*$|description\s*=)"
 )
 _BUILT_IN = re.compile(

@@ -70,6 +70,8 @@ class UnreadValue:
     """The keys that it may have been meant for. The chart is known to read each."""
     dependencies: tuple[str, ...] = ()
     """Those of the chart, if the value is under none of them, and no rendering has told more."""
+    is_leftover: bool = False
+    """It is for a component that the chart does not have, and the pods tolerate as much anyway."""
     effect: str = ""
     """If the chart does read it, but in another shape: what the chart does with it."""
 

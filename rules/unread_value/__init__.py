@@ -7,6 +7,7 @@ from placement_lint.rule_api.advice import listed
 @rule("unread-value", on=UnreadValue)
 def check(value: UnreadValue) -> Iterator[Problem]:
     idle = "" if value.enabled else " Its component is switched off."
+    idle += " The pods tolerate as much already." if value.is_leftover else ""
     chart = "the chart" if value.chart == "." else f"the chart {value.chart}"
     if value.effect:
         yield Problem(
@@ -28,5 +29,5 @@ def check(value: UnreadValue) -> Iterator[Problem]:
         f"{value.key} reaches nothing that {chart} renders, so it has no effect on where pods "
         f"run.{idle}",
         remedy,
-        Severity.WARNING if value.enabled else Severity.NOTE,
+        Severity.NOTE if idle else Severity.WARNING,
     )

@@ -19,6 +19,7 @@ from tests.manifests import deployment, node_pool
         ("up.sh", "az aks nodepool update \\\n  --labels pool=batch", "note"),
         ("up.sh", "aws eks create-nodegroup --labels pool=batch", "note"),
         ("up.sh", "echo batch", "warning"),
+        ("play.yaml", "- name: Wait for the batch node pool", "warning"),
         ("up.sh", "helm install batch ./chart", "warning"),
         ("up.sh", 'az aks nodepool add --name web\necho "nodepool add batch"', "warning"),
         ("index.ts", 'new eks.ManagedNodeGroup("batch", {});', "note"),

@@ -229,3 +229,22 @@ def test_a_wrappers_own_values_do_not_make_a_key_a_documented_one(repo, helm):
     cached_chart(chart_files() | {"templates/_helpers.tpl": loosely})
     repo.render(wrapper({"certs": {"gone": SELECTING}}))
     assert [(v.key, v.enabled) for v in repo.result.unread] == [("certs.gone.nodeSelector", True)]
+
+
+GPUS = {"tolerations": [{"key": "gpu", "operator": "Exists"}]}
+ANY = {"tolerations": [{"operator": "Exists"}]}
+
+
+@pytest.mark.parametrize(
+    ("values", "is_leftover"),
+    [
+        ({"agent": GPUS, "webhook": GPUS, "check": ANY, **GPUS}, True),
+        ({"agent": GPUS, "webhook": GPUS, **GPUS}, False),
+        ({"certsWebhook": GPUS, "webhook": ANY}, True),
+        ({"certsWebhook": GPUS, **ANY}, False),
+    ],
+)
+def test_tolerations_that_no_pod_goes_without_are_a_leftover(repo, helm, values, is_leftover):
+    cached_chart()
+    repo.render({"app.yaml": application(values)})
+    assert [value.is_leftover for value in repo.result.unread] == [is_leftover]

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from placement_lint.model.document import Field
-from placement_lint.model.paths import join
+from placement_lint.model.paths import download_of, join
 from placement_lint.model.remote import is_exact
 from placement_lint.model.tree import Span
 from placement_lint.render.merging import Layered, Route, merge
@@ -134,6 +134,11 @@ class Chart:
         yield route, self
         for alias, (chart, _) in self.dependencies.items():
             yield from chart.scopes((*route, alias))
+
+    def other_at(self, route: Route) -> tuple[Route, Chart]:
+        """The outermost chart of somebody else's that gets a value; this one, if none does."""
+        others = ((s, c) for s, c in self.scopes() if download_of(c.folder) or c.packed)
+        return next(((s, c) for s, c in others if route[: len(s)] == s), ((), self))
 
     @cached_property
     def paths(self) -> frozenset[str]:

@@ -11,6 +11,7 @@ from placement_lint.model.tree import Span
 from placement_lint.render.helm import foresight, keys
 from placement_lint.render.helm.chart import Chart
 from placement_lint.render.helm.keys import References
+from placement_lint.render.helm.leftovers import is_leftover
 from placement_lint.render.helm.origin import HelmOrigin, title_of
 from placement_lint.render.helm.readers import Readers, in_strings, is_anchor, is_switched_on
 from placement_lint.render.helm.release import Release
@@ -149,6 +150,7 @@ class UnreadValues:
             tuple(dict.fromkeys(suspect.renderings)),
             keys.dotted(route),
             tuple(map(keys.dotted, _nearest(route, read))),
+            is_leftover=is_on and is_leftover(origin, route),
         )
 
 
@@ -173,8 +175,7 @@ def _is_documented(top: Chart, route: Route) -> bool:
 
     Those of a wrapper do not count for somebody else's chart: they are what is being judged.
     """
-    others = ((s, c) for s, c in top.scopes() if download_of(c.folder) or c.packed)
-    scope, chart = next(((s, c) for s, c in others if route[: len(s)] == s), ((), top))
+    scope, chart = top.other_at(route)
     holder = chart.defaults.at(route[len(scope) : -1])
     is_spelled_right = keys.field_of(route[-1]) == route[-1]
     names = holder.entries()
