@@ -80,13 +80,13 @@ def _compare_afresh(
     from placement_lint.commands.result import concluded, result_of
     from placement_lint.engine.config import load_config
     from placement_lint.engine.pipeline import analyse, lint
-    from placement_lint.sources.recording import Recording, agrees
+    from placement_lint.sources.recording import Recording
 
     today, then = Recording(revision.current), Recording(revision.snapshot)
     compare = changes.comparer(replace(revision, snapshot=then))
     analysis = analyse(today, options, load_config(today, options.config, options.version))
     has_plan = analysis.nodes.has_plan
-    if may_be_same and not has_plan and agrees(revision.snapshot, today.calls):
+    if may_be_same and not has_plan and today.holds_for(revision.snapshot):
         review = changes.unchanged(lint(analysis), revision)
     else:
         review = compare(analysis)

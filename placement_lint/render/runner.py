@@ -83,6 +83,8 @@ class Runner:
         version = identity(program, self._memory) if self._results.folder else None
         key = key_of(_FORMAT, program, version, arguments, digests, sorted(given.links.items()))
         copies = tuple(file for file in given.files.values() if isinstance(file, Text))
+        for copy in copies:
+            copy.was_copied = True
         if copies and self._results.folder:
             self._runs.on_copies.setdefault((key, copies), given)
         if key not in self._started:

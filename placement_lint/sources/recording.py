@@ -26,6 +26,13 @@ class Recording(Snapshot):
     def opened(self) -> Mapping[str, Text]:
         return self._opened
 
+    def holds_for(self, other: Snapshot) -> bool:
+        """Whether the other agrees, but for files such as a README that were searched in vain."""
+        paths = edited(other, self.calls)
+        return paths is not None and all(
+            self.open(p).is_searched_like(other.open(p)) for p in paths
+        )
+
     def _call(self, method: str, path: str) -> Any:
         gists = self.calls.setdefault(method, {})
         answer, gist = _answer(self._below, method, path)

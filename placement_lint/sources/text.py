@@ -66,6 +66,8 @@ class Text:
         self.path, self._content, self.refusal = path, self._text if is_plain else content, refusal
         self.answers: dict[Question, Any] = {}
         self.was_read_whole = bool(refusal)
+        self.was_copied = False
+        """Whether a program was given it."""
         self._scanned: Contents | None = None
         self._digest = f"refused: {refusal}" if refusal else ""
 
@@ -82,6 +84,13 @@ class Text:
 
     def unread_copy(self) -> "Text":
         return Text(self.path, self._content, self.refusal)
+
+    def is_searched_like(self, other: "Text") -> bool:
+        """Whether it was only searched for some words, of which the other has the same."""
+        return not (self.was_read_whole or self.was_copied) and all(
+            name == "has_which" and other.has_which(*words) == found
+            for (name, *words), found in [*self.answers.items()]
+        )
 
     def whole(self) -> str:
         self.was_read_whole = True
