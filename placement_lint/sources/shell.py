@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 from typing import NamedTuple
 
 from placement_lint.model.document import Field
 from placement_lint.model.paths import join
 from placement_lint.model.tree import Span
-from placement_lint.sources.documents import place
+from placement_lint.sources.documents import place, read_documents
 
 UNKNOWN = "${unknown}"
 # A flag that opens a line goes on with the command, as it does in a folded string of YAML.
@@ -26,7 +27,13 @@ _HERE = re.compile(
     r"dirname|BASH_SOURCE|show-toplevel|\b(?:PWD|pwd|CURDIR)\b|(?i:\w+[._]workspace)"
 )
 _LEAD = re.compile(r"\w+=.*|-|\$|!|(?:cmd|run|script):|do|else|if|microk8s|sudo|then|time", re.S)
-_FOLDER_KEYS = ("working-directory:", "workingDirectory:", "working_directory:", "dir:")
+_COMMAND_KEYS = ("bash", "cmd", "cmds", "command", "run", "script")
+_FOLDER_KEYS = (
+    *("working-directory", "defaults.run.working-directory"),
+    *("workingDirectory", "working_directory", "dir"),
+)
+_RECIPES = re.compile(r"(?:Makefile|\.mk|[Jj]ustfile|Taskfile\.ya?ml)$")
+"""These start a shell for each line. A `cd` alone on its line shows a recipe that keeps one."""
 _LONGEST = 4000
 
 
@@ -40,43 +47,91 @@ class Command(NamedTuple):
 def commands(path: str, text: str) -> Iterator[Command]:
     """In the order written. A branch or a loop is read as if it ran once."""
     variables: dict[str, str] = {}
-    folder, number, read = ".", 1, 0
+    steps, folders, number, read = _steps(path, text), ["."], 1, 0
     for line in _LINE.finditer(text):
         number, read = number + text.count("\n", read, line.start()), line.start()
+        if number in steps:
+            folders = [_expanded(steps[number], variables)]
         if len(line[0]) > _LONGEST:
             continue
-        assignment = _ASSIGNMENT.match(line[0])
-        if assignment and (value := _TOKEN.match(line[0], assignment.end())):
-            indent, name = assignment.groups()
-            is_one_word = line[0][value.end() :].lstrip()[:1] in ("", "#", ";")
-            meaning = _expanded(value[0], variables) if is_one_word else UNKNOWN
-            is_in_a_branch = indent and variables.get(name, meaning) != meaning
-            variables[name] = UNKNOWN if is_in_a_branch else meaning
-        # make starts a new shell for each line.
-        outer = folder if line[0].startswith(("\t", "(")) and "&&" in line[0] else None
-        for tokens in _split(line[0]):
+        parts, before = _split(line[0]), folders.copy()
+        assigned = _assign(line[0], variables)
+        for index, (separator, tokens) in enumerate(parts):
             words = [_word(path, number, token, variables) for token in tokens]
-            while words and _LEAD.fullmatch(words[0].raw):
-                del words[0]
-            match [word.raw.lstrip("@") for word in words]:
-                case ["popd", *_] | ["cd", "-"]:
-                    folder = "."
-                case ["cd" | "pushd", target]:
-                    folder = join(folder, target)
-                case [key, target] if key in _FOLDER_KEYS:
-                    folder = target
-                case [_, *_]:
-                    yield Command(words, folder)
-        folder = outer or folder
+            if index or not assigned:
+                variables |= dict.fromkeys(_changed_by([word.raw for word in words]), UNKNOWN)
+            words = [*dropwhile(lambda word: _LEAD.fullmatch(word.raw), words)]
+            _move(folders, [separator])
+            if words and not _move(folders, [word.raw.lstrip("@") for word in words]):
+                yield Command(words, folders[-1])
+        if len(parts) > 1 and _RECIPES.search(path):
+            folders = before
 
 
-def _split(line: str) -> list[list[re.Match[str]]]:
-    found: list[list[re.Match[str]]] = [[]]
+def _steps(path: str, text: str) -> dict[int, str]:
+    """The lines of a pipeline at which a new shell starts, each with its folder."""
+    documents = read_documents(text, path).documents if path.endswith((".yml", ".yaml")) else ()
+    steps = {}
+    for at in (at for document in documents for at in document.top.walk()):
+        if not at.entries().keys().isdisjoint(_COMMAND_KEYS):
+            folders = (one.at(key).raw for one in (at, *at.ancestors()) for key in _FOLDER_KEYS)
+            steps[min(entry.head.line for entry in at.children())] = next(
+                filter(None, folders), "."
+            )
+    return steps
+
+
+def _assign(line: str, variables: dict[str, str]) -> bool:
+    """Take note of the assignment that opens the line, if one does."""
+    assignment = _ASSIGNMENT.match(line)
+    if not (assignment and (value := _TOKEN.match(line, assignment.end()))):
+        return False
+    indent, name = assignment.groups()
+    is_one_word = line[value.end() :].lstrip()[:1] in ("", "#", ";")
+    meaning = _expanded(value[0], variables) if is_one_word else UNKNOWN
+    is_in_a_branch = indent and variables.get(name, meaning) != meaning
+    variables[name] = UNKNOWN if is_in_a_branch else meaning
+    return True
+
+
+def _changed_by(words: list[str]) -> list[str]:
+    """The variables that a command sets in a way that we do not follow."""
+    match words:
+        case ["for" | "select", name, *_]:
+            return [name]
+        case ["read", *names] | ["while", "read", *names]:
+            return names
+        case [last] | ["do" | "else" | "export" | "then", last] if "=" in last:
+            return [last.partition("=")[0].removesuffix("+")]
+    return []
+
+
+def _move(folders: list[str], words: list[str]) -> bool:
+    """Follow a command that changes the folder, which is the last. False for any other."""
+    match words:
+        case ["("]:
+            folders.append(folders[-1])
+        case ["pushd", target, *_]:
+            folders.append(join(folders[-1], target))
+        case [")"] | ["popd", *_]:
+            folders[:] = folders[:-1] or folders  # The patterns of a `case` open no bracket.
+        case ["cd", "-"]:
+            folders[-1] = "."
+        case ["cd", target]:
+            folders[-1] = join(folders[-1], target)
+        case _:
+            return False
+    return True
+
+
+def _split(line: str) -> list[tuple[str, list[re.Match[str]]]]:
+    """The tokens of each command, after the separator that comes before it."""
+    found: list[tuple[str, list[re.Match[str]]]] = [("", [])]
     for token in _TOKEN.finditer(line):
         if token[2]:
-            found.append([])
+            found.append((token[2], []))
         elif not token[1]:
-            found[-1].append(token)
+            found[-1][1].append(token)
     return found
 
 
