@@ -3,8 +3,8 @@
   description: Checks the staged files, with the rest of the repository as context.
   entry: placement-lint check --context .
   language: python
-  # `types: [yaml]` would miss JSON, templates and a file named Kustomization.
-  files: (?i)\.(ya?ml|json|tf|tofu|tfvars|hcl|(tf|go)?tm?pl|(j|lib)sonnet|j2|jinja2?)$|(^|/)Kustomization$
+  # `types: [yaml]` would miss JSON, templates, scripts and a file named Kustomization.
+  files: (?i)\.(ya?ml|json|tf|tofu|tfvars|hcl|(tf|go)?tm?pl|(j|lib)sonnet|j2|jinja2?|(ba)?sh|mk)$|(^|/)(Kustomization|Makefile)$
   # Every run reads the whole context, so one run is faster than a batch for each core.
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]

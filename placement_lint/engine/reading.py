@@ -92,9 +92,9 @@ def _words(spellings: tuple[str, ...], shortcuts: bool) -> Vocabulary:
 def _scan(scope: Scope, words: Vocabulary, excluded: _Test, progress: Progress | None) -> Scan:
     snapshot, targets = scope.snapshot, list(scope.paths)
     if scope.context:
-        # A hook names every staged file: also those that a walk leaves out, and templates, which
-        # only pick what to render and need not be YAML.
-        named = (path for path in targets if not (is_noise(path) or _is_template(snapshot, path)))
+        # A hook names every staged file: also those that a walk leaves out, and templates and
+        # scripts, which only pick what to report on and need not be YAML.
+        named = (path for path in targets if not (is_noise(path) or _is_no_yaml(snapshot, path)))
         targets = [*named, scope.context]
     marks = (IGNORE_MARK, *MARKS, *SHARING_MARKS, *REFERRED, *DEPLOYER_MARKS)
     found = scan(snapshot, targets, words, excluded, progress, marks)
@@ -112,5 +112,6 @@ def _scan(scope: Scope, words: Vocabulary, excluded: _Test, progress: Progress |
     return found
 
 
-def _is_template(snapshot: Snapshot, path: str) -> bool:
-    return path.lower().endswith(TEMPLATE_FILES) and snapshot.is_file(path)
+def _is_no_yaml(snapshot: Snapshot, path: str) -> bool:
+    is_named_so = path.lower().endswith(TEMPLATE_FILES) or is_script_name(path)
+    return is_named_so and snapshot.is_file(path)

@@ -127,9 +127,8 @@ class Repository:
             self.aliases[named] = location
         if not Path(location).is_relative_to(self.top(folder)):
             if self._checkout(folder) is None:
-                raise NotRenderedError(
-                    "missing-file", f"{name} is outside the folder being checked"
-                )
+                reason = f"{name} is outside the folder being checked"
+                raise NotRenderedError("missing-file", reason, at)
             remedy = "Keep what it needs inside the repository, or exclude it in the config."
             raise NotRenderedError("unreadable", f"{name} leads out of the repository", at, remedy)
         return self.shown(location) if self._kind(location) in ("file", "folder") else None

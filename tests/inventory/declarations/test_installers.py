@@ -49,6 +49,12 @@ def test_the_labels_and_taints_are_read(repo, name):
     assert repo.write({"web.yaml": TOLERANT}).found() == []
 
 
+def test_a_staged_script_reports_what_it_strands_and_is_not_read_as_yaml(repo):
+    script = TAINTED_GPU_POOLS["gke.sh"] + "echo 'tolerations: [' }\n: a: b\n"
+    repo.write({"gke.sh": script, "web.yaml": ON_GPU})
+    assert repo.found("--context=.", "gke.sh") == ["web.yaml:17 warning no-eligible-node"]
+
+
 @pytest.mark.parametrize(
     "script",
     [
