@@ -66,7 +66,10 @@ def unchecked(before: Analysis, analysis: Analysis, revision: Revision) -> Itera
             return _PLAN
         return _GENERATE if has_jsonnet and is_jsonnet_name(path) else ""
 
-    reasons = dict(skip for skip in analysis.skipped if skip.path in analysis.unread)
+    # A gap at a variable hides the pools of every file that uses it.
+    gaps = (gap for one in (analysis.in_terraform, *analysis.nodes.values()) for gap in one.gaps)
+    reasons = {path: gap.reason for gap in gaps for path in gap.hides}
+    reasons |= (skip for skip in analysis.skipped if skip.path in analysis.unread)
 
     for path in sorted(revision.changed | revision.deleted):
         if analysis.scope.is_excluded(path) or is_noise(path):

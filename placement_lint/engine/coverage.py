@@ -67,7 +67,7 @@ def _unrendered(analysis: Analysis) -> Iterator[Gap]:
 
 
 def _without_nodes(analysis: Analysis) -> Iterator[Gap]:
-    others = [cluster for cluster in analysis.clusters if cluster.pools and cluster.name]
+    others = [cluster for cluster in analysis.clusters if cluster.pools]
     for cluster in analysis.clusters:
         workloads = [w for w in cluster.workloads if is_checked(w, analysis.scope)]
         if workloads and not cluster.pools:
@@ -89,6 +89,8 @@ def _no_nodes(
     reason = f"the workloads in {listed(folders, limit=3)} join no known cluster"
     if is_configured:
         return reason, f"Add them to the `paths` of their cluster, under `clusters` in {_CONFIG}."
+    if not (others := [cluster for cluster in others if cluster.name]):
+        return reason, "If they run on the nodes that were found, give those with --nodes."
     entries = json.dumps(suggested_clusters(others, workloads))
     if len(entries) > _MOST_TO_PASTE:
         names = listed((cluster.name for cluster in others), limit=3)

@@ -10,13 +10,14 @@ from placement_lint.model.finding import Problem, Severity
 from placement_lint.model.paths import download_of
 from placement_lint.model.prose import listed
 from placement_lint.model.tree import Plain
-from placement_lint.model.workload import Workload
+from placement_lint.model.workload import RELEASE, Workload
 from placement_lint.render.helm import keys
 from placement_lint.render.helm.origin import HelmOrigin
 from placement_lint.render.helm.remedy import joined, values_that_add
 from placement_lint.render.helm.values import route_of
 from placement_lint.render.tracing import stages, written
 from placement_lint.sources import emit
+from placement_lint.sources.file_names import is_terraform_name
 
 _Given = tuple[str, Plain]
 
@@ -40,6 +41,10 @@ class Advice(NamedTuple):
         if is_pod_field and (route := _beside_set(written(problem.at).field)) is not None:
             values = reduce(lambda inner, key: {key: inner}, reversed(route), problem.paste)
             return f"{problem.remedy.removesuffix(':')}, in `values` with `yamlencode`:", values
+        is_unset = is_pod_field and any(workload.kind == RELEASE for workload in self.workloads)
+        if is_unset and is_terraform_name(written(problem.at).field.span.path):
+            where = "in its `values`, or an add-on's `configuration_values`"
+            return f"{problem.remedy.removesuffix(':')}, {where}:", problem.paste
         if not isinstance(written(problem.at), Inherited):
             return problem.remedy, problem.paste
         origin, field = _in_chart(problem.at) or (None, problem.at)

@@ -21,7 +21,10 @@ if TYPE_CHECKING:
 _DOWNLOAD = "Run `placement-lint download`."
 _MIRROR = "Run `placement-lint download --mirror FROM=TO`: it takes only https, oci and ssh as is."
 _BOTH_SIDES = "Run `placement-lint download` with the same --since."
-_NO_SOURCE = "Check it with the file that declares its source, and run `placement-lint download`."
+_NO_SOURCE = (
+    "See that the source it names is declared among the files that are checked, and run "
+    "`placement-lint download`."
+)
 _UNKNOWN = "Define its variables in the repository, and run `placement-lint download`."
 UNNAMED = (_NO_SOURCE, _UNKNOWN)
 """The remedies of the gaps that `download` alone cannot close."""

@@ -326,3 +326,29 @@ def test_a_root_does_not_join_every_cluster_of_its_environment(repo):
     files = {f"dev/{c}/main.tf": ROOT.replace("shop", c) for c in ("east", "west")}
     repo.write(files | {"prod/main.tf": ROOT, "dev/laptop/main.tf": release})
     assert [one.name for one in placement_lint.check().clusters if one.workloads] == [""]
+
+
+def test_an_add_on_does_not_join_the_cluster_of_another_root(repo):
+    aws = """
+    variable "name" {}
+    resource "aws_eks_cluster" "main" { name = var.name }
+    resource "aws_eks_addon" "dns" {
+      cluster_name         = aws_eks_cluster.main.name
+      addon_name           = "coredns"
+      configuration_values = jsonencode({ nodeSelector = { pool = "system" } })
+    }
+    """
+    azure = 'resource "azurerm_kubernetes_cluster" "c" {\n  default_node_pool { name = "a" }\n}\n'
+    repo.write({"aws/main.tf": aws, "azure/main.tf": azure})
+    coverage = repo.run("check", "--format=json").json["coverage"]
+    assert (coverage["workloads"], coverage["with_nodes"]) == (1, 0)
+    assert "the workloads in aws join no known cluster" in [g["reason"] for g in coverage["gaps"]]
+
+
+def test_pools_with_no_workload_are_summed_up(repo):
+    pool = 'resource "aws_eks_node_group" "g" { node_group_name = "g" }\n'
+    assert repo.write({"main.tf": pool}).run("check").out.splitlines() == [
+        "No errors or warnings.",
+        "Read 1 file, and saw no workload.",
+        "Nodes: 1 node group from main.tf (partial inventory).",
+    ]

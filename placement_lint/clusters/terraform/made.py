@@ -89,4 +89,6 @@ class Made:
         target = terraform_target(document)
         if (strength := self.claim(document)) or (target and self.shares_root(target)):
             return strength
+        if target and "_cluster." in target.cluster:  # Its own root makes its cluster.
+            return 0
         return 0 if is_for_another_environment(document, self.aliases) else WEAK

@@ -42,13 +42,18 @@ def verdict(result: Result) -> str:
     found = [counted(number, new + severity) for severity, number in counts.items() if number]
     if evicted := evictions(result):
         found.append(counted(evicted, "new eviction"))
-    if not result.manifests and not result.diff:
+    if not (_saw_something(result) or result.diff):
         found.append("no manifests")
     said = f"Found {listed(found)}{since}" if found else f"No {new}errors or warnings{since}"
     if result.failed and (failing := len(result.coverage.failing)):
         joint = "and" if result.errors or result.warnings else "but"
         return f"{said}, {joint} --fail-on-gaps fails the run for {counted(failing, 'gap')}."
     return f"{said}."
+
+
+def _saw_something(result: Result) -> bool:
+    """Terraform may declare pools where there is no manifest."""
+    return bool(result.manifests) or any(cluster.pools for cluster in result.clusters)
 
 
 def evictions(result: Result) -> int:
@@ -58,7 +63,7 @@ def evictions(result: Result) -> int:
 
 def is_clean(result: Result) -> bool:
     harms = result.errors, result.warnings, result.failed, evictions(result)
-    return bool(result.manifests) and not any(harms)
+    return _saw_something(result) and not any(harms)
 
 
 def statements(result: Result) -> list[Statement]:
@@ -124,7 +129,7 @@ def _checked(result: Result) -> Iterator[str]:
         yield "No file that bears on placement has changed."
     elif not result.files and not result.manifests:
         yield "There were no YAML or JSON files to read, besides any vendored or ignored ones."
-    elif not result.manifests:
+    elif not _saw_something(result):
         yield f"Read {files}, and saw no Kubernetes object and no placement field."
     else:
         yield f"Read {files}." if result.workloads else f"Read {files}, and saw no workload."
