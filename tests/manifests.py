@@ -68,6 +68,21 @@ BLANKET = deployment(tolerations=[{"operator": "Exists"}])
 ON_GPU = deployment(nodeSelector={"pool": "gpu"})
 """Selects, on line 17, the pool that `TAINTED_GPU` closes."""
 TAINTED_GPU = node_pool("gpu", "dedicated=ml:NoSchedule")
+TALOS = """
+    clusterName: home
+    endpoint: https://10.0.0.1:6443
+    allowSchedulingOnControlPlanes: true
+    nodes:
+      - {hostname: one, ipAddress: 10.0.0.1, controlPlane: true, installDisk: a}
+      - {hostname: two, ipAddress: 10.0.0.2, controlPlane: false, installDisk: a}
+    """
+"""Lists two nodes."""
+
+
+def spread(name):
+    selector = {"matchLabels": {"app": name}}
+    rule = {"maxSkew": 1, "topologyKey": "zone", "whenUnsatisfiable": "ScheduleAnyway"}
+    return {"topologySpreadConstraints": [rule | {"labelSelector": selector}]}
 
 
 def requesting(**requests):

@@ -16,6 +16,7 @@ from placement_lint.model.record import entity, record
 from placement_lint.model.settings import Settings
 from placement_lint.model.workload import Claim, Workload
 
+OF_CLASS = "(class) "
 DEFAULT_CLASS = "(default)"
 
 
@@ -115,6 +116,7 @@ class Catalog(Generic[T]):
 @record
 class Objects:
     """Claims are named `namespace/name`, and so is a volume that is reserved for one.
+    Any other volume is also named by its class, after `OF_CLASS`.
 
     The default StorageClass is also named `DEFAULT_CLASS`.
     """

@@ -12,11 +12,11 @@ from placement_lint.model.record import entity
 from placement_lint.model.tree import Mapping, Node, Opaque, Plain, Scalar, Sequence, Span, plain
 
 # Go, Jinja and Terraform expressions, shell and Kustomize variables, SOPS values, references for
-# vals, and the marks that scripts replace.
-# None of these can be part of a valid label, taint or name.
+# vals, the marks that scripts replace, and Fleet's references to a cluster's labels.
+# None but the last can be part of a valid label, taint or name.
 _PLACEHOLDER = re.compile(
     r"\{\{|\{%|[%#$]\{|\$\(|\$[A-Za-z_]|^ENC\[|<[\w<][^<>]{0,200}>|^__\w+__$|^(%+|@+)\w+\1$"
-    r"|^ref\+\w+://"
+    r"|^ref\+\w+://|^global\.fleet\.clusterLabels\."
 )
 
 

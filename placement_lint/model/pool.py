@@ -114,7 +114,7 @@ class Pool:
     listed: bool = False
     """It is declared with the cluster itself, where the cluster's other pools are listed too."""
     one_off: bool = False
-    """A command adds it to a cluster, which shows nothing of the pools that are there."""
+    """A command or one machine's config adds it, which shows nothing of the other pools."""
     serves: tuple[PodFilter, ...] | None = None
     """For Fargate, the only pods that get a node. None lets every pod try."""
     machines: Machines | None = None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+_MODEL = re.compile(r"[a-z]{1,3}\d{1,3}[a-z]{0,4}")
 _LONGEST_QUOTE = 80
 
 
@@ -39,21 +40,26 @@ def is_slip(one: str, other: str) -> bool:
     """Whether two names differ by case, separators, two letters swapped or one left out.
 
     A letter in place of another, a digit, or a word of one letter more often tells two apart.
+    So does any letter in the name of a machine, such as `m6i` and `m6id`.
     """
     short, long = sorted((re.sub(r"[\W_]", "", name.lower()) for name in (one, other)), key=len)
     if short == long:
         return one != other
     at = next((i for i, (a, b) in enumerate(zip(short, long, strict=False)) if a != b), len(short))
     swapped = long[:at] + long[at : at + 2][::-1] + long[at + 2 :]
-    words = [len(re.findall(r"[^\W_]+", name)) for name in (one, other)]
-    is_plain = len(long) > 5 and long[at : at + 2].isalpha() and words[0] == words[1]
-    return is_plain and short in (swapped, long[:at] + long[at + 1 :])
+    if short not in (swapped, long[:at] + long[at + 1 :]):
+        return False
+    words = [re.findall(r"[^\W_]+", name.lower()) for name in (one, other)]
+    is_a_model = all(map(_MODEL.fullmatch, {*words[0]} ^ {*words[1]}))
+    is_plain = len(long) > 5 and long[at : at + 2].isalpha() and len(words[0]) == len(words[1])
+    return is_plain and not is_a_model
 
 
 def is_kindred_key(one: str, other: str) -> bool:
-    """Whether two keys differ by a slip, or only in the prefix of one name."""
+    """Whether two keys differ by a slip, or only in a prefix that is not a GPU's maker."""
     names = {key.rpartition("/")[2] for key in (one, other)}
-    return is_slip(one, other) or (one != other and len(names) == 1)
+    are_makers = one.endswith("/gpu") and other.endswith("/gpu")
+    return is_slip(one, other) or (one != other and len(names) == 1 and not are_makers)
 
 
 def quoted(text: str) -> str:

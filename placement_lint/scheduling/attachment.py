@@ -2,7 +2,7 @@
 
 import re
 
-from placement_lint.model.cluster import Cluster
+from placement_lint.model.cluster import OF_CLASS, Cluster, Volume
 from placement_lint.model.pod import Mount
 from placement_lint.model.workload import Claim
 from placement_lint.scheduling.admission import class_of
@@ -15,25 +15,34 @@ def is_attached(claim: Claim, cluster: Cluster) -> bool:
     """Whether it is taken to be such a disk: nothing shows a local volume or a network share."""
     if claim.access_modes != ("ReadWriteOnce",):
         return False
+    volumes, document = cluster.objects.volumes, claim.at.document
     if claim.volume:
-        volume = cluster.objects.volumes.find(claim.volume, claim.at.document)
-        if volume is None or any(volume.at["spec"][kind] for kind in _NEVER_ATTACHED):
-            return False
-        driver = volume.at.at("spec.csi.driver").raw
-    elif storage := class_of(claim, cluster):
-        driver = storage.provisioner
-    elif claim.storage_class is None:
+        volume = volumes.find(claim.volume, document)
+        return volume is not None and _is_a_disk(volume, cluster)
+    spare = volumes.find(f"{OF_CLASS}{claim.storage_class}", document)
+    if spare and not _is_a_disk(spare, cluster):
+        return False  # A declared volume of its class binds before one is made.
+    if storage := class_of(claim, cluster):
+        return _attaches(storage.provisioner, cluster)
+    if claim.storage_class is None:
         return not cluster.has_local_default
-    else:
-        driver = claim.storage_class
-        if not driver or claim.at.document.template or not re.fullmatch(r"[\w.-]+", driver):
-            return False
+    is_named = not document.template and re.fullmatch(r"\w[\w.-]*", claim.storage_class)
+    return bool(is_named) and _attaches(claim.storage_class, cluster)
+
+
+def _is_a_disk(volume: Volume, cluster: Cluster) -> bool:
+    spec = volume.at["spec"]
+    is_never_attached = any(spec[kind] for kind in _NEVER_ATTACHED)
+    return not is_never_attached and _attaches(spec.at("csi.driver").raw, cluster)
+
+
+def _attaches(driver: str, cluster: Cluster) -> bool:
     return not any(word in driver.lower() for word in cluster.settings.unattached_storage)
 
 
 def may_part(placement: Placement) -> bool:
     """Whether two of its pods may well land on different nodes."""
-    if placement.pinned or any(term.required for term in placement.pod.affinity):
+    if placement.pinned or placement.pod.affinity:
         return False
     if placement.pod.unknown & {"nodeSelector", "nodeAffinity", "nodeName"}:
         return False
@@ -41,7 +50,7 @@ def may_part(placement: Placement) -> bool:
     most = sum(1 if pool.is_node else pool.max_size or 2 for pool in pools)
     if placement.aims:  # A label of its own is often on one node.
         return most > 1 and placement.sees_all_it_can_use
-    return most > 1 or not placement.cluster.complete
+    return most > 1 or not (placement.cluster.complete or placement.cluster.listed)
 
 
 def attached_mounts(placement: Placement) -> list[tuple[Mount, Claim]]:

@@ -1,5 +1,6 @@
 """What is worked out once for a cluster, and looked up for each of its workloads."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -101,6 +102,23 @@ class ClusterIndex:
         """Those of two workloads or more, in order. One in several overlays counts once."""
         users = self.by_toleration_key.items()
         return dict.fromkeys(key for key, found in users if len(set(map(str, found))) > 1)
+
+    @cached_property
+    def valued_toleration_keys(self) -> set[str]:
+        """Those to which some workload gives a value."""
+        return {one.key for pod in self.pods.values() for one in pod.tolerations if one.value}
+
+    @cached_property
+    def usual_demands(self) -> dict[Requirement, None]:
+        """Like `usual_toleration_keys`."""
+        users = self.by_demand.items()
+        return dict.fromkeys(demand for demand, found in users if len(set(map(str, found))) > 1)
+
+    @cached_property
+    def fragment_names(self) -> set[str]:
+        """What the releases and resources whose pods are not known are called."""
+        titles = (str(one) for one in self.cluster.workloads if not one.whole)
+        return {name for title in titles for name in re.findall(r"[\w-]+", title)}
 
     def _by(self, keys: Callable[[Pod], Iterable[Key]]) -> dict[Key, list[Workload]]:
         index: dict[Key, list[Workload]] = {}

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from placement_lint.model.cluster import (
     DEFAULT_CLASS,
+    OF_CLASS,
     Catalog,
     DefaultSelector,
     Namespace,
@@ -92,6 +93,8 @@ def _volume_names(document: Document) -> Iterator[str]:
     yield document.name
     if reference := document.top.at("spec.claimRef"):
         yield f"{reference['namespace'].raw}/{reference['name'].raw}"
+    elif storage := document.top.at("spec.storageClassName").raw:
+        yield f"{OF_CLASS}{storage}"
 
 
 def claim(top: Field) -> Claim:

@@ -29,7 +29,7 @@ VALUES_KEYS = (
     *("persistence", "trategy", "eploymentUpdate", "useStatefulSet", "externalURL", "jobLoggers"),
     *("instances", "enablePDB", "podDisruptionBudget", "pdb", "replicaCount", "replicas"),
     *("autoscaling", "strategyType", "standalone", "enable_pod_disruption_budget"),
-    *("disruptionBudget", "ha", "hpa", "keda"),
+    *("disruptionBudget", "ha", "hpa", "keda", "statefulSet", "statefulset"),
 )
 """The ends of the keys, or else the values, that `presets.toml` looks for."""
 

@@ -55,9 +55,8 @@ def _matches(setting: Field, pattern: str) -> bool:
 def _cause(row: _Row, holder: Field) -> Field | None:
     """The setting to point at, if all are as the row has them."""
     at = _setting(holder, next(iter(row["when"])))
-    if at is holder or at:
-        return at if all(_matches(_setting(holder, k), p) for k, p in _when(row, at)) else None
-    return None
+    holds = (_matches(_setting(holder, key), pattern) for key, pattern in _when(row, at))
+    return at if (at is holder or at) and all(holds) else None
 
 
 def _when(row: _Row, first: Field) -> Iterator[tuple[str, str]]:
@@ -67,9 +66,10 @@ def _when(row: _Row, first: Field) -> Iterator[tuple[str, str]]:
 
 def _in_values(row: _Row, values: list[Values]) -> Iterator[tuple[Field, Field]]:
     named = [one for one in values if "chart" not in row or re.fullmatch(row["chart"], one.chart)]
+    layers = grouped(named, lambda one: (one.release, one.route))
     for one in named:
         if (at := _cause(row, one.at)) is not None:
-            alike = (o for o in named if "chart" in row or o[2:] == one[2:])
+            alike = named if "chart" in row else layers[one.release, one.route]
             if not any(_overrides(row, other.at, at) for other in alike):
                 yield one.at, at
 

@@ -103,11 +103,11 @@ def _unlike_the_others(placement: Placement) -> Iterator[Problem]:
     workload, index = placement.workload, placement.index
     for demand in placement.aims:
         is_known = demand.key in index.label_values or demand.key in _KEYS or _meant_key(demand.key)
-        if is_known or demand.added_by or len({*map(str, index.by_demand[demand])}) > 1:
+        if is_known or demand.added_by or demand in index.usual_demands:
             continue
-        for usual, users in index.by_demand.items():
-            others = {*map(str, users)} if _is_slip_of(demand, usual) else set()
-            if len(others) > 1 and str(workload) not in others:
+        for usual in (one for one in index.usual_demands if _is_slip_of(demand, one)):
+            others = {*map(str, index.by_demand[usual])}
+            if str(workload) not in others:
                 yield Problem(
                     demand.at,
                     f"{workload} alone selects {demand}, so it may stay Pending. "

@@ -1,5 +1,5 @@
-import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from placement_lint.rule_api import Document, Field, Placement, Problem, Related, Severity, rule
 from placement_lint.rule_api.advice import listed, near_spelling, title_of
@@ -66,6 +66,8 @@ def _judge(placement: Placement, kind: str, constraint: PodTerm | Spread) -> Pro
     if counted := [other for other in matching if _in_reach(placement, constraint, other)]:
         if kind != "spread" or not _for_its_own(placement, kind, constraint, selector):
             return None
+        if "canary" in workload.name:  # It shares the load of those that it counts.
+            return None
         message = f"{subject} counts the pods of {min(counted, key=str)}, so it {_EFFECTS[kind]}."
         return Problem(at, message, "Select its own pods:", severity, own)
     wanted = listed(map(str, selector))
@@ -84,6 +86,8 @@ def _judge(placement: Placement, kind: str, constraint: PodTerm | Spread) -> Pro
     near = _near_own(selector, pod) or _for_its_own(placement, kind, constraint, selector)
     if _is_supposed(workload.document) and _seeks_another_release(selector, pod):
         near = ""
+    if kind == "affinity" and not constraint.required:
+        severity = Severity.NOTE  # It seeks other pods, whose name may well resemble its own.
     return Problem(
         at,
         f"{subject} looks for {wanted}, which matches neither its own pods nor any known ones, "
@@ -108,16 +112,11 @@ def _for_its_own(
         return ""
     if isinstance(constraint, PodTerm):
         is_only_rule = len(pod.anti_affinity) == 1 and not (pod.spreads or constraint.namespaces)
-        is_elsewhere = any(value in name for name in _names(placement) for value in sought)
-        if is_elsewhere or not is_only_rule or (scale.most or scale.wanted or 0) < 2:
+        if not is_only_rule or (scale.most or scale.wanted or 0) < 2:
+            return ""
+        if any(value in name for name in placement.index.fragment_names for value in sought):
             return ""
     return f"{key}={pod.labels[key]}"
-
-
-def _names(placement: Placement) -> set[str]:
-    """What the releases and resources whose pods are not known are called."""
-    unknown = (str(one) for one in placement.cluster.workloads if not one.whole)
-    return {name for title in unknown for name in re.findall(r"[\w-]+", title)}
 
 
 def _copied_from_another(placement: Placement) -> Iterator[Problem]:
@@ -128,14 +127,18 @@ def _copied_from_another(placement: Placement) -> Iterator[Problem]:
             if demand.key not in _NAME_KEYS or len(demand.values) != 1:
                 continue
             (name,) = demand.values
-            written = (at.raw for at in workload.document.top.walk() if _names_its_pods(at))
-            own = " ".join((str(workload), workload.name, *written)).lower()
-            if not any(word in own for word in name.split("-")) and name in _names(placement):
+            if name in placement.index.fragment_names and not _may_be_called(workload, name):
                 yield Problem(
                     demand.at,
                     f"The spread of {workload} counts the pods of {name}, so it spreads nothing.",
                     "Select its own pods.",
                 )
+
+
+def _may_be_called(workload: Workload, name: str) -> bool:
+    written = (at.raw for at in workload.document.top.walk() if _names_its_pods(at))
+    names = chain((str(workload), workload.name), written)
+    return any(word in own.lower() for own in names for word in name.split("-"))
 
 
 def _names_its_pods(at: Field) -> bool:

@@ -8,7 +8,10 @@ _SPELLINGS = {
     "prod": ("prd", "prod", "production"),
     "staging": ("stage", "staging", "stg"),
 }
-_WORD = re.compile(r"[a-z]+")
+_WORD = re.compile(r"(?:(?:non|pre)[-_])?[a-z]+")
+"""`non-prod` and `pre-prod` are not `prod`."""
+_APPLICATION = re.compile(r"(?<![a-z])(?:dev|stage)[-_](?!values)[a-z]{3}", re.IGNORECASE)
+"""In a path, as in `dev-portal`."""
 
 
 @rule("selects-other-environment", on=Placement, needs_nodes=True)
@@ -21,10 +24,9 @@ def check(placement: Placement) -> Iterator[Problem]:
         theirs = _environment(value)
         path = demand.at.trace().field.span.path if theirs else ""
         # A workload for staging may well be kept with the cluster that is called production.
-        own = _environment("/".join(path.split("/")[-2:]))
-        if own in ("", theirs) or theirs == _environment(
-            f"{workload.name} {workload.pod.namespace}"
-        ):
+        own = _environment(_APPLICATION.sub("", "/".join(path.split("/")[-2:])))
+        names = workload.name, workload.pod.namespace, workload.at.dotted
+        if own in ("", theirs) or theirs in map(_environment, names):
             continue
         for meant, pools in placement.index.label_values.get(demand.key, {}).items():
             if _environment(meant) == own and _other_words(meant) == _other_words(value):

@@ -50,6 +50,8 @@ def _against_others(placement: Placement, own: Toleration) -> Iterator[Problem]:
     is_dedicated = placement.cluster.settings.role(own.key) != "control-plane"
     if own.value or own.operator == "Exists" or placement.cluster.complete or not is_dedicated:
         return
+    if own.key not in placement.index.valued_toleration_keys:
+        return
     users = placement.index.by_toleration_key[own.key]
     theirs = [(w, t) for w in users for t in w.pod.tolerations if t.key == own.key]
     valued = {str(workload): t for workload, t in theirs if t.value}

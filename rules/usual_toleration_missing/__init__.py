@@ -89,14 +89,23 @@ def _usual(placement: Placement, demand: Requirement) -> Iterator[Problem]:
             continue
         having = [w for w in peers.values() if any(t.key == taint.key for t in w.pod.tolerations)]
         slip = _slip(placement, taint)
-        is_plain = demand.key in (taint.key, HOSTNAME)
-        # What reads a config may add tolerations of its own.
-        needed = 1 if is_plain and own.document.host is None else _SEVERAL - bool(slip)
+        needed = 1 if _one_will_do(placement, demand, taint) else _SEVERAL - bool(slip)
         if len(having) >= needed and _goes_with(placement, demand, taint):
             reason = f"the others that select it do: {listed(map(str, having), limit=2)}"
             related = [Related(toleration.at, "the usual toleration")]
             related += [Related(slip.at, "this is not quite it")] if slip else []
             yield replace(_problem(placement, demand, taint, reason), related=tuple(related))
+
+
+def _one_will_do(placement: Placement, demand: Requirement, taint: Taint) -> bool:
+    """Whether a single neighbour shows that the nodes have the taint."""
+    if placement.workload.document.host is not None:
+        return False  # What reads a config may add tolerations of its own.
+    is_control_plane = placement.cluster.settings.role(taint.key) == "control-plane"
+    if demand.key == HOSTNAME:  # These two are tolerated just in case.
+        return not (is_control_plane or taint.key.endswith("/gpu"))
+    is_k3s = is_control_plane and demand.values == ("true",)  # It does not taint its servers.
+    return demand.key == taint.key and not is_k3s
 
 
 def _folder(workload: Workload) -> str:

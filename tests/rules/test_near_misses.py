@@ -5,24 +5,18 @@ import pytest
 from tests.charts import application
 from tests.manifests import (
     TAINTED_GPU,
+    TALOS,
     deployment,
     documents,
     node_group,
     node_pool,
+    spread,
     taint,
     yaml,
 )
 
 STRANDED, MISSPELLED = ["no-eligible-node"], ["misspelled-node-label"]
 IDLE = ["selector-matches-no-pod"]
-TALOS = """
-    clusterName: home
-    endpoint: https://10.0.0.1:6443
-    allowSchedulingOnControlPlanes: true
-    nodes:
-      - {hostname: one, ipAddress: 10.0.0.1, controlPlane: true, installDisk: a}
-      - {hostname: two, ipAddress: 10.0.0.2, controlPlane: false, installDisk: a}
-    """
 EKS = """
     module "eks" {
       source  = "terraform-aws-modules/eks/aws"
@@ -187,12 +181,6 @@ def test_no_listed_node_has_the_architecture(repo):
     on_arm = {"kubernetes.io/arch": "arm64"}
     assert rules(repo, deployment(nodeSelector=on_arm)) == STRANDED
     assert rules(repo, deployment(kind="DaemonSet", nodeSelector=on_arm)) == []
-
-
-def spread(name):
-    selector = {"matchLabels": {"app": name}}
-    rule = {"maxSkew": 1, "topologyKey": "zone", "whenUnsatisfiable": "ScheduleAnyway"}
-    return {"topologySpreadConstraints": [rule | {"labelSelector": selector}]}
 
 
 def test_a_spread_that_was_copied(repo):

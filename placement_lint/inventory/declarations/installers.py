@@ -28,7 +28,8 @@ def _add_pairs(draft: Draft, labels: Field) -> None:
     """A mapping, or one or more of `key=value`."""
     if labels.is_mapping:
         draft.add_labels(labels)
-    for item in [] if labels.is_mapping or not labels else labels.items() or [labels]:
+        return
+    for item in labels.items() or filter(None, [labels]):
         if item.is_mapping:
             draft.open_labels.append(EVERY_LABEL)
         elif not item.is_list:
@@ -60,10 +61,10 @@ def _configured(top: Field, _: Neighbours) -> Iterator[Pool]:
         name = group[3] if group else PurePosixPath(path).name.partition(".")[0]
         draft = _draft(at, "node config", f"{name} {variable}".strip(), ("k3s.io/", "rke2.io/"))
         role = variable if _SERVER.search(variable) or _WORKER.search(variable) else name
-        for key in (
-            (CONTROL_PLANE, MASTER) if _SERVER.search(role) or not _WORKER.search(role) else ()
-        ):
-            draft.may_have(key, at)
+        if _SERVER.search(role) or not _WORKER.search(role):
+            draft.may_have(CONTROL_PLANE, at)
+            draft.may_have(MASTER, at)
+        draft.one_off = not group
         if group and group[2] == "host":
             draft.min_size = draft.max_size = 1
         _add_pairs(draft, labels)

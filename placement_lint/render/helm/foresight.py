@@ -1,6 +1,7 @@
 """Placement values that are sure to be unread, though their chart is not rendered with them."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from placement_lint.model.document import Field, Inherited
 from placement_lint.model.inputs import UnreadValue
@@ -72,6 +73,10 @@ class _Values:
     def __init__(self, top: Chart | None, values: Layered, readers: Readers) -> None:
         self._top, self._values, self._readers = top, values, readers
 
+    @cached_property
+    def _strings(self) -> References:
+        return in_strings(self._values)
+
     def slips(self, charts: _Dependencies) -> Iterator[UnreadValue]:
         """By the table of known charts."""
         for scope, remote in charts.items():
@@ -102,13 +107,12 @@ class _Values:
 
     def _unreached(self, route: Route, code: Iterable[tuple[References, Route]]) -> Field | None:
         """Where the value is written, if no code that we have could read it."""
-        top, strings = self._top, in_strings(self._values)
         source = self._values.at(route).source.trace()
-        views = [(strings, route[start:]) for start in range(len(route))]
+        views = [(self._strings, route[start:]) for start in range(len(route))]
         at = source.field
         if any(refs.name(inner) or refs.reach(inner) for refs, inner in (*views, *code)):
             return None
         if isinstance(source, Inherited) or download_of(at.span.path) or is_anchor(at):
             return None
         is_packed = at.span.path.endswith(".tgz")
-        return at if not is_packed and is_switched_on(top, self._values, route) else None
+        return at if not is_packed and is_switched_on(self._top, self._values, route) else None

@@ -25,18 +25,16 @@ class Mistyped(NamedTuple):
 
 def mistyped(origin: HelmOrigin, route: Route, value: Layered) -> Mistyped | None:
     """What comes out in a pod's own field is left to the rules for pods."""
-    if origin.uses.by_key.get(route) == "rendered" or not (value.is_mapping or value.is_list):
+    use = origin.uses.by_key.get(route)
+    if use == "rendered" or not (value.is_mapping or value.is_list):
         return None
     text = _as_go_prints(plain(value.node()))
     if "map[" in text and _takes_text(origin.chart, route):
-        lines = (ln for own in origin.texts if text in own for ln in own.split("\n") if text in ln)
-        if any(not keys.field_of(line.partition(":")[0].strip()) for line in lines):
+        lines = (line for own in origin.texts if text in own for line in own.split("\n"))
+        holders = (line.partition(":")[0].strip() for line in lines if text in line)
+        if not all(map(keys.field_of, holders)):
             return Mistyped(route, f"takes text here, and prints this as `{text[:60]}`")
-    if (
-        origin.uses.by_key.get(route) == "later"
-        and value.is_mapping
-        and _takes_a_list(origin, route)
-    ):
+    if use == "later" and value.is_mapping and _takes_a_list(origin, route):
         return Mistyped(route, "takes a list here, and passes this mapping on")
     return None
 

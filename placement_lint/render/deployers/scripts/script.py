@@ -38,6 +38,10 @@ class _Install(NamedTuple):
     files: tuple[str, ...]
     arguments: Arguments
 
+    @property
+    def identity(self) -> object:
+        return self.name, self.source, self.files
+
 
 @dataclass(eq=False)
 class Script(Deployer):
@@ -58,8 +62,8 @@ class Script(Deployer):
         for script, (path, own) in zip(scripts, found.items(), strict=True):
             for arguments, folder in own:
                 install = script._install(arguments, folder, anywhere | added[path])
-                if install and install[:3] not in seen:
-                    seen.add(install[:3])
+                if install and install.identity not in seen:
+                    seen.add(install.identity)
                     script.installs.append(install)
         return [script for script in scripts if script.installs]
 
@@ -113,8 +117,8 @@ class Script(Deployer):
         version = next((value.raw for value in reversed(arguments.all("version"))), "")
         if not at.text:
             return None
-        for repository in arguments.all("repo"):
-            return Remote.chart(repository.raw, at.raw, version, at)
+        if repositories := arguments.all("repo"):
+            return Remote.chart(repositories[-1].raw, at.raw, version, at)
         if "://" in at.raw:
             return Remote.chart(at.raw, "", version, at)
         if folder := self._resolve(here, at):
