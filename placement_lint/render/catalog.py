@@ -53,8 +53,7 @@ class Catalog:
         self.sources = Sources(repository)
 
     def add_values_file(self, values: Values, path: str) -> None:
-        snapshot = self.repository.snapshot
-        values.add_file(path, snapshot.documents(path), snapshot.text(path))
+        values.add_file(self.repository.snapshot.open(path))
 
     def release(
         self,

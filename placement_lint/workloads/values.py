@@ -26,8 +26,12 @@ class Values(NamedTuple):
     chart: str
     """The name of the chart or, below the top of its values, the key."""
     release: str
-    """With `route`, the same for all layers of one release."""
     route: tuple[str, ...] = ()
+
+    @property
+    def component(self) -> str:
+        """The same for all layers of one part of a release."""
+        return "/".join((self.release, *self.route))
 
 
 def values_in(document: Document) -> Iterator[Values]:

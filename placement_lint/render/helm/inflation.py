@@ -62,4 +62,4 @@ class Inflation(NamedTuple):
 
     def _add(self, values: Values, path: str) -> None:
         snapshot = self.repository.snapshot
-        values.add_file(path, snapshot.documents(path), snapshot.text(path))
+        values.add_file(snapshot.open(path))

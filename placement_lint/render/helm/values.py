@@ -9,11 +9,13 @@ from placement_lint.render.merging import Layered, Route, merge
 from placement_lint.render.tracing import Found, LayeredOrigin, Site
 from placement_lint.sources import limits
 from placement_lint.sources.embedded import tops_of
+from placement_lint.sources.text import Text
 
 _STEP = re.compile(r"\[(\d{1,4})\]|((?:\\.|[^.\[\\])+)")
 _ESCAPE = re.compile(r"\\(.)")
 _COMMA = re.compile(r"(?<!\\),")
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_CONTENT = r"(?m)^[ \r-]*+[^#\n]"
 _WORDS = {"true": True, "false": False, "null": None}
 
 
@@ -44,10 +46,10 @@ class Values:
         if mappings:
             self.sources.append(layer)
 
-    def add_file(self, path: str, documents: list[Document], text: str) -> None:
-        has_content = any(line.strip(" -\r")[:1] not in "#" for line in text.split("\n"))
-        if has_content and not documents:
-            self.missing.append(path)
+    def add_file(self, file: Text) -> None:
+        documents = file.documents()
+        if not documents and file.matches(_CONTENT):
+            self.missing.append(file.path)
         for document in documents:
             self.add(document.top)
 
