@@ -125,7 +125,7 @@ def _is_whole(node: tree.Node) -> bool:
         return not (node.shared or node.rest) and all(map(_is_whole, values))
     if type(node) is tree.Sequence:
         return not node.shared and all(map(_is_whole, node.items))
-    return type(node) is not tree.Scalar or node.value is not None
+    return type(node) is not tree.Scalar or not node.is_null
 
 
 def merge(

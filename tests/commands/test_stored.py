@@ -295,3 +295,20 @@ def test_warm_runs_equal_those_without_a_cache_after_edits_of_any_line(repo, see
         lines[number] = retype(lines[number], chance)
         repo.write({name: "\n".join(lines)})
         assert report(repo, *flags) == report(repo, *flags, "--no-cache")
+
+
+@pytest.mark.parametrize(
+    ("name", "deployer"),
+    [
+        ("up.sh", "helm install web theirs/web -f web.yaml\n"),
+        ("helmfile.yaml", "releases: [{name: web, chart: oci://a/web, values: [web.yaml]}]\n"),
+        ("fleet.yaml", "helm: {chart: oci://a/web, valuesFiles: [web.yaml]}\n"),
+    ],
+)
+def test_a_result_outlasts_a_new_image_in_a_values_file(repo, monkeypatch, name, deployer):
+    flag = "--min-severity=warning"
+    report(repo.write({name: deployer, "web.yaml": "image: web:1\nnodeSelector: {a: b}\n"}), flag)
+    change(repo, "web.yaml", "web:1", "web:2")
+    cold = report(repo, flag, "--no-cache")
+    monkeypatch.delattr(reading, "load")
+    assert report(repo, flag) == cold

@@ -228,10 +228,10 @@ class Entry:
         is_optional = self._usual("missingFileHandler").raw not in ("", "Error")
         for path in state.find(with_value(entry, prefix + entry.raw), is_optional):
             documents = state.documents(path, state.data(Release=self._release))
-            text = state.repository.snapshot.text(path)
+            file = state.repository.snapshot.open(path)
             if path.endswith(".gotmpl"):
                 self._printed.append(start_of(path))
-            elif not documents and ("{{" in text or "ENC[" in text):
+            elif not documents and file.has_which(("{{", "ENC[")):
                 raise NotRenderedError("template", f"{path}, which is not plain YAML", entry)
             yield from (document.top for document in documents)
 
