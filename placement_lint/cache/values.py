@@ -18,18 +18,19 @@ def as_data(value: Any) -> object:
 def reader(kind: Any) -> Callable[[Any], Any]:
     """What makes a value of a type from its data. The readers of its parts are made when needed."""
     origin, inner = get_origin(kind), get_args(kind)
+    is_record = origin is None and (is_dataclass(kind) or hasattr(kind, "_fields"))
+    kinds = get_type_hints(kind).values() if is_record else inner
+    parts = cache(lambda: [reader(one) for one in kinds if one not in (NoneType, ...)])
     if origin in (Union, UnionType):
-        (present,) = (choice for choice in inner if choice is not NoneType)
-        return lambda data: None if data is None else reader(present)(data)
+        assert len(inner) == 2 and NoneType in inner, kind
+        return lambda data: None if data is None else parts()[0](data)
     if origin is Mapping:
-        return lambda data: {key: reader(inner[1])(item) for key, item in data.items()}
+        return lambda data: dict(zip(data, map(parts()[1], data.values()), strict=True))
     if origin in (tuple, frozenset):
-        return lambda data: origin(map(reader(inner[0]), data) if data else ())
+        return lambda data: origin(map(parts()[0], data) if data else ())
     if origin is Literal:
         return str
-    if is_dataclass(kind) or hasattr(kind, "_fields"):
-        parts = list(get_type_hints(kind).values())
-        make: Callable[..., Any] = kind
-        return lambda data: make(*(reader(p)(item) for p, item in zip(parts, data, strict=True)))
+    if is_record:
+        return lambda data: kind(*(read(item) for read, item in zip(parts(), data, strict=True)))
     made: Callable[[Any], Any] = kind
     return made

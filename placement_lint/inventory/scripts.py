@@ -13,7 +13,8 @@ from placement_lint.sources.shell import commands
 
 
 def commands_in(text: str, path: str) -> list[Document]:
-    return [found for words, _ in commands(path, text) for found in _documents(words)]
+    making = commands(path, text, "^(add|create)$")
+    return [found for words, _ in making for found in _documents(words)]
 
 
 def _documents(words: list[Field]) -> Iterator[Document]:

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from sys import intern
 from typing import Any
 
 from _ruamel_yaml import CParser
@@ -160,7 +161,7 @@ class Parser:
                 if event.style or event.ctag is not None or pinned:
                     node = self._scalar(event)
                 else:  # Most events, so `_scalar` and `_span` are written out.
-                    start, end, text = event.start_mark, event.end_mark, event.value
+                    start, end, text = event.start_mark, event.end_mark, intern(event.value)
                     ends = (
                         start.line + line,
                         start.column + shift,

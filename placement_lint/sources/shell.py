@@ -44,8 +44,8 @@ class Command(NamedTuple):
     folder: str
 
 
-def commands(path: str, text: str) -> Iterator[Command]:
-    """In the order written. A branch or a loop is read as if it ran once."""
+def commands(path: str, text: str, naming: str = "") -> Iterator[Command]:
+    """Those with a word that matches `naming`, in order. A branch or a loop counts once."""
     variables: dict[str, str] = {}
     steps, folders, number, read = _steps(path, text), ["."], 1, 0
     for line in _LINE.finditer(text):
@@ -57,13 +57,15 @@ def commands(path: str, text: str) -> Iterator[Command]:
         parts, before = _split(line[0]), folders.copy()
         assigned = _assign(line[0], variables)
         for index, (separator, tokens) in enumerate(parts):
-            words = [_word(path, number, token, variables) for token in tokens]
+            texts = [_expanded(token[0], variables) for token in tokens]
             if index or not assigned:
-                variables |= dict.fromkeys(_changed_by([word.raw for word in words]), UNKNOWN)
-            words = [*dropwhile(lambda word: _LEAD.fullmatch(word.raw), words)]
+                variables |= dict.fromkeys(_changed_by(texts), UNKNOWN)
+            texts = [*dropwhile(_LEAD.fullmatch, texts)]
             _move(folders, [separator])
-            if words and not _move(folders, [word.raw.lstrip("@") for word in words]):
-                yield Command(words, folders[-1])
+            is_a_move = _move(folders, [word.lstrip("@") for word in texts])
+            if not is_a_move and any(re.search(naming, word) for word in texts):
+                spans = (_span(path, number, token) for token in tokens[-len(texts) :])
+                yield Command([*map(place, spans, texts)], folders[-1])
         if len(parts) > 1 and _RECIPES.search(path):
             folders = before
 
@@ -135,13 +137,12 @@ def _split(line: str) -> list[tuple[str, list[re.Match[str]]]]:
     return found
 
 
-def _word(path: str, first_line: int, token: re.Match[str], variables: dict[str, str]) -> Field:
+def _span(path: str, first_line: int, token: re.Match[str]) -> Span:
     def position(offset: int) -> tuple[int, int]:
         before = token.string[:offset]
         return first_line + before.count("\n"), offset - before.rfind("\n")
 
-    span = Span(path, *position(token.start()), *position(token.end()))
-    return place(span, _expanded(token[0], variables))
+    return Span(path, *position(token.start()), *position(token.end()))
 
 
 def _expanded(word: str, variables: dict[str, str]) -> str:

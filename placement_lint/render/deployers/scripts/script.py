@@ -140,7 +140,7 @@ class Script(Deployer):
 
 
 def _helm_commands(path: str, text: str) -> Iterator[tuple[Arguments, str]]:
-    for words, folder in commands(path, text):
+    for words, folder in commands(path, text, "helm"):
         if arguments := arguments_of(words):
             yield arguments, folder
 
