@@ -14,6 +14,7 @@ from placement_lint.model.remote import Remote
 from placement_lint.model.tree import Plain, plain
 from placement_lint.render.helm import rest
 from placement_lint.render.helm.chart import Chart
+from placement_lint.render.helm.counts import with_unknown_budgets
 from placement_lint.render.helm.origin import HelmOrigin, Template
 from placement_lint.render.helm.shapes import Mistyped, refused
 from placement_lint.render.helm.trials import Trials, by_slot
@@ -149,6 +150,7 @@ class Release(Job):
             output = Output.of(texts, origin, reader)
             for wrapper in self.post_renderers:
                 output = post_render(self.site, wrapper, output, self.repository, runner, reader)
+            output.documents = with_unknown_budgets(output.documents, given)
             output.consumed += self.values.sources
             if self.missing:
                 others = rest.unrendered_values(chart, values)
