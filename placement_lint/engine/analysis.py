@@ -12,7 +12,7 @@ from placement_lint.model.options import Options
 from placement_lint.model.pool import Inventories, Inventory
 from placement_lint.render.request import Rendered
 from placement_lint.rule_api import Block, Document, Placement, Survey, Unreadable, UnreadValue
-from placement_lint.sources.file_names import is_noise
+from placement_lint.sources.file_names import is_fixture, is_noise
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.scope import Scope
 from placement_lint.workloads.extraction import Extract
@@ -73,6 +73,11 @@ class Analysis:
         skipped = {Skipped(path, "vendored or test data") for path in noise}
         return sorted(skipped.union(self.scan.skipped, (gap.as_skipped for gap in self.gaps)))
 
+    def _is_only_a_gap(self, file: Unreadable) -> bool:
+        """A broken fixture is, unless the run was pointed at fixtures."""
+        targets = [self.scope.context] if self.scope.context else self.scope.paths
+        return is_fixture(file.at.span.path) and not any(is_fixture(f"{t}/") for t in targets)
+
     def subjects(self) -> dict[type, list[object]]:
         """What there is to judge, by the type that a rule asks for."""
         documents, blocks = self.extract.documents, list(self.extract.blocks)
@@ -88,6 +93,6 @@ class Analysis:
             Survey: [*self.surveys],
             Block: [*blocks],
             Document: [*documents],
-            Unreadable: [*self.unreadable],
+            Unreadable: [file for file in self.unreadable if not self._is_only_a_gap(file)],
             UnreadValue: [*self.rendered.unread],
         }

@@ -46,6 +46,12 @@ def is_template_name(path: str) -> bool:
     return path.endswith(TEMPLATE_FILES) and "templates/_" not in path
 
 
+def is_fixture(path: str) -> bool:
+    """A test's input may be broken on purpose. Real manifests go by the name too, so it is read."""
+    folders = path.lower().split("/")[:-1]
+    return any(folder.strip("_").endswith(("fixture", "fixtures")) for folder in folders)
+
+
 def is_noise(path: str) -> bool:
     """Vendored code, test data and schemas, whose placement fields are placeholders."""
     return path.endswith(NOISE_FILES) or not NOISE_FOLDERS.isdisjoint(path.lower().split("/")[:-1])

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.manifests import BLANKET
+
 
 def gaps(repo):
     found = repo.run("check", "--format", "json").json["coverage"]["gaps"]
@@ -41,3 +43,15 @@ def test_nodes_says_what_it_cannot_tell_of_a_pool(repo):
     pool = 'resource "aws_eks_node_group" "x" { labels = { a = local.a } }\n'
     repo.write({"main.tf": pool + "locals { a = local.a }"})
     assert "main.tf:2: a pool's labels cannot be told: local.a refers to" in repo.run("nodes").err
+
+
+def test_a_broken_fixture_is_only_a_gap(repo):
+    repo.write({"spec/fixtures/bad.yaml": "kind: Deployment\ntolerations: []\noops\nmore: 1\n"})
+    assert repo.found() == repo.found("--context", ".", "spec/fixtures/bad.yaml") == []
+    assert gaps(repo) == ["spec/fixtures/bad.yaml:4"]
+    assert repo.found("spec/fixtures") == ["spec/fixtures/bad.yaml:4 error unreadable-file"]
+
+
+def test_a_sound_fixture_is_judged(repo):
+    repo.write({"fixtures/app.yaml": BLANKET})
+    assert [finding["rule"] for finding in repo.findings()] == ["empty-key-exists"]
