@@ -2,7 +2,7 @@
 
 import re
 
-from placement_lint.model.cluster import OF_CLASS, Cluster, Volume
+from placement_lint.model.cluster import OF_CLASS, Cluster, StorageClass, Volume
 from placement_lint.model.pod import Mount
 from placement_lint.model.workload import Claim
 from placement_lint.scheduling.admission import class_of
@@ -23,11 +23,21 @@ def is_attached(claim: Claim, cluster: Cluster) -> bool:
     if spare and not _is_a_disk(spare, cluster):
         return False  # A declared volume of its class binds before one is made.
     if storage := class_of(claim, cluster):
-        return _attaches(storage.provisioner, cluster)
+        return _attaches(storage.provisioner, cluster) and not _is_named_local(storage, cluster)
     if claim.storage_class is None:
         return not cluster.has_local_default
     is_named = not document.template and re.fullmatch(r"\w[\w.-]*", claim.storage_class)
     return bool(is_named) and _attaches(claim.storage_class, cluster)
+
+
+def _is_named_local(storage: StorageClass, cluster: Cluster) -> bool:
+    """A class of local volumes waits for its pod. Its name counts if its driver is not known."""
+    words = set(re.split(r"[-.]", storage.name))
+    return (
+        bool(storage.waits_for_pod)
+        and storage.provisioner not in cluster.settings.zonal_provisioners
+        and not words.isdisjoint(cluster.settings.unattached_storage)
+    )
 
 
 def _is_a_disk(volume: Volume, cluster: Cluster) -> bool:

@@ -68,7 +68,7 @@ def _in_values(row: _Row, values: list[Values]) -> Iterator[tuple[Field, Field]]
     named = [one for one in values if "chart" not in row or re.fullmatch(row["chart"], one.chart)]
     layers = grouped(named, lambda one: one.component)
     for one in named:
-        if (at := _cause(row, one.at)) is not None:
+        if not ("chart" in row and one.is_wrapped) and (at := _cause(row, one.at)) is not None:
             alike = named if "chart" in row else layers[one.component]
             if not any(_overrides(row, other.at, at) for other in alike):
                 yield one.at, at

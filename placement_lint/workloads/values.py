@@ -27,6 +27,8 @@ class Values(NamedTuple):
     """The name of the chart or, below the top of its values, the key."""
     release: str
     route: tuple[str, ...] = ()
+    is_wrapped: bool = False
+    """It is under a chart that is named for it, and that exists to give it other defaults."""
 
     @property
     def component(self) -> str:
@@ -41,7 +43,7 @@ def values_in(document: Document) -> Iterator[Values]:
         return
     if not (document.kind or document.top["apiVersion"] or (origin and origin.rendered)):
         name = _named_by_file(document.home)
-        yield from _with_parts(Values(document.top, name, name))
+        yield from _with_parts(Values(document.top, name, name), is_guessed=True)
     for route, (holders, names) in _RELEASES.get(document.kind, {}).items():
         for release in each(document.top, route):
             chart = next(filter(None, (release.at(name).raw for name in names)), document.name)
@@ -50,11 +52,14 @@ def values_in(document: Document) -> Iterator[Values]:
                 yield from _with_parts(Values(top, chart.rpartition("/")[2], document.name))
 
 
-def _with_parts(values: Values) -> Iterator[Values]:
+def _with_parts(values: Values, is_guessed: bool = False) -> Iterator[Values]:
+    """A name that `is_guessed` from a path may be any folder's, and so shows no wrapper."""
     if values.at.is_mapping and values.at["enabled"].boolean is not False:
         yield values
         for key, at in values.at.entries().items() if len(values.route) < _DEEPEST else ():
-            yield from _with_parts(Values(at, key, values.release, (*values.route, key)))
+            is_wrapped = not is_guessed and key in values.chart.split("-")
+            part = Values(at, key, values.release, (*values.route, key), is_wrapped)
+            yield from _with_parts(part)
 
 
 def _named_by_file(path: str) -> str:

@@ -132,3 +132,20 @@ def test_one_machines_config_shows_nothing_of_the_others(repo, path, is_all):
 def test_fleet_fills_in_a_label_of_the_cluster(repo, value, found):
     helm = {"repo": "https://a", "chart": "a", "values": {"nodeSelector": {"pool": value}}}
     assert rules(repo.write({"a/fleet.yaml": yaml({"helm": helm})}), node_pool("a")) == found
+
+
+@pytest.mark.parametrize(
+    ("name", "provisioner", "mode", "is_attached"),
+    [
+        ("fast-local", "csi.example.com", "WaitForFirstConsumer", False),
+        ("fast-local", "csi.example.com", "Immediate", True),
+        ("fast", "csi.example.com", "WaitForFirstConsumer", True),
+        ("gp3-local-zone", "ebs.csi.aws.com", "WaitForFirstConsumer", True),
+    ],
+)
+def test_a_class_that_only_its_name_shows_to_be_local(repo, name, provisioner, mode, is_attached):
+    head = {"apiVersion": "storage.k8s.io/v1", "kind": "StorageClass", "metadata": {"name": name}}
+    storage = yaml(head | {"provisioner": provisioner, "volumeBindingMode": mode})
+    claim = core("PersistentVolumeClaim", "data", storageClassName=name)
+    found = rules(repo, storage, claim, deployment(replicas=2, **MOUNTING))
+    assert ("shared-disk" in found) == is_attached

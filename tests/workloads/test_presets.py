@@ -9,6 +9,7 @@ from tests.manifests import documents, yaml
 
 BLOCKS, STALLS = ["budget-blocks-drain"], ["rollout-deadlock"]
 PERSISTENT = {"persistence": {"enabled": True}}
+HARBOR = {"externalURL": "https://harbor.example"}
 ALONE = {"replicaCount": 1, "podDisruptionBudget": {"enabled": True, "minAvailable": 1}}
 POSTGRES, ZALANDO = "postgresql.cnpg.io/v1 Cluster", "acid.zalan.do/v1 postgresql"
 KNATIVE = "operator.knative.dev/v1beta1 KnativeServing"
@@ -79,7 +80,10 @@ def test_the_operators_own_settings_turn_it_off(repo):
         ("grafana-loki", PERSISTENT, []),
         ("monitoring", {"grafana": PERSISTENT}, STALLS),
         ("monitoring", {"grafana": PERSISTENT | {"enabled": False}}, []),
-        ("harbor", {"externalURL": "https://harbor.example"}, STALLS),
+        ("harbor", HARBOR, STALLS),
+        ("registry", {"harbor": HARBOR}, STALLS),
+        ("harbor", {"our-harbor": {"harbor": HARBOR}}, []),
+        ("monitoring", {"kube-prometheus-stack": {"grafana": PERSISTENT}}, STALLS),
         ("minio", {"mode": "standalone"}, STALLS),
         ("wiki", PERSISTENT | {"strategy": {"type": "RollingUpdate"}}, STALLS),
         ("app-template", ROLLING | {"persistence": {"data": DISK}}, STALLS),
