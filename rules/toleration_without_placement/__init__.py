@@ -8,6 +8,7 @@ from placement_lint.rule_api.questions import is_extended, tolerates
 from placement_lint.rule_api.values import Taint, Toleration, Workload
 
 _STEERING = re.compile(r"node_?(selector|affinity|name)", re.IGNORECASE)
+_CAPACITY_TYPE = re.compile(r"(ec2)?spot|preemptible|on[-_]?demand", re.IGNORECASE)
 
 
 @rule("toleration-without-placement", on=Placement)
@@ -30,9 +31,11 @@ def check(placement: Placement) -> Iterator[Problem]:
 
 
 def _is_dedicated(placement: Placement, toleration: Toleration) -> bool:
-    """Spot nodes are also marked by a value, as in `lifecycle=spot`."""
-    is_spot = toleration.value.lower() in ("spot", "ec2spot", "preemptible")
-    return placement.cluster.settings.role(toleration.key) == "dedicated" and not is_spot
+    """Pods accept a capacity type, such as `lifecycle=spot`, without needing it."""
+    key = toleration.key
+    if any(map(_CAPACITY_TYPE.fullmatch, (key.rpartition("/")[2], toleration.value))):
+        return False
+    return placement.cluster.settings.role(key) == "dedicated"
 
 
 def _is_steered(placement: Placement) -> bool:

@@ -88,7 +88,9 @@ def test_an_operators_own_affinity_is_searched_and_not_held_to_a_pods_keys(repo)
     assert repo.found() == ["db.yaml:8 warning no-eligible-node"]
 
 
-@pytest.mark.parametrize("spot", ["example.com/spot=true", "on-spot", "lifecycle=Spot"])
+@pytest.mark.parametrize(
+    "spot", ["example.com/spot=true", "on-spot", "lifecycle=Spot", "on-demand=true"]
+)
 def test_spot_nodes_are_accepted_and_not_sought(repo, spot):
     repo.write({"a.yaml": deployment(tolerations=[taint(f"{spot}:NoSchedule")])})
     assert repo.found("--select", "toleration-without-placement") == [
