@@ -5,8 +5,10 @@ from dataclasses import replace
 from functools import cache
 
 from placement_lint.clusters.configured import configured_site
+from placement_lint.clusters.default_resources import source_of_defaults
 from placement_lint.clusters.inferred import Folders, inferred_sites
 from placement_lint.clusters.mentions import Mentions
+from placement_lint.clusters.released_charts import ReleasedCharts
 from placement_lint.clusters.shared_gpus import with_shared_gpus
 from placement_lint.clusters.site import Site, environments_in, is_from_terraform
 from placement_lint.inventory.together import together
@@ -18,9 +20,11 @@ from placement_lint.model.options import Options
 from placement_lint.model.origins import deploying_files, inputs_of
 from placement_lint.model.pool import Inventories, Inventory, Pool, undeclared_sources
 from placement_lint.model.workload import Workload
+from placement_lint.scheduling.gates.node_affinity import mismatches
 from placement_lint.sources.own_files import did_you_mean
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.scope import Scope
+from placement_lint.sources.snapshot import Snapshot
 from placement_lint.sources.tables import table
 from placement_lint.workloads.extraction import Extract
 
@@ -75,7 +79,8 @@ def clusters_of(
 
     members: dict[Site, list[Workload]] = {site: [] for site in (*sites, strays)}
     for workload in extract.workloads:
-        for site in homes(workload.document.outermost):
+        joined = homes(workload.document.outermost)
+        for site in [s for s in joined if not _is_misjoined(workload, s, sites)] or [strays]:
             members[site].append(workload)
     demands = (demand for workload in extract.workloads for demand in workload.pod.demands)
     blank = Cluster(
@@ -101,15 +106,39 @@ def clusters_of(
     def belongs_to(site: Site) -> Callable[[Document], bool]:
         return lambda document: site in homes(document) or is_shared(document)
 
-    vouched = options.complete_inventory
+    vouched, objects = options.complete_inventory, _doubted(extract.objects, scope.snapshot, scan)
     clusters = (
-        _cluster(blank, site, workloads, extract.objects.where(belongs_to(site)), vouched)
+        _cluster(blank, site, workloads, objects.where(belongs_to(site)), vouched)
         for site, workloads in members.items()
         if _is_wanted(options.cluster, site, sites) and (workloads or site is not strays)
     )
     settled = (with_shared_gpus(cluster, scope.snapshot, scan) for cluster in clusters)
     known = (replace(one, listed=_is_listed(one.pools, unsure)) for one in settled)
     return [replace(cluster, declared_elsewhere=mentions.of(cluster)) for cluster in known]
+
+
+def _is_misjoined(workload: Workload, site: Site, sites: list[Site]) -> bool:
+    """Whether it joined by a guess, and selects a pool that only another cluster has."""
+    pod = workload.pod
+    if not (pod.demands and site.is_guess(workload.document.outermost)):
+        return False
+
+    def is_ruled_out(pool: Pool) -> bool:
+        return any(r.closed for r in mismatches(pod.node_selector, pod.node_terms, pool))
+
+    others = (pool for other in sites if other is not site for pool in other.pools)
+    return all(map(is_ruled_out, site.pools)) and not all(map(is_ruled_out, others))
+
+
+def _doubted(objects: Objects, snapshot: Snapshot, scan: Scan) -> Objects:
+    """With what the files show of policies and releases that are not evaluated."""
+    own, released = objects.policies, ReleasedCharts(snapshot, scan)
+    policies = replace(
+        own,
+        may_be_patched=lambda d: own.may_be_patched(d) or released.may_override(d),
+        source_of_defaults=cache(lambda: source_of_defaults(snapshot, scan)),
+    )
+    return replace(objects, policies=policies)
 
 
 def _is_listed(pools: Sequence[Pool], unsure: set[str]) -> bool:

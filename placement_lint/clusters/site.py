@@ -28,6 +28,8 @@ class Site:
     version: Version | None = None
     aliases: set[str] = field(default_factory=set)
     """The names that one of Terraform's clusters goes by."""
+    is_guess: Callable[[Document], bool] = lambda document: False
+    """Whether its claim on a document rests on a sign that may well be chance."""
 
 
 def is_from_terraform(pool: Pool) -> bool:

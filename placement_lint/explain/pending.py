@@ -43,7 +43,8 @@ def obstacle(placement: Placement) -> Obstacle | None:
         if stray.at and stray.at.parent is not None:
             where = stray.at.parent.dotted or "its top level"
             return Obstacle(f"the API server refuses it: {stray.at.name} is not a field of {where}")
-    if refusal := placement.creation.refusal(workload):
+    refusal, policies = placement.creation.refusal(workload), placement.cluster.objects.policies
+    if refusal and not (refusal.lacks_amounts and policies.source_of_defaults()):
         return Obstacle(f"the API server refuses its pods: {refusal.reason}")
     return _gke_obstacle(placement)
 

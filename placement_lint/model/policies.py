@@ -128,6 +128,8 @@ class Policies:
     """PriorityClasses stand under the empty name."""
     may_be_patched: Callable[[Document], bool] = lambda document: False
     """Whether a kustomization or a layer that was not rendered may change the document."""
+    source_of_defaults: Callable[[], str] = lambda: ""
+    """A file that may give pods default requests and limits, and is not evaluated."""
 
     def where(self, belongs: Callable[[Document], bool]) -> Policies:
         kept = (

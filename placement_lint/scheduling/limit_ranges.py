@@ -21,6 +21,8 @@ class PodRefusal:
     """The field of the object that refuses it."""
     reason: str
     remedy: str
+    lacks_amounts: bool = False
+    """Default requests and limits would lift it."""
 
 
 def _of(amounts: Requests, resource: str) -> Request | None:

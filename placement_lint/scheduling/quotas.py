@@ -83,4 +83,5 @@ def unspecified(quota: Quota, pod: Pod) -> Iterator[PodRefusal]:
                 lacking[0].at,
                 f"{container} does not set {names}, which {title_of(quota)} demands",
                 f"Set {names} in its resources, or give the namespace a LimitRange with defaults.",
+                lacks_amounts=True,
             )

@@ -33,11 +33,14 @@ def _by_policy(placement: Placement) -> Iterator[Problem]:
     if refusal := creation.refusal(workload):
         is_settled = placement.index.companions.is_settled(workload.document, refusal.by.document)
         grave = Severity.ERROR if placement.certain else Severity.WARNING
+        policies = placement.cluster.objects.policies
+        source = policies.source_of_defaults() if refusal.lacks_amounts else ""
+        doubt = f" {source} may give it defaults, and was not evaluated." if source else ""
         yield Problem(
             refusal.at,
-            f"The API server refuses every pod of {workload}: {refusal.reason}.",
+            f"The API server refuses every pod of {workload}: {refusal.reason}.{doubt}",
             refusal.remedy,
-            grave if is_settled else Severity.NOTE,
+            grave if is_settled and not source else Severity.NOTE,
             related=(Related(refusal.by, "this refuses it"),),
             harm=placement.scale.wanted or 1,
         )

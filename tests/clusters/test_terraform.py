@@ -352,3 +352,16 @@ def test_pools_with_no_workload_are_summed_up(repo):
         "Read 1 file, and saw no workload.",
         "Nodes: 1 node group from main.tf (partial inventory).",
     ]
+
+
+@pytest.mark.parametrize(
+    ("folder", "pool", "is_judged"),
+    [("demos", "general", False), ("demos", "nowhere", True), ("learning", "general", True)],
+)
+def test_a_guess_gives_way_to_the_cluster_that_has_the_pool(repo, folder, pool, is_judged):
+    files = {"platform/demos/learning/main.tf": ROOT.replace("shop", "lab")}
+    files["platform/core/main.tf"] = ROOT.replace("batch", "general")
+    repo.write(files | {f"{folder}/job.yaml": JOB.replace("batch", pool)})
+    result = repo.run("check", "--format", "json").json
+    assert [f["rule"] for f in result["findings"]] == ["no-eligible-node"] * is_judged
+    assert result["coverage"]["with_nodes"] == is_judged

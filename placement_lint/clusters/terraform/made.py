@@ -37,6 +37,8 @@ class Made:
     """The aliases that are enough to join it. The rest only decide between several."""
     shared: set[str] = field(default_factory=set)
     """The aliases that another cluster has too."""
+    outer: set[str] = field(default_factory=set)
+    """The aliases that are only folders above its root's, such as `modules` or a team's."""
     is_alone: bool = True
     """Whether its environment makes no other."""
 
@@ -74,7 +76,7 @@ class Made:
         if not self.telling.isdisjoint((destination(document), environment)):
             return BY_NAME
         files = deploying_files(document)
-        names = {alias for alias in self.aliases if any(map(name_pattern(alias).search, files))}
+        names = self._names_in(files)
         is_inside = self.is_alone and files[0].startswith(f"{self.home.folder}/")
         # A root module deploys to one cluster, so a name that several have cannot say which.
         telling = names & self.telling - (self.shared if target else set())
@@ -83,6 +85,17 @@ class Made:
         is_outermost = any(name_pattern(name).search(files[0]) for name in telling)
         signs = len(telling) + is_outermost + (len(names) > 1) + is_inside
         return min(BY_PATH + signs - 1, BY_FOLDER)
+
+    def _names_in(self, files: tuple[str, ...]) -> set[str]:
+        return {alias for alias in self.aliases if any(map(name_pattern(alias).search, files))}
+
+    def is_guess(self, document: Document) -> bool:
+        """Whether all that joins them is the name of a folder above the root."""
+        files = deploying_files(document)
+        if not self.outer or files[0].startswith(f"{self.home.folder}/"):
+            return False
+        telling = self._names_in(files) & self.telling
+        return bool(telling) and telling <= self.outer and self.claim(document) <= BY_FOLDER
 
     def claim_as_the_only_one(self, document: Document) -> int:
         """It takes all that is not plainly for another cluster or environment."""

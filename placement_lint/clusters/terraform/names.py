@@ -24,6 +24,8 @@ def name_all(made: list[Made]) -> None:
         full = "/".join(filter(None, (home.folder, home.environment, block)))
         choices.append([short, "/".join(parts[-2:]), "/".join(parts), full])
         one.aliases = {*parts, one.called} - {""}
+        above = {folder for folder in folders[:-1] if not environments_in(folder)}
+        one.outer = above - {one.called, home.environment}
     for one, names in zip(made, choices, strict=True):
         others = [other for other in choices if other is not names]
         unique = (n for i, n in enumerate(names) if n and all(n not in o[: i + 1] for o in others))

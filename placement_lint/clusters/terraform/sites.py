@@ -14,7 +14,10 @@ from placement_lint.model.pool import Pool
 def terraform_sites(pools: Iterable[Pool]) -> list[Site]:
     """A lone cluster has a name only if its environment has."""
     made = made_of(pools)
-    sites = [Site(one.name, one.pools, claim=one.claim, aliases=one.aliases) for one in made]
+    sites = [
+        Site(one.name, one.pools, claim=one.claim, aliases=one.aliases, is_guess=one.is_guess)
+        for one in made
+    ]
     if len(made) == 1:
         sites[0].name, sites[0].claim = made[0].home.environment, made[0].claim_as_the_only_one
     return sites
