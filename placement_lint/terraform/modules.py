@@ -36,6 +36,8 @@ from placement_lint.terraform.values import (
 from placement_lint.terraform.variables import variable
 
 Inputs = Callable[[str], Value | None]
+Workspace = str | frozenset[str]
+"""Its name or, if that is not known, the names that it does not have."""
 _META = frozenset(
     {"count", "for_each", "depends_on", "provider", "providers", "lifecycle", "provisioner"}
 )
@@ -58,7 +60,7 @@ class Module(Scope):
         budget: Budget,
         folder: Folder,
         inputs: Inputs,
-        workspace: str | None,
+        workspace: Workspace,
         caller: Instance | None = None,
     ) -> None:
         super().__init__(folders, directory, budget)
@@ -120,9 +122,12 @@ class Module(Scope):
         )
 
     def _workspace(self, name: str, at: Span) -> Value:
-        if name != "workspace" or self.workspace is None:
-            return Unknown(at, f"terraform.{name} is not known", variable=name)
-        return Text(at, self.workspace)
+        unknown = Unknown(at, f"terraform.{name} is not known", variable=name)
+        if name != "workspace":
+            return unknown
+        if isinstance(self.workspace, str):
+            return Text(at, self.workspace)
+        return replace(unknown, unlike=self.workspace)
 
     def _of_type(self, kind: str, of: str, at: Span) -> Value:
         return namespace(at, of, partial(self._reference, kind, (of,)))

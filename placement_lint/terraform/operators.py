@@ -13,6 +13,7 @@ from placement_lint.terraform.values import (
     InvalidError,
     Items,
     Null,
+    Text,
     UndecidedError,
     Unknown,
     Value,
@@ -71,6 +72,8 @@ def _is_binary(value: Fraction) -> bool:
 def equal(left: Value, right: Value) -> bool:
     """Values of different types differ, even a list and a tuple with the same items."""
     for one, other in ((left, right), (right, left)):
+        if isinstance(one, Unknown) and isinstance(other, Text) and other.value in one.unlike:
+            return False
         if isinstance(one, Unknown) and not (one.sketch and isinstance(other, Null)):
             raise UndecidedError(one)
     if isinstance(left, Null) or isinstance(right, Null):

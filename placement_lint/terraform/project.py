@@ -22,12 +22,12 @@ from placement_lint.terraform import public, var_files
 from placement_lint.terraform.environment import Environment, Query
 from placement_lint.terraform.folders import Folders
 from placement_lint.terraform.limits import SPARE_STEPS, STEPS, Budget
-from placement_lint.terraform.modules import Inputs, Module
+from placement_lint.terraform.modules import Inputs, Module, Workspace
 from placement_lint.terraform.scope import Scope
 from placement_lint.terraform.syntax.nodes import Break
 from placement_lint.terraform.terragrunt import UNIT, Unit
 from placement_lint.terraform.var_files import Matching, VarFiles
-from placement_lint.terraform.workspaces import workspaces_of
+from placement_lint.terraform.workspaces import OTHER, makes_more, workspaces_of
 
 _LIBRARY = re.compile(r"(.*[-_])?modules?")
 ANY_ROOT = ""
@@ -66,6 +66,7 @@ class Project:
         self._choices = choices or {}
         self._spare = Budget(SPARE_STEPS)
         self._environments: dict[str, list[Environment]] = {}
+        self._in_other_workspaces: dict[str, Environment] = {}
 
     def environments(self, query: Query) -> list[Environment]:
         """Those of every root that may have what is sought."""
@@ -73,7 +74,7 @@ class Project:
         roots = (root for root in self._modules if root in given and self._is_root(root))
         wanted = [root for root in roots if query.may_match(folders, folders.module(root))]
         units = (unit for unit in self._units if unit.folder in given)
-        found = [one for root in wanted for one in self.environments_of(root)]
+        found = [one for root in wanted for one in self.environments_of(root, query)]
         return found + [unit for unit in units if query.may_match(folders, unit.module.folder)]
 
     def uncalled(self, query: Query) -> list[str]:
@@ -88,14 +89,20 @@ class Project:
             if about.search(self.folders.module(parent(path)).texts.get(path, "")):
                 yield from (b for b in self.folders.parsed(path).breaks if about.search(b.text))
 
-    def environments_of(self, root: str) -> list[Environment]:
-        """Also for a folder that was not taken for a root."""
+    def environments_of(self, root: str, query: Query) -> list[Environment]:
+        """Also for a folder that was not taken for a root.
+
+        The workspaces that it does not name count only if they alone have some of what is sought.
+        """
         if root not in self._environments:
             holders = [f for f in self._choices if f == "." or f"{root}/".startswith(f"{f}/")]
             choices = self._choices.get(max(holders, key=len, default=ANY_ROOT))
             made = (e for one in choices or [TerraformChoice()] for e in self._of_root(root, one))
             unique = list({environment.choice: environment for environment in made}.values())
             self._environments[root] = [u for u in self._units if u.folder == root] or unique
+        named, other = self._environments[root], self._in_other_workspaces.get(root)
+        if other and other not in named and makes_more(other, named, query):
+            self._environments[root] = [*named, other]
         return self._environments[root]
 
     @cached_property
@@ -156,6 +163,8 @@ class Project:
                 yield self._environment(root, name, TerraformChoice(files, name))
             elif names and not name:
                 yield from (self._environment(root, n, TerraformChoice(files, n)) for n in names)
+                other = self._environment(root, OTHER, TerraformChoice(files), frozenset(names))
+                self._in_other_workspaces[root] = other
             else:
                 yield environment
 
@@ -172,11 +181,13 @@ class Project:
         found = self._matching.environments(root, self._variables(root))
         return [one for one in found if one.name == choice.workspace] or found
 
-    def _environment(self, root: str, name: str, choice: TerraformChoice) -> Environment:
+    def _environment(
+        self, root: str, name: str, choice: TerraformChoice, otherwise: Workspace = frozenset()
+    ) -> Environment:
         folder, budget = self.folders.module(root), Budget(STEPS, self._spare)
         files = (*var_files.loaded_by_itself(self.folders, root), *choice.var_files)
         inputs = partial(var_files.value_in, files, Scope(self.folders, root, budget))
-        module = Module(self.folders, root, budget, folder, inputs, choice.workspace)
+        module = Module(self.folders, root, budget, folder, inputs, choice.workspace or otherwise)
         entry_points = (*choice.var_files[-1:], folder.main_file)
         name = name or choice.workspace or ""
         return Environment(root, name, entry_points, module, choice, set(files))

@@ -42,6 +42,8 @@ class Unknown:
     """The string of which it is the Base64."""
     variable: str = ""
     """The root module's variable that lacks a value, if that is the cause."""
+    unlike: frozenset[str] = frozenset()
+    """The strings that it surely is not."""
 
 
 @entity
@@ -156,7 +158,7 @@ def number(span: Span, value: Fraction | int) -> Number:
 
 def because(unknown: Unknown) -> Unknown:
     """Another value that is unknown for the same reason."""
-    if unknown.sketch is None and unknown.attribute is None and unknown.encodes is None:
+    if not (unknown.sketch or unknown.attribute or unknown.encodes or unknown.unlike):
         return unknown
     return Unknown(unknown.span, unknown.reason, source=unknown.source, variable=unknown.variable)
 

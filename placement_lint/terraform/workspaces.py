@@ -3,6 +3,7 @@
 import re
 
 from placement_lint.model.tree import Span
+from placement_lint.terraform.environment import Environment, Query
 from placement_lint.terraform.evaluator import evaluate
 from placement_lint.terraform.modules import Module
 from placement_lint.terraform.syntax.expressions import bare_template
@@ -12,6 +13,8 @@ _WORKSPACE = r"(?:terraform|tofu)\.workspace"
 _ALIAS = re.compile(rf'^\s*([\w-]+)\s*=\s*(?:"\$\{{)?{_WORKSPACE}(?:\}}")?\s*(?:#.*)?$', re.M)
 _TABLE = r'\b(?:local|var)\.[\w.-]+|\[["\w\s,-]{1,400}\]'
 _FALLBACKS = {"default", "defaults", "common", "all"}
+OTHER = "other-workspaces"
+"""The environment of all the workspaces that a root module does not name."""
 
 
 def workspaces_of(module: Module) -> list[str]:
@@ -29,3 +32,17 @@ def workspaces_of(module: Module) -> list[str]:
         listed = (item.value for item in members(value) if isinstance(item, Text))
         names.update(value.entries if isinstance(value, Entries) else listed)
     return sorted(names - _FALLBACKS)
+
+
+def makes_more(other: Environment, named: list[Environment], query: Query) -> bool:
+    """Whether it has, or may have, a block of which the named workspaces have no instance."""
+    known = [address for environment in named for address in _addresses(environment, query)]
+    return any(
+        not any(one == own or one.startswith((f"{own}.", f"{own}[")) for one in known)
+        for own in _addresses(other, query)
+    )
+
+
+def _addresses(environment: Environment, query: Query) -> list[str]:
+    found = environment.find(query)
+    return [*(one.address for one in found.resources), *(address for address, _ in found.undecided)]

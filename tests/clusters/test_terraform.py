@@ -181,6 +181,40 @@ def test_a_workspace(repo):
     assert repo.found("--workspace", "live") == ["job.yaml:8 warning no-eligible-node"]
 
 
+def counted(count):
+    """A tainted group that exists only where `count` says so."""
+    root = ROOT.replace("var.taints", '[{ key = "only" }]')
+    root = root.replace("labels  ", f"count = {count}\n      labels")
+    root += '    locals { is_ci = terraform.workspace == "ci" }\n    locals { none = { live = 0 } }'
+    return {"main.tf": root, "job.yaml": JOB}
+
+
+@pytest.mark.parametrize(
+    "count",
+    [
+        "local.is_ci ? 0 : 1",
+        'contains(["live", "test"], terraform.workspace) ? 0 : 1',
+        "lookup(local.none, terraform.workspace, 1)",
+    ],
+)
+def test_a_pool_that_only_other_workspaces_have(repo, count):
+    assert repo.write(counted(count)).found() == ["job.yaml:8 warning no-eligible-node"]
+    assert repo.found("--workspace", "ci" if "ci" in count else "live") == []
+
+
+@pytest.mark.parametrize(
+    "count",
+    [
+        'startswith(terraform.workspace, "pr-") ? 1 : 0',
+        'upper(terraform.workspace) != "CI" ? 1 : 0',
+    ],
+)
+def test_a_pool_that_other_workspaces_may_have_is_a_gap(repo, count):
+    out = repo.write(counted(count)).run("check", "--format", "json")
+    assert out.json["findings"] == []
+    assert "Name the workspace with `--workspace`" in out.out
+
+
 def test_the_hooks_see_a_new_taint(repo):
     repo.commit({"infra/main.tf": ROOT, "infra/terraform.tfvars": CLEAN, "job.yaml": JOB})
     repo.write({"infra/terraform.tfvars": TAINTED})

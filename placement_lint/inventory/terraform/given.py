@@ -38,7 +38,8 @@ def inventory_at(
     folder = path if snapshot.is_folder(path) else parent(path)
     project = Project(snapshot, top_of(snapshot, folder), files, {folder: choices}, whole=False)
     own = (file for file in files if parent(file) == folder and not is_var_file(file))
-    environments = project.environments_of(folder) if any(map(is_terraform_name, own)) else []
+    is_module = any(map(is_terraform_name, own))
+    environments = project.environments_of(folder, POOLS) if is_module else []
     found, templates = _read(snapshot, environments, options)
     if not (found.pools or found.gaps or found.unreadable):
         below = (one for q in (POOLS, _MANIFESTS, _RELEASES) for one in project.environments(q))

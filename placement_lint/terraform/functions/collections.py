@@ -88,7 +88,8 @@ def _lookup(site: Site, holder: Value, key: Value, default: Value | None = None)
     if isinstance(holder, Unknown):
         return index(site.span, holder, key)
     known = some_entries(holder)
-    if default is None or known.rest or to_text(key).value in known.entries:
+    is_absent = isinstance(key, Unknown) and key.unlike and key.unlike.issuperset(known.entries)
+    if default is None or known.rest or (not is_absent and to_text(key).value in known.entries):
         return index(site.span, known, key)
     if known.kind == "object":
         return default
