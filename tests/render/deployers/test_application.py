@@ -134,3 +134,30 @@ def test_managed_namespace_metadata_makes_a_namespace(repo, where):
     repo.render({"web.yaml": APPLICATION + policy})
     namespace = repo.only("Namespace", name="shop").top
     assert where(namespace.at("metadata.annotations")["openshift.io/node-selector"]) == "web.yaml:9"
+
+
+@pytest.mark.parametrize(
+    "scheme",
+    ["secrets://", "secrets://?", "secrets://sops!", "secrets+age-import:///keys/age.txt?"],
+)
+def test_a_values_file_behind_helm_secrets_is_no_download(charted, selectors, gaps, scheme):
+    source = f"path: chart, helm: {{valueFiles: ['{scheme}../own.yaml']}}"
+    own = "nodeSelector: {pool: web}\ntoken: ENC[AES256_GCM,data:eA==]\nsops: {version: 3.9.0}"
+    charted.render({**application(source), "own.yaml": own})
+    assert selectors() == {"web": {"pool": "web"}}
+    assert not charted.result.remotes and not gaps()
+
+
+@pytest.mark.parametrize(
+    ("name", "pool", "kinds"),
+    [
+        ("secrets://gone.yaml", "laptop", ["missing-file"]),
+        ("secrets://?gone.yaml", "laptop", []),
+        ("s3://bucket/own.yaml", None, ["unknown-value"]),
+    ],
+)
+def test_a_plugins_values_file_that_is_not_here(charted, selectors, gaps, name, pool, kinds):
+    charted.render(application(f"path: chart, helm: {{valueFiles: ['{name}']}}"))
+    assert selectors() == {"web": {"pool": pool}}
+    assert gaps() == [f"{kind} web.yaml:6" for kind in kinds]
+    assert not charted.result.remotes

@@ -8,8 +8,8 @@ from functools import reduce
 
 from placement_lint.model.document import Field, is_literal
 from placement_lint.model.paths import parent
-from placement_lint.model.remote import Remote
-from placement_lint.render.deployers import folders
+from placement_lint.model.remote import Remote, without_secrets
+from placement_lint.render.deployers import charts, folders
 from placement_lint.render.deployers.assembling import (
     Assembled,
     with_entries,
@@ -52,6 +52,8 @@ _TOOLS = {
     "directory": Fields("disableExtensionFilter exclude include jsonnet recurse"),
 }
 _VARIABLE = re.compile(r"\$(?:\$|\{(\w+)\}|(\w+))")
+# The plugin helm-secrets: its scheme, then a key to import, `?` for optional, and a backend.
+_SECRETS = re.compile(r"secrets(?:://|\+\w+-import(?:-kubernetes)?://[^?]*\?)(\?)?(?:\w+!)?")
 OVERRIDES = ".argocd-source"
 _SKIPPED = "+argocd:skip-file-rendering"
 
@@ -173,24 +175,29 @@ class Source:
         exact = (paths for at, paths in zip(entries, found, strict=True) if not is_glob(at.raw))
         named = {path for paths in exact for path in paths or ()}
         for entry, paths in zip(entries, found, strict=True):
+            secret = _SECRETS.match(entry.raw)
             for path in paths or ():
                 self._site = self._site.naming(path, entry)
                 if path not in values.files and not (is_glob(entry.raw) and path in named):
-                    self._application.catalog.add_values_file(values, path)
+                    self.doubts += charts.add_file(values, path, entry, self._application.catalog)
+            # Secrets that are kept elsewhere would otherwise hide nearly every release.
             if paths is None:
-                self.doubts.append(Doubt(None, values))
-            elif not paths and not helm["ignoreMissingValueFiles"].boolean:
+                self.doubts.append(Doubt(None, values, hides=not secret))
+            elif not (paths or helm["ignoreMissingValueFiles"].boolean or (secret and secret[1])):
                 why = NotRenderedError("missing-file", f"missing values {entry.raw}", entry)
-                self.doubts.append(Doubt(why, values))
+                self.doubts.append(Doubt(why, values, hides=not secret))
 
     def _files(self, entry: Field, chart: Chart | None) -> list[str] | None:
         """None if we cannot tell. A gap then says why."""
         name, at = self._expanded(entry.raw), written(entry).field
+        name = name[secret.end() :] if (secret := _SECRETS.match(name)) else name
         sources = self._application.spec["sources"].items()
         referred = next((s for s in sources if name.startswith(f"${s['ref'].raw}/")), None)
         try:
-            if "://" in name:
+            if name.lower().startswith(("http://", "https://")):
                 return [self._repository.remotes.path(Remote.file(name, entry), "file")]
+            if "://" in name:  # Only a plugin of helm's can get it.
+                raise charts.not_here(without_secrets(name), entry)
             if UNKNOWN in name or (referred is None and chart is None):
                 return None
             folder = chart.folder if chart else "."
