@@ -248,3 +248,15 @@ def test_tolerations_that_no_pod_goes_without_are_a_leftover(repo, helm, values,
     cached_chart()
     repo.render({"app.yaml": application(values)})
     assert [value.is_leftover for value in repo.result.unread] == [is_leftover]
+
+
+def test_a_value_that_a_local_chart_encodes_into_a_secret_is_read(repo, helm):
+    secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: files}\ndata:\n"
+    repo.render(
+        {
+            "Chart.yaml": "apiVersion: v2\nname: files\nversion: 1.0.0",
+            "templates/secret.yaml": secret + "  job: {{ toYaml .Values.job | b64enc }}",
+            "values.yaml": "job: {nodeSelector: {pool: user}}\ngone: {nodeSelector: {pool: old}}",
+        }
+    )
+    assert list(unread(repo)) == ["gone.nodeSelector"]

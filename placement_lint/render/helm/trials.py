@@ -3,7 +3,7 @@
 import binascii
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
@@ -86,13 +86,16 @@ def mark(number: int) -> str:
 
 def marks_in(texts: Iterable[str]) -> set[int]:
     """Also those that a Secret has encoded."""
-    found = set()
+    return {int(number) for text in with_decoded(texts) for number in MARK.findall(text)}
+
+
+def with_decoded(texts: Iterable[str]) -> Iterator[str]:
+    """Each text, and what a Secret in it has encoded."""
     for text in texts:
-        found.update(MARK.findall(text))
+        yield text
         for token in _ENCODED.findall(text) if "kind: Secret" in text else ():
             with suppress(binascii.Error):
-                found.update(MARK.findall(binascii.a2b_base64(token).decode("latin-1")))
-    return set(map(int, found))
+                yield binascii.a2b_base64(token).decode(errors="replace")
 
 
 def with_value(data: Plain, route: Route, value: Plain) -> Plain:

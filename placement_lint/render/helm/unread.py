@@ -16,6 +16,7 @@ from placement_lint.render.helm.origin import HelmOrigin, title_of
 from placement_lint.render.helm.readers import Readers, in_strings, is_anchor, is_switched_on
 from placement_lint.render.helm.release import Release
 from placement_lint.render.helm.shapes import Mistyped, mistyped
+from placement_lint.render.helm.trials import with_decoded
 from placement_lint.render.merging import Layered, Route
 
 _WORD = re.compile(r"[\w./-]+")
@@ -39,7 +40,11 @@ class _Suspect:
 
 class _Output:
     def __init__(self, texts: list[str]) -> None:
-        self._text = "".join(texts)
+        self._texts = texts
+
+    @cached_property
+    def _text(self) -> str:
+        return "\n".join(with_decoded(self._texts))
 
     @cached_property
     def _words(self) -> set[str]:
