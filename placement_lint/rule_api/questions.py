@@ -25,6 +25,7 @@ from placement_lint.scheduling.resources import is_extended
 from placement_lint.scheduling.room import overcommitments, tenants
 from placement_lint.scheduling.tolerance import covers, first_tolerating, tolerates
 from placement_lint.scheduling.validation.custom_resources import (
+    misplaced_in_prow_job,
     misplaced_in_resource,
     misplaced_in_values,
 )

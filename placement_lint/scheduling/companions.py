@@ -156,6 +156,12 @@ class Companions:
     def priority_classes(self) -> set[str]:
         return {*CRITICAL_CLASSES, *self._priorities}
 
+    def priority_classes_beside(self, workload: Workload) -> list[str]:
+        """Those that are applied together with it."""
+        batch = batch_of(workload.document)
+        named = self._priorities.items()
+        return [name for name, own in named if any(batch_of(c.at.document) == batch for c in own)]
+
     def priority(self, workload: Workload) -> int | None:
         """None if it is not known. Without a class, all pods have the same."""
         name = workload.pod.priority_class

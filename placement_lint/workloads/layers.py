@@ -169,6 +169,8 @@ def _scope(route: _Route, is_object: bool) -> _Route | None:
     holder = route[:-1] if route[-2:] == ("podTemplate", "spec") else route
     if holder and holder[-1] in known["global_keys"]:
         return ()
+    if holder and holder[-1] in known["chart_keys"]:
+        return holder[:-2]
     if holder and holder[-1] in known["shared_keys"]:
         return holder[:-1]
     is_resource = is_object or route[:1] == ("spec",)

@@ -6,6 +6,7 @@ from functools import cache
 
 from placement_lint.model.document import Field
 from placement_lint.model.inputs import BlockKind
+from placement_lint.scheduling.validation.node_terms import PREFERRED, REQUIRED
 from placement_lint.scheduling.validation.taints import TOLERATION_KEYS
 from placement_lint.sources.embedded import embedded_documents
 from placement_lint.sources.tables import table
@@ -20,6 +21,7 @@ _NO_LABELS = {
     "selector",
 }
 _AFFINITY_KEYS = {"nodeaffinity", "podaffinity", "podantiaffinity"}
+_TERMS = {REQUIRED, PREFERRED}
 # CloudNativePG's `affinity` is a mapping of its own, with a pod's fields among its settings.
 _OWN_SETTING = re.compile(r"..(?:node|pod|podanti)affinity|^(?:nodeselector|tolerations)$")
 _WORD = re.compile(r"[a-z][\w./-]*")
@@ -67,11 +69,14 @@ def has_pod_shape(field: Field, kind: BlockKind) -> bool:
                 not item.entries().keys().isdisjoint(TOLERATION_KEYS) for item in items
             ) and (field.is_list or "operator" in entries or "effect" in entries)
         case "nodeSelector":
-            if _WORD.fullmatch(field.text or "") and _is_chart_value(field):
+            # Charts take it as a mapping, or as text with `=` or `:`, and not as a word.
+            if _WORD.fullmatch(field.text or "") and _is_chart_value(field, kind):
                 return True
             nested = any(entry.is_mapping or entry.is_list for entry in entries.values())
             return bool(entries) and not nested and _NO_LABELS.isdisjoint(entries)
         case "affinity":
+            if entries and _TERMS.issuperset(entries):  # The level between is left out.
+                return _is_chart_value(field, kind)
             keys = {key.lower() for key in entries}
             return not keys.isdisjoint(_AFFINITY_KEYS) and not any(map(_OWN_SETTING.search, keys))
         case "topologySpreadConstraints":
@@ -79,8 +84,7 @@ def has_pod_shape(field: Field, kind: BlockKind) -> bool:
     return any(key.startswith(("requiredDuring", "preferredDuring")) for key in entries)
 
 
-def _is_chart_value(field: Field) -> bool:
-    """Charts take a `nodeSelector` as a mapping, or as text with `=` or `:`, and not as a word."""
+def _is_chart_value(field: Field, name: str) -> bool:
     document = field.document
     is_merged = document.origin is not None and not document.kind
-    return field.name == "nodeSelector" and (is_merged or field.route[:2] == ("spec", "values"))
+    return field.name == name and (is_merged or field.route[:2] == ("spec", "values"))

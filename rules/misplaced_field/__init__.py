@@ -20,6 +20,7 @@ from placement_lint.rule_api.questions import (
     has_labels,
     misplaced,
     misplaced_in_pod,
+    misplaced_in_prow_job,
     misplaced_in_resource,
     misplaced_in_values,
 )
@@ -50,6 +51,11 @@ def _in_fragment(placement: Placement) -> Iterator[Problem]:
     for stray in () if spec or workload.whole else misplaced_in_values(workload.at):
         message = f"{stray.at.name} is not read here, so it does nothing for {workload}."
         yield replace(_problem(stray, message, Severity.WARNING), fix=None)
+    for stray in misplaced_in_prow_job(workload.at):
+        message = (
+            f"Prow does not read {stray.name} beside a job's spec, so the pod goes without it."
+        )
+        yield _problem(stray, message, Severity.WARNING)
     for stray in misplaced_in_pod(spec, spec) if spec else ():
         if stray.at:
             message = f"In this pod spec {_fault(stray)}, so it is refused or dropped in silence."

@@ -4,6 +4,7 @@ from dataclasses import replace
 from placement_lint.rule_api import Field, Placement, Problem, Related, Severity, rule
 from placement_lint.rule_api.advice import closed_out, what_daemons_take
 from placement_lint.rule_api.names import CONTROL_PLANE, OS, ZONE
+from placement_lint.rule_api.questions import has_labels
 from placement_lint.rule_api.values import Group, Reason
 
 _MOST_REASONS = 5
@@ -71,6 +72,8 @@ def _selects_tainted_pool(placement: Placement, blockers: list[Reason]) -> bool:
     # A label that it may or may not have, such as an instance type, does not undo naming it.
     written = {key for key, label in group.pool.labels.items() if label.at.name == key}
     named = any(demand.key in written for demand in placement.aims)
+    # Nor does a zone, which few declarations show.
+    named = named or has_labels(group.pool, tuple(d for d in placement.aims if d.key != ZONE))
     return (
         (selection.is_open(group) or (group in selection.passing and named))
         and any(reason.taint for reason in blockers)

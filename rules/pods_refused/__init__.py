@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from placement_lint.rule_api import Placement, Problem, Related, Severity, rule
-from placement_lint.rule_api.advice import format_milli, listed, near_spelling, title_of
+from placement_lint.rule_api.advice import format_milli, is_slip, listed, near_spelling, title_of
 from placement_lint.rule_api.questions import (
     AUTOPILOT_KEYS,
     lacks_critical_quota,
@@ -106,14 +106,25 @@ def _missing_classes(placement: Placement) -> Iterator[Problem]:
         (spec["runtimeClassName"], "RuntimeClass", placement.cluster.objects.runtime_classes.names),
     ):
         if at.text and at.text not in known and not at.text.startswith(_PLATFORMS_OWN[kind]):
-            near = near_spelling(at.text, known)
+            meant = _meant_class(placement, at.text) if kind == "PriorityClass" else None
+            near = meant or near_spelling(at.text, known)
             yield Problem(
                 at,
                 f"The {kind} {at.text} is not declared here. Unless it comes from elsewhere, the "
                 f"API server refuses every pod of {placement.workload}.",
                 f"Did you mean {near}?" if near else f"Declare the {kind}, or remove the field.",
-                Severity.NOTE,
+                Severity.WARNING if meant else Severity.NOTE,
             )
+
+
+def _meant_class(placement: Placement, name: str) -> str | None:
+    """A declared class of which the name is a slip, or one beside it whose prefix it lacks."""
+    companions, workload = placement.index.companions, placement.workload
+    if not companions.is_settled(workload.document):
+        return None
+    slips = (known for known in companions.priority_classes if is_slip(name, known))
+    longer = (c for c in companions.priority_classes_beside(workload) if c.endswith(f"-{name}"))
+    return min((*slips, *longer), key=lambda known: (len(known), known), default=None)
 
 
 def _critical_on_gke(placement: Placement) -> Iterator[Problem]:

@@ -235,3 +235,73 @@ def test_a_log_agents_values_open_fargate_to_it(repo):
     everywhere = application({"tolerations": [{"operator": "Exists"}]}, "fluent-bit")
     assert rules(repo, fargate, everywhere) == ["daemonset-misses-nodes"]
     assert rules(repo, fargate, application({}, "fluent-bit")) == []
+
+
+@pytest.mark.parametrize(
+    ("selector", "found"),
+    [({"node.kubernetes.io/instance-type": "c6a.8xlarge"}, STRANDED), ({}, [])],
+)
+def test_a_tainted_groups_instance_type_in_a_zone_that_it_may_have(repo, selector, found):
+    taints = 'taints = [{ key = "dedicated", value = "big", effect = "NO_SCHEDULE" }]'
+    group = f'instance_types = ["c6a.8xlarge"], {taints} }}, web = {{ instance_types = ["m5.large"]'
+    repo.write({"eks.tf": EKS % group})
+    zonal = {**selector, "topology.kubernetes.io/zone": "us-east-2a"}
+    assert rules(repo, deployment(nodeSelector=zonal)) == found
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "found"),
+    [
+        ("class.yaml", "frontend", ["pods-refused"]),
+        ("other/class.yaml", "shop-fronted", ["pods-refused"]),
+        ("other/class.yaml", "frontend", []),
+        ("class.yaml", "shop-frontend-2", []),
+        ("class.yaml", "shop-frontend", []),
+    ],
+)
+def test_a_priority_class_that_just_misses_a_declared_one(repo, path, name, found):
+    declared = {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "value": 10}
+    repo.write({path: yaml(declared | {"metadata": {"name": "shop-frontend"}})})
+    assert rules(repo, deployment(priorityClassName=name)) == found
+
+
+@pytest.mark.parametrize(
+    ("top", "beside", "inside", "found"),
+    [
+        (
+            "periodics",
+            {"priorityClassName": "ci"},
+            {"nodeSelector": {"a": "b"}},
+            ["misplaced-field"],
+        ),
+        ("periodics", {"nodeSelector": {"a": "b"}}, {}, ["misplaced-field"]),
+        ("periodics", {"nodeSelector": {"a": "b"}}, {"nodeSelector": {"a": "b"}}, []),
+        ("jobs", {"priorityClassName": "ci"}, {"nodeSelector": {"a": "b"}}, []),
+    ],
+)
+def test_a_field_beside_a_prow_jobs_spec(repo, top, beside, inside, found):
+    job = {"name": "test", **beside, "spec": {**inside, "containers": [{"image": "test"}]}}
+    assert rules(repo, yaml({top: [job]})) == found
+
+
+@pytest.mark.parametrize(
+    ("key", "found"),
+    [
+        ("affinity", ["invalid-constraint"]),
+        ("podAntiAffinity", ["misplaced-field"]),
+        ("antiAffinity", []),
+    ],
+)
+def test_terms_with_no_kind_of_affinity_in_a_releases_values(repo, cache, key, found):
+    term = {"labelSelector": {"matchLabels": {"a": "b"}}, "topologyKey": "kubernetes.io/hostname"}
+    values = {key: {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
+    assert rules(repo, application(values)) == found
+
+
+@pytest.mark.parametrize(("chart", "found"), [("hub", []), ("batch", STRANDED)])
+def test_a_hubs_user_pods_lend_no_toleration_to_another_chart(repo, chart, found):
+    shared = {"tolerations": [{"key": "dedicated", "operator": "Exists"}]}
+    values = {"hub": {"scheduling": {"userPods": shared}}}
+    values.setdefault(chart, {})["singleuser"] = {"nodeSelector": {"pool": "user"}}
+    repo.write({"values.yaml": yaml(values)})
+    assert rules(repo, node_pool("user", "dedicated=user:NoSchedule")) == found

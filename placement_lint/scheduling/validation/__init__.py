@@ -15,6 +15,10 @@ def _affinity(review: Review, affinity: Field) -> None:
     if review.struct(affinity, AFFINITIES):
         for kind in AFFINITIES:
             _CHECKS[kind](review, affinity[kind])
+        terms = [affinity[name] for name in (REQUIRED, PREFERRED) if affinity[name].data]
+        for at in () if review.strict else terms[:1]:
+            remedy = "Put it under nodeAffinity, podAffinity or podAntiAffinity."
+            review.refuse(at, f"{at.name} is not a field of affinity", remedy, None, IF_PASSED_ON)
 
 
 _CHECKS: dict[BlockKind, Callable[[Review, Field], None]] = {

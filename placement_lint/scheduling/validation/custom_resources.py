@@ -53,6 +53,7 @@ _RENAMED = {
 _DEEPEST = 4
 _TRAITLETS = ("kubespawner_override", "KubeSpawner", "KubernetesBuildExecutor")
 """Settings of Python classes, which ignore a name that they do not have."""
+_PROW_JOBS = (("presubmits",), ("postsubmits",), ("periodics",))
 _OWN_LAYOUT = re.compile(r"affinit|placement|schedul", re.IGNORECASE)
 
 
@@ -79,6 +80,15 @@ def misplaced_in_values(holder: Field) -> Iterator[Misplaced]:
     has_terms = any(key.endswith("DuringExecution") for key in terms.entries())
     if has_terms and is_values and not _OWN_LAYOUT.search(holder.dotted):
         yield Misplaced(terms, "podAntiAffinity", holder["affinity"])
+
+
+def misplaced_in_prow_job(holder: Field) -> Iterator[Misplaced]:
+    """Beside the job's `spec`. `holder` is the job, or that spec."""
+    job = holder.parent if holder.name == "spec" else holder
+    if job and job.route[:1] in _PROW_JOBS and job.at("spec.containers").is_list:
+        for name in (*_FIELDS, "priorityClassName", "runtimeClassName"):
+            if job[name].data and job[name].data != job["spec"][name].data:
+                yield Misplaced(job[name], name, job["spec"])
 
 
 def _mappings(at: Field, depth: int) -> Iterator[Field]:
