@@ -15,6 +15,7 @@ import pytest
 from placement_lint.model.tree import Span
 from placement_lint.sources.snapshot import Snapshot
 from placement_lint.terraform.conversion import to_text
+from placement_lint.terraform.environment import Query
 from placement_lint.terraform.project import Project
 from placement_lint.terraform.values import Entries, Items, Null, Unknown, first_unknown, is_loose
 from tests.terraform import expressions as seeded
@@ -76,7 +77,8 @@ def test_each_value_is_equal_or_unknown(repo, seed):
     pairs = enumerate(zip(written, attempts, strict=True))
     both = "".join(f"bare{i} = [{one}]\ntried{i} = {other}\n" for i, (one, other) in pairs)
     repo.write({"main.tf": f"locals {{\n{both}}}"})
-    (environment,) = Project(Snapshot(repo.path), repo.path, []).environments_of(".")
+    project = Project(Snapshot(repo.path), repo.path, [])
+    (environment,) = project.environments_of(".", Query(frozenset()))
     at = Span("main.tf", 1, 1, 1, 1)
     local = environment.module.look_up("local", at).attribute
 
