@@ -52,13 +52,19 @@ def _settings(top: Field) -> Iterator[tuple[Field, Field]]:
                 yield pair
 
 
+def _name_of(file: PurePosixPath) -> str:
+    """k3s and RKE2 call every such file `config.yaml`."""
+    stem = file.name.partition(".")[0]
+    return file.parent.name or file.name if stem == "config" else stem
+
+
 def _configured(top: Field, _: Neighbours) -> Iterator[Pool]:
     path = top.document.path
     group = _VARIABLES.search(path)
     for labels, tainted in _settings(top):
         at = labels or tainted
         variable = str(at.parent.name) if at.parent is not None else ""
-        name = group[3] if group else PurePosixPath(path).name.partition(".")[0]
+        name = group[3] if group else _name_of(PurePosixPath(path))
         draft = _draft(at, "node config", f"{name} {variable}".strip(), ("k3s.io/", "rke2.io/"))
         role = variable if _SERVER.search(variable) or _WORKER.search(variable) else name
         if _SERVER.search(role) or not _WORKER.search(role):

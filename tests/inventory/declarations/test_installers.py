@@ -49,6 +49,11 @@ def test_the_labels_and_taints_are_read(repo, name):
     assert repo.write({"web.yaml": TOLERANT}).found() == []
 
 
+def test_a_config_goes_by_its_folder(repo):
+    repo.write({"gpu-1/config.yaml": TAINTED_GPU_POOLS["k3s/config.yaml"]})
+    assert "node config gpu-1 " in repo.run("nodes").out
+
+
 def test_a_staged_script_reports_what_it_strands_and_is_not_read_as_yaml(repo):
     script = TAINTED_GPU_POOLS["gke.sh"] + "echo 'tolerations: [' }\n: a: b\n"
     repo.write({"gke.sh": script, "web.yaml": ON_GPU})
