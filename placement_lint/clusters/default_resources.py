@@ -1,6 +1,6 @@
 """What may give pods default requests and limits, and is not evaluated."""
 
-from placement_lint.sources.file_names import is_manifest_name, is_template_name, is_terraform_name
+from placement_lint.sources.file_names import is_declarative_name
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.snapshot import Snapshot
 
@@ -24,11 +24,10 @@ _WORDS = tuple(dict.fromkeys(word for word, *_ in _SIGNS))
 
 def source_of_defaults(snapshot: Snapshot, scan: Scan) -> str:
     """The first file with such a policy or project template, or the empty string."""
-    for path in scan.paths:
-        if is_manifest_name(path) or is_template_name(path) or is_terraform_name(path):
-            text = snapshot.open(path)
-            words = text.has_which(_WORDS)
-            is_sign = (word in words and all(map(text.matches, rest)) for word, *rest in _SIGNS)
-            if any(is_sign) and not text.has("kind: CustomResourceDefinition"):
-                return path
+    for path in filter(is_declarative_name, scan.paths):
+        text = snapshot.open(path)
+        words = text.has_which(_WORDS)
+        is_sign = (word in words and all(map(text.matches, rest)) for word, *rest in _SIGNS)
+        if any(is_sign) and not text.has("kind: CustomResourceDefinition"):
+            return path
     return ""

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from placement_lint.model.document import Document
 from placement_lint.model.origins import deploying_files
-from placement_lint.sources.file_names import is_manifest_name, is_template_name, is_terraform_name
+from placement_lint.sources.file_names import is_declarative_name
 from placement_lint.sources.scan import Scan
 from placement_lint.sources.snapshot import Snapshot
 
@@ -31,9 +31,8 @@ class ReleasedCharts:
     @cached_property
     def _given_values(self) -> set[str]:
         names: set[str] = set()
-        for path in self._scan.paths:
-            if is_manifest_name(path) or is_template_name(path) or is_terraform_name(path):
-                text = self._snapshot.open(path)
-                if text.has("chart") and text.matches(_VALUES):
-                    names.update(text.found(_CHART))
+        for path in filter(is_declarative_name, self._scan.paths):
+            text = self._snapshot.open(path)
+            if text.has("chart") and text.matches(_VALUES):
+                names.update(text.found(_CHART))
         return names

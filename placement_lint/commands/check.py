@@ -67,7 +67,7 @@ def _compare(snapshot: Snapshot, options: Options) -> Result:
     states = revision.current, revision.snapshot
     if stored and may_be_same and (result := stored.find(*states)):
         return replace(result, diff=PlacementDiff(revision.label))
-    if stored and (result := stored.find_change(revision.outline(), *states)):
+    if stored and (result := stored.find_change(revision.outline, *states)):
         return result
     return _compare_afresh(revision, options, stored, may_be_same)
 
@@ -92,7 +92,7 @@ def _compare_afresh(
         review = compare(analysis)
     result = concluded(review, compare)
     if stored and then.calls:
-        stored.keep_change(revision.outline(), result, today, then)
+        stored.keep_change(revision.outline, result, today, then)
     is_calm = review.analysis is analysis and not (review.diff and review.diff.moves)
     if stored and is_calm and not has_plan:
         # Any edit makes a gap in its file a new one.

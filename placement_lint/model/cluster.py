@@ -151,3 +151,8 @@ class Cluster:
     """They speak of a distribution or a provisioner whose default StorageClass attaches nothing."""
     declared_elsewhere: Mapping[str, Gap] = field(default_factory=dict)
     """Label values that no pool has, with where a file that was not evaluated may declare each."""
+
+    @property
+    def seems_complete(self) -> bool:
+        """That is enough for a warning, and not for an error."""
+        return self.complete or self.listed

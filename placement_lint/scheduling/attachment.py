@@ -60,7 +60,7 @@ def may_part(placement: Placement) -> bool:
     most = sum(1 if pool.is_node else pool.max_size or 2 for pool in pools)
     if placement.aims:  # A label of its own is often on one node.
         return most > 1 and placement.sees_all_it_can_use
-    return most > 1 or not (placement.cluster.complete or placement.cluster.listed)
+    return most > 1 or not placement.cluster.seems_complete
 
 
 def attached_mounts(placement: Placement) -> list[tuple[Mount, Claim]]:

@@ -99,9 +99,7 @@ class ClusterIndex:
 
     @cached_property
     def usual_toleration_keys(self) -> dict[str, None]:
-        """Those of two workloads or more, in order. One in several overlays counts once."""
-        users = self.by_toleration_key.items()
-        return dict.fromkeys(key for key, found in users if len(set(map(str, found))) > 1)
+        return _usual(self.by_toleration_key)
 
     @cached_property
     def valued_toleration_keys(self) -> set[str]:
@@ -110,9 +108,7 @@ class ClusterIndex:
 
     @cached_property
     def usual_demands(self) -> dict[Requirement, None]:
-        """Like `usual_toleration_keys`."""
-        users = self.by_demand.items()
-        return dict.fromkeys(demand for demand, found in users if len(set(map(str, found))) > 1)
+        return _usual(self.by_demand)
 
     @cached_property
     def fragment_names(self) -> set[str]:
@@ -195,3 +191,8 @@ class ClusterIndex:
 def _is_running(workload: Workload) -> bool:
     is_pod = workload.kind == "Pod" and workload.whole
     return is_pod and bool(workload.pod.node_name) and not workload.finished
+
+
+def _usual(users: dict[Key, list[Workload]]) -> dict[Key, None]:
+    """Those of two workloads or more, in order. One in several overlays counts once."""
+    return dict.fromkeys(key for key, found in users.items() if len(set(map(str, found))) > 1)

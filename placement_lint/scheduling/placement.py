@@ -175,14 +175,10 @@ class Placement:
     def sees_all_it_can_use(self) -> bool:
         """Whether the inventory seems complete, or the pod asks for a declared pool by a label."""
         selected = [group.pool for group in self.selection.passing]
-        return (
-            self.cluster.complete
-            or self.cluster.listed
-            or any(
-                demand.key not in (OS, ARCH, ZONE)
-                and all(not pool.is_node and demand.key in pool.labels for pool in selected)
-                for demand in self.aims
-            )
+        return self.cluster.seems_complete or any(
+            demand.key not in (OS, ARCH, ZONE)
+            and all(not pool.is_node and demand.key in pool.labels for pool in selected)
+            for demand in self.aims
         )
 
     def kept_off(self) -> Iterator[tuple[Group, Taint]]:

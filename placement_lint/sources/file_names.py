@@ -46,6 +46,11 @@ def is_template_name(path: str) -> bool:
     return path.endswith(TEMPLATE_FILES) and "templates/_" not in path
 
 
+def is_declarative_name(path: str) -> bool:
+    """What may spell out a Kubernetes object or a release."""
+    return is_manifest_name(path) or is_template_name(path) or is_terraform_name(path)
+
+
 def is_fixture(path: str) -> bool:
     """A test's input may be broken on purpose. Real manifests go by the name too, so it is read."""
     folders = path.lower().split("/")[:-1]

@@ -1,6 +1,6 @@
 """A snapshot that notes what it is asked, so that another state can be asked the same."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -67,19 +67,24 @@ class Recording(Snapshot):
 
 
 def agrees(snapshot: Snapshot, calls: Calls) -> bool:
-    return edited(snapshot, calls) == []
+    return not any(_differences(snapshot, calls))
 
 
 def edited(snapshot: Snapshot, calls: Calls) -> list[str] | None:
     """The opened files whose content differs. None if any other call ends otherwise."""
     paths = []
+    for method, path in _differences(snapshot, calls):
+        if method != OPEN:
+            return None
+        paths.append(path)
+    return paths
+
+
+def _differences(snapshot: Snapshot, calls: Calls) -> Iterator[tuple[str, str]]:
     for method, gists in calls.items():
         for path, gist in gists.items():
             if _answer(snapshot, method, path)[1] != gist:
-                if method != OPEN:
-                    return None
-                paths.append(path)
-    return paths
+                yield method, path
 
 
 def _answer(snapshot: Snapshot, method: str, path: str) -> tuple[object, str]:

@@ -63,6 +63,7 @@ class Revision:
     def former_names(self) -> dict[str, str]:
         return {new: former for former, new in self.renamed.items()}
 
+    @cached_property
     def outline(self) -> object:
         """The change, as data for a key."""
         names = [sorted(paths) for paths in (self.changed, self.deleted, self.missing)]

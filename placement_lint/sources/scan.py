@@ -179,7 +179,7 @@ def _read(text: Text, vocabulary: Vocabulary, signs: tuple[str, ...], found: Sca
     if path.rpartition("/")[2] in KUSTOMIZATION_NAMES:
         found.kustomizations[path] = text
     contents = (text.as_template if is_template_name(path) else text.contents)(vocabulary)
-    is_encrypted = contents.gaps and any(gap.kind == "encrypted" for gap in contents.gaps)
+    is_encrypted = any(gap.kind == "encrypted" for gap in contents.gaps)
     if is_encrypted and not _may_hide(path, text.whole(), vocabulary):
         found.skipped += (gap.as_skipped for gap in contents.gaps)
         contents = replace(contents, gaps=[])

@@ -89,7 +89,7 @@ class Text:
         """Whether it was only searched for some words, of which the other has the same."""
         return not (self.was_read_whole or self.was_copied) and all(
             name == "has_which" and other.has_which(*words) == found
-            for (name, *words), found in [*self.answers.items()]
+            for (name, *words), found in self.answers.items()
         )
 
     def whole(self) -> str:
@@ -117,6 +117,11 @@ class Text:
     @_question
     def matches(self, pattern: str) -> bool:
         return re.search(pattern, self._text) is not None
+
+    @_question
+    def is_blank(self) -> bool:
+        """Whether it has nothing but comments and separators."""
+        return not re.search(r"(?m)^[ \r-]*+[^#\n]", self._text)
 
     @_question
     def has_directive(self) -> bool:

@@ -93,7 +93,7 @@ def check(placement: Placement) -> Iterator[Problem]:
 def _in_values(survey: Survey) -> Iterator[Problem]:
     cluster, companions = survey.cluster, survey.index.companions
     sizes = [1 if pool.is_node else pool.max_size for pool in cluster.pools]
-    is_one_node = (cluster.complete or cluster.listed) and sizes == [1]
+    is_one_node = cluster.seems_complete and sizes == [1]
     for made in () if is_one_node else companions.every(ChartRollout):
         document, claims = made.at.document.outermost, cluster.objects.claims
         named = (claims.find(n, document) for n in claims.names if n.endswith(f"/{made.existing}"))

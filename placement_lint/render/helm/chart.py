@@ -135,9 +135,14 @@ class Chart:
         for alias, (chart, _) in self.dependencies.items():
             yield from chart.scopes((*route, alias))
 
+    @property
+    def is_others(self) -> bool:
+        """Whether it is somebody else's: a download, or an archive."""
+        return bool(download_of(self.folder) or self.packed)
+
     def other_at(self, route: Route) -> tuple[Route, Chart]:
         """The outermost chart of somebody else's that gets a value; this one, if none does."""
-        others = ((s, c) for s, c in self.scopes() if download_of(c.folder) or c.packed)
+        others = ((s, c) for s, c in self.scopes() if c.is_others)
         return next(((s, c) for s, c in others if route[: len(s)] == s), ((), self))
 
     @cached_property

@@ -61,5 +61,4 @@ class Inflation(NamedTuple):
             raise NotRenderedError("missing-file", f"missing values {name.raw}", name)
 
     def _add(self, values: Values, path: str) -> None:
-        snapshot = self.repository.snapshot
-        values.add_file(snapshot.open(path))
+        values.add_file(self.repository.snapshot.open(path))

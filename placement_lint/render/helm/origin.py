@@ -91,7 +91,7 @@ class HelmOrigin(LayeredOrigin):
         written_out = exact and all(self._is_written_out(line, field) for line in lines)
         if not written_out and (found := self._among_values(field, lines, depth, template)):
             return found
-        is_others = download_of(template.chart.folder) or template.chart.packed
+        is_others = template.chart.is_others
         if is_others and not written_out and (found := self._given(field)):
             return found
         line, certain = lines[0], len(lines) == 1

@@ -126,7 +126,7 @@ class Release(Job):
         given, render = self.values.merged, partial(self._template, chart)
         trials = Trials(plain(given.node(keep_nulls=True)), render, self.repository.runner)
         printed = trials.start(runner, {})
-        is_others = any(download_of(part.folder) or part.packed for _, part in chart.scopes())
+        is_others = any(part.is_others for _, part in chart.scopes())
         # A local chart's own values are the user's too.
         own = given if download_of(chart.folder) else merge(Layered(chart.own_defaults), given)
         marking = start_marking(trials, runner, own) if is_others else Uses

@@ -15,7 +15,6 @@ _STEP = re.compile(r"\[(\d{1,4})\]|((?:\\.|[^.\[\\])+)")
 _ESCAPE = re.compile(r"\\(.)")
 _COMMA = re.compile(r"(?<!\\),")
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
-_CONTENT = r"(?m)^[ \r-]*+[^#\n]"
 _WORDS = {"true": True, "false": False, "null": None}
 
 
@@ -48,7 +47,7 @@ class Values:
 
     def add_file(self, file: Text) -> None:
         documents = file.documents()
-        if not documents and file.matches(_CONTENT):
+        if not (documents or file.is_blank()):
             self.missing.append(file.path)
         for document in documents:
             self.add(document.top)

@@ -155,9 +155,7 @@ class Generators:
         is_inside = self._repository.resolve(folder, name, written(at).field)
         documents = snapshot.documents(path) if is_inside else []
         if not documents:
-            is_empty = all(
-                line.strip(" -\r")[:1] in "#" for line in snapshot.text(path).split("\n")
-            )
+            is_empty = snapshot.open(path).is_blank()
             yield {} if is_empty else self._unknown(at, f"the Application for {path}").values
         for top in (document.top for document in documents[:1]):
             for content in top.items() if top.is_list else [top]:
